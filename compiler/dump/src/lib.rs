@@ -1,0 +1,3 @@
+//! Each IR as the public JSON.
+//!
+//! Internal to Gimlet: this interface may change in any release.

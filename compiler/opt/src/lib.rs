@@ -1,0 +1,3 @@
+//! Passes over GIMPLE.
+//!
+//! Internal to Gimlet: this interface may change in any release.
