@@ -1,3 +1,10 @@
 //! Each IR as the public JSON.
 //!
-//! Internal to Gimlet: this interface may change in any release.
+//! The types at the root are a promise to clients: fields are only ever added, and every field
+//! that names a kind is a string, so that a new kind breaks no reader. They know nothing of the
+//! IRs; the `convert` feature adds the code that does.
+
+mod dot;
+mod json;
+
+pub use json::*;

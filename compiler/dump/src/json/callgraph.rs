@@ -1,0 +1,44 @@
+use super::Span;
+
+wire! {
+    /// The source's call graph and variable pool, marked with the inliner's final decisions.
+    pub struct CallGraphDump {
+        pub text: String,
+        pub nodes: Vec<CallGraphNode>,
+        pub edges: Vec<CallGraphEdge>,
+        pub references: Vec<CallGraphReference>,
+    }
+
+    /// A function or a variable with static storage.
+    pub struct CallGraphNode {
+        /// Its symbol, unique in the unit.
+        pub name: String,
+        /// `function` or `variable`.
+        pub kind: String,
+        pub span: Option<Span>,
+        /// Whether this unit has its body or its storage.
+        pub defined: bool,
+        /// Whether it is an entry point: public, or marked `used`.
+        pub needed: bool,
+        /// Whether calls and references lead to it from an entry point.
+        pub reachable: bool,
+        pub address_taken: bool,
+        /// Whether the object has it. A function inlined into all its callers is not emitted.
+        pub emitted: bool,
+    }
+
+    /// One direct call in the source.
+    pub struct CallGraphEdge {
+        pub caller: String,
+        pub callee: String,
+        pub span: Option<Span>,
+        /// Why the call was not inlined; null when it was.
+        pub inline_failed: Option<String>,
+    }
+
+    /// A use of a symbol, other than a call, in a function's body or a variable's initializer.
+    pub struct CallGraphReference {
+        pub from: String,
+        pub to: String,
+    }
+}

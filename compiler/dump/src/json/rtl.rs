@@ -1,0 +1,99 @@
+use super::{BlockLinks, Loop, Span};
+
+wire! {
+    /// Each function after one RTL pass.
+    pub struct RtlDump {
+        pub text: String,
+        pub functions: Vec<RtlFunction>,
+    }
+
+    /// A function in RTL.
+    pub struct RtlFunction {
+        pub name: String,
+        pub span: Option<Span>,
+        pub text: String,
+        pub params: Vec<RtlParam>,
+        pub blocks: Vec<RtlBlock>,
+        pub loops: Vec<Loop>,
+        /// The register allocator's decisions; empty before `ira`.
+        pub pseudos: Vec<Pseudo>,
+    }
+
+    /// A basic block of insns.
+    pub struct RtlBlock {
+        #[serde(flatten)]
+        pub links: BlockLinks,
+        pub insns: Vec<Insn>,
+    }
+
+    /// An instance of one pattern of the machine description.
+    pub struct Insn {
+        /// Unique in the function, and the same from pass to pass.
+        pub id: u32,
+        /// The pattern's name.
+        pub pattern: String,
+        pub rtx: Rtx,
+        pub text: String,
+        pub span: Option<Span>,
+        /// The id of the GIMPLE statement that it was expanded from.
+        pub statement: Option<u32>,
+    }
+
+    /// An RTL expression.
+    pub struct Rtx {
+        /// `set`, `plus`, `reg`, `mem`, `const_int` and so on.
+        pub code: String,
+        /// The machine mode, such as `SI`; null where the expression has none.
+        pub mode: Option<String>,
+        /// A constant's value, or the number of a register or label.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub value: Option<String>,
+        /// The name of a register or symbol.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
+        #[cfg_attr(feature = "schema", schema(no_recursion))]
+        pub operands: Vec<Rtx>,
+    }
+
+    /// Where a parameter arrives and where the function keeps it.
+    pub struct RtlParam {
+        pub name: String,
+        pub incoming: Place,
+        pub home: Place,
+    }
+
+    /// Somewhere that a value is kept.
+    pub struct Place {
+        /// `register`, `pseudo`, `stack`, `constant` (made anew at each use), `parts` or `none`.
+        pub kind: String,
+        pub text: String,
+        /// The register, or the one that a stack slot is addressed from.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub register: Option<String>,
+        /// A stack slot's distance in bytes from that register.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub offset: Option<i64>,
+        /// The pieces of a value that is kept in several places, lowest bytes first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(feature = "schema", schema(no_recursion))]
+        pub parts: Vec<Place>,
+    }
+
+    /// A pseudo register, when it is live, and what the allocator gave it.
+    pub struct Pseudo {
+        /// Its number, as in `(reg:SI 84)`.
+        pub id: u32,
+        pub mode: String,
+        /// The source variable that it holds.
+        pub variable: Option<String>,
+        pub ranges: Vec<LiveRange>,
+        pub place: Place,
+    }
+
+    /// A stretch of program points, the end exclusive. Counting the insns of the `ira` dump from
+    /// 0 in the order listed, insn `n` reads at point `2n` and writes at point `2n + 1`.
+    pub struct LiveRange {
+        pub start: u32,
+        pub end: u32,
+    }
+}
