@@ -1,3 +1,30 @@
-//! What every stage shares.
+//! What every stage shares: ids, names, source positions, diagnostics, options, the symbol table
+//! and graph algorithms.
 //!
 //! Internal to Gimlet: this interface may change in any release.
+
+mod bit_set;
+pub mod diagnostic;
+pub mod files;
+pub mod float;
+pub mod graph;
+mod id;
+pub mod location;
+mod name;
+pub mod options;
+pub mod pass;
+pub mod source;
+pub mod symbol;
+
+pub use bit_set::BitSet;
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use files::FileSystem;
+pub use float::{Float, FloatFormat};
+pub use index_vec::{Idx, IndexVec, index_vec};
+pub use location::{DeclId, Location, ScopeId, Scopes};
+pub use name::{Interner, Name};
+pub use options::{Level, Options};
+pub use pass::Pass;
+pub use rustc_hash::{FxHashMap, FxHashSet};
+pub use source::{FileId, SourceMap, Span};
+pub use symbol::{Symbol, SymbolId, Symbols};

@@ -1,0 +1,86 @@
+//! Algorithms on control-flow graphs, shared by GIMPLE and RTL.
+//!
+//! An analysis describes the graph as it was when the analysis was made.
+
+mod dominators;
+mod loops;
+
+pub use dominators::Dominators;
+pub use loops::{Loop, LoopId, Loops};
+
+use crate::{BitSet, Idx};
+
+pub trait Graph {
+    type Node: Idx;
+
+    /// Every node's index is below this.
+    fn node_bound(&self) -> usize;
+    fn entry(&self) -> Self::Node;
+    fn successors(&self, node: Self::Node) -> impl DoubleEndedIterator<Item = Self::Node>;
+    fn predecessors(&self, node: Self::Node) -> impl Iterator<Item = Self::Node>;
+}
+
+/// The reachable nodes, each before its successors but along back edges. Among the successors of
+/// a node, the first tends to come first.
+pub fn reverse_postorder<G: Graph>(graph: &G) -> Vec<G::Node> {
+    let mut order = Vec::with_capacity(graph.node_bound());
+    let mut seen = BitSet::new(graph.node_bound());
+    seen.insert(graph.entry());
+    let mut path = vec![(graph.entry(), graph.successors(graph.entry()))];
+    while let Some((node, successors)) = path.last_mut() {
+        match successors.rfind(|&next| seen.insert(next)) {
+            Some(next) => path.push((next, graph.successors(next))),
+            None => {
+                order.push(*node);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Edges(&'static [(usize, usize)]);
+
+    impl Graph for Edges {
+        type Node = usize;
+
+        fn node_bound(&self) -> usize {
+            8
+        }
+        fn entry(&self) -> usize {
+            0
+        }
+        fn successors(&self, node: usize) -> impl DoubleEndedIterator<Item = usize> {
+            self.0.iter().filter(move |edge| edge.0 == node).map(|edge| edge.1)
+        }
+        fn predecessors(&self, node: usize) -> impl Iterator<Item = usize> {
+            self.0.iter().filter(move |edge| edge.1 == node).map(|edge| edge.0)
+        }
+    }
+
+    #[test]
+    fn nested_loops_form_a_tree() {
+        let graph = Edges(&[(0, 1), (1, 2), (2, 3), (3, 2), (3, 4), (4, 1), (1, 5), (7, 3)]);
+        let dominators = Dominators::new(&graph);
+        assert_eq!(dominators.parent(5), Some(1));
+        assert!(dominators.dominates(2, 4) && !dominators.is_reachable(7));
+        let loops = Loops::new(&graph, &dominators);
+        assert_eq!([0, 1, 2, 3, 4, 5].map(|node| loops.depth(node)), [0, 1, 2, 2, 1, 0]);
+        let outer = loops.innermost(1).unwrap();
+        assert_eq!(loops[outer].blocks, [1, 2, 3, 4]);
+        assert!(loops.contains(outer, 3) && !loops.contains(outer, 5));
+    }
+
+    #[test]
+    fn a_cycle_with_two_entries_is_no_loop() {
+        let graph = Edges(&[(0, 1), (0, 2), (1, 2), (2, 1), (2, 3)]);
+        let dominators = Dominators::new(&graph);
+        assert_eq!([1, 2, 3].map(|node| dominators.parent(node)), [Some(0), Some(0), Some(2)]);
+        assert_eq!(Loops::new(&graph, &dominators).iter().count(), 0);
+    }
+}

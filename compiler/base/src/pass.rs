@@ -1,0 +1,63 @@
+//! The rows of the pass tables, and what passes report.
+
+use crate::{Diagnostic, Level, Location, SymbolId};
+
+/// One row of a pass table. `Run` is the function type that the passes of one IR share.
+#[derive(Clone, Copy)]
+pub struct Pass<Run> {
+    /// Unique in the whole pipeline: a pass that runs twice is numbered (`dce1`, `dce2`).
+    pub name: &'static str,
+    /// One sentence for people: what the pass does.
+    pub summary: &'static str,
+    /// The lowest level at which it runs. A pass that runs at `-O0` cannot be disabled.
+    pub level: Level,
+    pub run: Run,
+}
+
+/// A decision of a pass, explained for people.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    /// Whether the optimisation was made.
+    pub applied: bool,
+    pub location: Location,
+    pub message: String,
+}
+
+/// Why a call stays a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InlineFailure {
+    NoBody,
+    NotInlinable,
+    Recursive,
+    TooLarge,
+    /// The inliner did not look at it, as at `-O0`.
+    NotConsidered,
+}
+
+/// What became of one call written in the function's own source.
+#[derive(Clone, Copy, Debug)]
+pub struct InlineDecision {
+    pub callee: SymbolId,
+    pub location: Location,
+    pub failure: Option<InlineFailure>,
+}
+
+/// Collects what the passes have to say about one function.
+#[derive(Default)]
+pub struct Report {
+    /// Whether anyone will read `remarks` and `inlining`.
+    pub wants_remarks: bool,
+    pub remarks: Vec<Remark>,
+    /// A later decision on the same call replaces an earlier one.
+    pub inlining: Vec<InlineDecision>,
+    /// Faults in the program that show only late, such as an `asm` that cannot be satisfied.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub fn remark(&mut self, applied: bool, location: Location, message: impl FnOnce() -> String) {
+        if self.wants_remarks {
+            self.remarks.push(Remark { applied, location, message: message() });
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The unit's symbol table: everything that has an address at link time.
+
+use std::ops::{Index, IndexMut};
+
+use crate::options::Pic;
+use crate::{DeclId, FxHashMap, IndexVec, Span, define_id};
+
+define_id! {
+    pub struct SymbolId;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    Function,
+    Variable,
+    /// A string literal or another anonymous constant.
+    Literal,
+    /// A label whose address is taken. The function that holds it defines it.
+    Label {
+        function: SymbolId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    Internal,
+    External,
+    Weak,
+    /// A tentative definition under `-fcommon`.
+    Common,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    #[default]
+    Default,
+    Protected,
+    Hidden,
+    Internal,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Definition {
+    /// It is defined in another unit.
+    #[default]
+    Elsewhere,
+    /// A function with a body, or a label in one.
+    Code,
+    /// A body that may be inlined but is never emitted: C99 `inline`, GNU `extern inline`.
+    InlineOnly,
+    Data(Data),
+    Alias(SymbolId),
+}
+
+/// The initial contents of an object.
+#[derive(Clone, Debug, Default)]
+pub struct Data {
+    /// Zeros follow, up to the symbol's size.
+    pub bytes: Vec<u8>,
+    /// In order of offset. The bytes under them are zero.
+    pub relocations: Vec<DataRelocation>,
+}
+
+/// The address `symbol + addend`, stored in initial data.
+#[derive(Clone, Copy, Debug)]
+pub struct DataRelocation {
+    pub offset: u64,
+    /// In bytes: 8, but for differences.
+    pub size: u8,
+    pub symbol: SymbolId,
+    pub addend: i64,
+    /// For `&&a - &&b`: the label to subtract.
+    pub minus: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    #[default]
+    Unspecified,
+    /// Declared `inline`.
+    Hinted,
+    Always,
+    Never,
+}
+
+/// What a call may do to memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Purity {
+    /// It neither reads nor writes.
+    Const,
+    /// It only reads.
+    Pure,
+    #[default]
+    Impure,
+}
+
+/// What the declarations of a function promise or ask for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FunctionAttributes {
+    pub inlining: Inlining,
+    pub purity: Purity,
+    pub no_return: bool,
+    /// `setjmp` and its kind.
+    pub returns_twice: bool,
+    /// The result aliases nothing else.
+    pub malloc: bool,
+    pub cold: bool,
+    /// `noipa`: callers may assume nothing from the body.
+    pub opaque: bool,
+    /// It is the C library's function of this name, so passes may rely on what that does.
+    pub library: bool,
+    /// Run at start-up, with this priority (65535 if none was given).
+    pub constructor: Option<u16>,
+    pub destructor: Option<u16>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    /// As the linker knows it, unique in the unit. Literals and labels start with `.L`.
+    pub name: String,
+    pub kind: SymbolKind,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub definition: Definition,
+    pub decl: Option<DeclId>,
+    pub span: Span,
+    /// In bytes; 0 for code, and when unknown.
+    pub size: u64,
+    pub align: u32,
+    pub section: Option<String>,
+    pub thread_local: bool,
+    /// `const` and not `volatile`: it keeps its initial contents.
+    pub read_only: bool,
+    /// The `used` attribute: emit it even if nothing refers to it.
+    pub used: bool,
+    pub attributes: FunctionAttributes,
+}
+
+impl Symbol {
+    /// A declaration with no attributes.
+    pub fn new(name: String, kind: SymbolKind, linkage: Linkage) -> Self {
+        Self {
+            name,
+            kind,
+            linkage,
+            visibility: Visibility::Default,
+            definition: Definition::Elsewhere,
+            decl: None,
+            span: Span::NONE,
+            size: 0,
+            align: 1,
+            section: None,
+            thread_local: false,
+            read_only: false,
+            used: false,
+            attributes: FunctionAttributes::default(),
+        }
+    }
+
+    /// Whether this unit's object holds a definition, if the symbol is reachable.
+    pub fn is_defined(&self) -> bool {
+        !matches!(self.definition, Definition::Elsewhere | Definition::InlineOnly)
+    }
+
+    /// Whether it is emitted whether or not anything in the unit refers to it.
+    pub fn is_entry_point(&self) -> bool {
+        let runs_itself = self.attributes.constructor.or(self.attributes.destructor).is_some();
+        self.is_defined() && (self.linkage != Linkage::Internal || self.used || runs_itself)
+    }
+
+    /// Whether it ends up in the same executable or library, in reach of `%rip`.
+    pub fn binds_locally(&self, pic: Pic) -> bool {
+        match (self.linkage, self.is_defined()) {
+            (Linkage::Internal, _) => true,
+            (Linkage::Weak, false) => false,
+            (_, defined) => {
+                self.visibility != Visibility::Default || (defined && pic != Pic::Library)
+            }
+        }
+    }
+
+    /// Whether the program may end up using another definition than the one that we see.
+    pub fn is_replaceable(&self, pic: Pic) -> bool {
+        let has_same_meaning_everywhere =
+            matches!(self.attributes.inlining, Inlining::Hinted | Inlining::Always);
+        match self.linkage {
+            Linkage::Weak | Linkage::Common => true,
+            _ => !self.binds_locally(pic) && !has_same_meaning_everywhere,
+        }
+    }
+
+    pub fn data(&self) -> Option<&Data> {
+        match &self.definition {
+            Definition::Data(data) => Some(data),
+            _ => None,
+        }
+    }
+}
+
+/// What generated code may refer to although the source does not.
+const RUNTIME_FUNCTIONS: &str = "memcpy memmove memset memcmp strlen puts putchar abort \
+    sqrt sqrtf sqrtl __stack_chk_fail __tls_get_addr \
+    __divti3 __udivti3 __modti3 __umodti3 \
+    __floattisf __floattidf __floattixf __floattitf __floatuntisf __floatuntidf __floatuntixf \
+    __floatuntitf __fixsfti __fixdfti __fixxfti __fixtfti __fixunssfti __fixunsdfti __fixunsxfti \
+    __fixunstfti __addtf3 __subtf3 __multf3 __divtf3 __eqtf2 __netf2 __lttf2 __letf2 __gttf2 \
+    __getf2 __unordtf2 __extendsftf2 __extenddftf2 __extendxftf2 __trunctfsf2 __trunctfdf2 \
+    __trunctfxf2 __floatditf __floatunditf __fixtfdi __fixunstfdi \
+    __mulsc3 __muldc3 __mulxc3 __multc3 __divsc3 __divdc3 __divxc3 __divtc3 \
+    __popcountdi2 __atomic_load __atomic_store __atomic_exchange __atomic_compare_exchange";
+
+/// The symbols of a unit. The parser fills the table; it is frozen from then on.
+pub struct Symbols {
+    symbols: IndexVec<SymbolId, Symbol>,
+    runtime: FxHashMap<&'static str, SymbolId>,
+}
+
+impl Default for Symbols {
+    /// A table that holds only the run-time support functions.
+    fn default() -> Self {
+        let mut table = Self { symbols: IndexVec::new(), runtime: FxHashMap::default() };
+        for name in RUNTIME_FUNCTIONS.split(' ') {
+            let mut symbol = Symbol::new(name.into(), SymbolKind::Function, Linkage::External);
+            symbol.attributes.no_return = matches!(name, "abort" | "__stack_chk_fail");
+            table.runtime.insert(name, table.symbols.push(symbol));
+        }
+        table
+    }
+}
+
+impl Symbols {
+    pub fn add(&mut self, symbol: Symbol) -> SymbolId {
+        self.symbols.push(symbol)
+    }
+
+    /// The symbol to reuse when the source declares a run-time support function itself.
+    pub fn find_runtime(&self, name: &str) -> Option<SymbolId> {
+        self.runtime.get(name).copied()
+    }
+
+    /// A run-time support function, such as `memcpy` or `__divti3`.
+    pub fn runtime(&self, name: &str) -> SymbolId {
+        self.runtime[name]
+    }
+
+    pub fn count(&self) -> usize {
+        self.symbols.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        self.symbols.iter_enumerated()
+    }
+
+    /// The symbols that the definition of `id` names outside any code.
+    pub fn static_references(&self, id: SymbolId) -> impl Iterator<Item = SymbolId> {
+        let symbol = &self[id];
+        let owner = match (&symbol.definition, symbol.kind) {
+            (&Definition::Alias(target), _) => Some(target),
+            (_, SymbolKind::Label { function }) => Some(function),
+            _ => None,
+        };
+        let relocations = symbol.data().into_iter().flat_map(|data| &data.relocations);
+        relocations.flat_map(|it| [Some(it.symbol), it.minus]).chain([owner]).flatten()
+    }
+}
+
+impl Index<SymbolId> for Symbols {
+    type Output = Symbol;
+
+    #[inline]
+    fn index(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id]
+    }
+}
+
+impl IndexMut<SymbolId> for Symbols {
+    fn index_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        &mut self.symbols[id]
+    }
+}
