@@ -1,0 +1,83 @@
+//! Built-in functions that need lowering of their own.
+//!
+//! The parser turns all others into constants, into ordinary operators, or into calls to the library.
+
+/// The arguments are already converted; the result has the type of the expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    /// `(list)`, a pointer to the `__va_list_tag`, as for the next two.
+    VaStart,
+    /// `(list)`
+    VaArg,
+    /// `(destination, source)`
+    VaCopy,
+    /// `()`: the last argument of a call in an inline function, standing for that function's variable arguments.
+    VaArgPack,
+    /// `()`
+    VaArgPackLength,
+
+    /// `(size, alignment)`: the alignment is a constant, in bytes.
+    Alloca,
+    /// `(level)`, a constant.
+    FrameAddress,
+    /// `(level)`, a constant.
+    ReturnAddress,
+    /// `(buffer)`, of five words.
+    SetJump,
+    /// `(buffer)`
+    LongJump,
+    Trap,
+    Unreachable,
+    /// `(address, is_write, locality)`: the last two are constants.
+    Prefetch,
+
+    /// `(value, expected)`, both `long`.
+    Expect,
+    /// `(value)`: a scalar without side effects that the parser could not prove constant.
+    IsConstant,
+    /// `(pointer, kind)`: the pointer has no side effects, and the parser could not see its object. The kind
+    /// is a constant from 0 to 3; "unknown" is -1 for 0 and 1, and 0 for 2 and 3.
+    ObjectSize,
+
+    /// `(integer)`, of 32 or 64 bits, as for the next five. The result is an `int`.
+    CountLeadingZeros,
+    CountTrailingZeros,
+    CountRedundantSignBits,
+    FindFirstSet,
+    PopulationCount,
+    Parity,
+    /// `(integer)`, of 16 to 128 bits.
+    ByteSwap,
+    /// `(number)`: a signed integer, or floating.
+    Abs,
+    /// `(magnitude, sign)`
+    CopySign,
+    /// `(floating)`: an `int`, 0 or 1.
+    SignBit,
+    /// `(a, b, pointer)`, each with an integer type of its own: stores the exact result, wrapped, and gives a
+    /// `_Bool` that says whether wrapping changed it. Likewise the next two.
+    AddOverflow,
+    SubtractOverflow,
+    MultiplyOverflow,
+
+    /// `(a, mask)` or `(a, b, mask)`. The result has as many lanes as the mask, whose values wrap.
+    Shuffle,
+    /// `(vector)`: converts each lane.
+    ConvertVector,
+
+    /// `(pointer)`. Every atomic operation works on an integer or pointer of 1, 2, 4 or 8 bytes, without scaling,
+    /// and keeps the compiler from moving memory accesses across it.
+    AtomicLoad,
+    /// `(pointer, value)`: a release store, which on x86 is a plain one. A stronger store is an exchange.
+    AtomicStore,
+    /// `(pointer, value)`: gives the old value.
+    AtomicExchange,
+    /// `(pointer, expected, desired)`: gives the old value.
+    AtomicCompareAndSwap,
+    /// `(pointer, value)`: gives the old value. The parser makes loops of the other operators.
+    AtomicFetchAdd,
+    /// `()`: sequentially consistent.
+    Fence,
+    /// `()`: binds only the compiler.
+    CompilerFence,
+}
