@@ -17,14 +17,14 @@ pub mod source;
 pub mod symbol;
 
 pub use bit_set::BitSet;
-pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Expansion, Severity, Warning};
 pub use files::FileSystem;
 pub use float::{Float, FloatFormat};
 pub use index_vec::{Idx, IndexVec, index_vec};
 pub use location::{DeclId, Location, ScopeId, Scopes};
 pub use name::{Interner, Name};
-pub use options::{Level, Options};
+pub use options::{Level, Options, Standard};
 pub use pass::Pass;
 pub use rustc_hash::{FxHashMap, FxHashSet};
-pub use source::{FileId, SourceMap, Span};
+pub use source::{FileId, SourceMap, Span, Text};
 pub use symbol::{Symbol, SymbolId, Symbols};

@@ -1,5 +1,8 @@
 //! What the command line asked for.
 
+use crate::diagnostic::WarningFlag;
+use crate::symbol::Visibility;
+
 /// The `-O` level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
@@ -30,8 +33,147 @@ pub enum Syntax {
     Intel,
 }
 
+/// The edition of C that `-std=` selects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Standard {
+    C89,
+    C99,
+    C11,
+    #[default]
+    C17,
+    C23,
+}
+
+/// Which functions get a canary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum StackProtector {
+    #[default]
+    Off,
+    /// Those that call `alloca` or have a character array of 8 bytes or more.
+    Basic,
+    /// Also those with any array, or with a variable whose address is taken.
+    Strong,
+    All,
+}
+
+/// `-D` or `-U`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MacroOption {
+    /// `NAME` or `NAME=BODY`
+    Define(String),
+    Undefine(String),
+}
+
+/// The time that `__DATE__` and `__TIME__` tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// Since 1970, in UTC.
+    pub seconds: i64,
+    /// Seconds east of UTC.
+    pub utc_offset: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PreprocessorOptions {
+    pub macros: Vec<MacroOption>,
+    /// `-iquote`
+    pub quote_folders: Vec<String>,
+    /// `-I`
+    pub include_folders: Vec<String>,
+    /// `-isystem`
+    pub system_folders: Vec<String>,
+    /// `-idirafter`
+    pub last_folders: Vec<String>,
+    /// `-nostdinc`
+    pub no_standard_folders: bool,
+    /// `--sysroot`: the prefix of the standard folders.
+    pub sysroot: String,
+    /// `-include`
+    pub forced_includes: Vec<String>,
+    /// `-imacros`
+    pub macro_includes: Vec<String>,
+    /// `-undef`: no macros that name the compiler or the system.
+    pub no_system_macros: bool,
+    pub trigraphs: bool,
+    /// The source is the output of `-E`.
+    pub preprocessed: bool,
+    /// The source is assembly language.
+    pub assembly: bool,
+    /// `-P`
+    pub no_line_markers: bool,
+    /// `-dM`
+    pub print_macros_only: bool,
+    /// `-dD`
+    pub print_definitions: bool,
+    /// `-MG`: a missing header is a dependency, not an error.
+    pub allow_missing_headers: bool,
+    /// `-fmacro-prefix-map`, `-ffile-prefix-map`
+    pub prefix_map: PrefixMap,
+    pub clock: Clock,
+}
+
+/// Pairs of old and new prefixes for file names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PrefixMap(pub Vec<(String, String)>);
+
+impl PrefixMap {
+    /// The last pair that matches decides.
+    pub fn apply(&self, path: &str) -> String {
+        let replace =
+            |(old, new): &(String, String)| Some(format!("{new}{}", path.strip_prefix(old)?));
+        self.0.iter().rev().find_map(replace).unwrap_or_else(|| path.into())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct WarningOptions {
+    pub flags: Vec<WarningFlag>,
+    /// `-w`
+    pub silent: bool,
+    /// `-Werror`
+    pub as_errors: bool,
+    /// `-pedantic-errors`
+    pub pedantic_errors: bool,
+    /// `-Wsystem-headers`
+    pub in_system_headers: bool,
+    /// `-fmax-errors=`
+    pub max_errors: Option<usize>,
+    /// `-fdiagnostics-color`
+    pub color: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
+    pub preprocessor: PreprocessorOptions,
+    pub warnings: WarningOptions,
+    pub standard: Standard,
+    /// `-std=c17` and the like rather than `-std=gnu17`: `asm`, `typeof` and `linux` are free names.
+    pub strict: bool,
+    /// `-fgnu89-inline`, or C89.
+    pub gnu89_inline: bool,
+    /// `-ffreestanding`
+    pub freestanding: bool,
+    /// `-funsigned-char`
+    pub unsigned_char: bool,
+    /// `-fshort-enums`
+    pub short_enums: bool,
+    /// `-fvisibility=`: that of definitions which name none.
+    pub visibility: Visibility,
+    pub stack_protector: StackProtector,
+    /// `-fstack-clash-protection`
+    pub stack_clash_protection: bool,
+    /// `-fcf-protection`
+    pub cf_protection: bool,
+    /// `-mno-red-zone`
+    pub no_red_zone: bool,
+    /// `-fno-optimize-sibling-calls`
+    pub no_sibling_calls: bool,
+    /// `-fno-math-errno`
+    pub no_math_errno: bool,
+    /// `-fno-builtin-NAME`
+    pub disabled_builtins: Vec<String>,
+    /// `-fdebug-prefix-map`, `-ffile-prefix-map`
+    pub debug_prefix_map: PrefixMap,
     pub level: Level,
     /// `-Os`
     pub optimize_size: bool,

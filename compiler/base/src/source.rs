@@ -24,21 +24,33 @@ impl Span {
         self.start == 0
     }
 
-    /// From the start of this span to the end of `last`.
+    /// From the start of this span to the end of `last`, or of this span if that is later.
     #[inline]
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end.max(self.end) }
     }
 }
 
+/// A file's bytes, shared by all who read it.
+pub type Text = Arc<[u8]>;
+
+/// What `#line` says of the text from `offset` on.
+struct LineMarker {
+    offset: u32,
+    line: u32,
+    file: Arc<str>,
+    is_system: bool,
+}
+
 pub struct SourceFile {
     pub name: String,
-    pub text: Arc<[u8]>,
+    pub text: Text,
     /// The offset of its first byte in the map.
     pub start: u32,
     pub included_at: Span,
     pub is_system: bool,
     line_starts: OnceLock<Vec<u32>>,
+    markers: Vec<LineMarker>,
 }
 
 impl SourceFile {
@@ -48,9 +60,18 @@ impl SourceFile {
             std::iter::once(0).chain(later).collect()
         })
     }
+
+    /// The number of the line that holds the byte at `offset` in the map, whatever `#line` says.
+    fn physical_line(&self, offset: u32) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset - self.start)
+    }
+
+    fn marker_at(&self, offset: u32) -> Option<&LineMarker> {
+        self.markers[..self.markers.partition_point(|marker| marker.offset <= offset)].last()
+    }
 }
 
-/// A place as people count it: from 1, columns in bytes.
+/// A place as people count it: from 1, columns in bytes. File and line follow `#line`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position<'a> {
     pub file: &'a str,
@@ -65,16 +86,26 @@ pub struct SourceMap {
 }
 
 impl SourceMap {
-    pub fn add(
-        &mut self,
-        name: String,
-        text: Arc<[u8]>,
-        included_at: Span,
-        is_system: bool,
-    ) -> FileId {
-        let start = self.files.last().map_or(1, |last| last.start + last.text.len() as u32 + 1);
-        let line_starts = OnceLock::new();
-        self.files.push(SourceFile { name, text, start, included_at, is_system, line_starts })
+    /// The offset that the next file will get.
+    pub fn end(&self) -> u32 {
+        self.files.last().map_or(1, |last| last.start + last.text.len() as u32 + 1)
+    }
+
+    pub fn add(&mut self, name: String, text: Text, included_at: Span, is_system: bool) -> FileId {
+        let (start, line_starts, markers) = (self.end(), OnceLock::new(), Vec::new());
+        let file = SourceFile { name, text, start, included_at, is_system, line_starts, markers };
+        self.files.push(file)
+    }
+
+    /// Numbers the line that starts at `offset`, and renames the file from there if `name` is given.
+    pub fn mark_line(&mut self, offset: u32, line: u32, name: Option<&str>, is_system: bool) {
+        let Some(id) = self.file_at(offset) else { return };
+        let source = &mut self.files[id];
+        let file = match (name, source.markers.last()) {
+            (None, Some(previous)) => previous.file.clone(),
+            _ => name.unwrap_or(&source.name).into(),
+        };
+        source.markers.push(LineMarker { offset, line, file, is_system });
     }
 
     pub fn file_at(&self, offset: u32) -> Option<FileId> {
@@ -84,9 +115,21 @@ impl SourceMap {
 
     pub fn position(&self, offset: u32) -> Option<Position<'_>> {
         let file = &self.files[self.file_at(offset)?];
-        let within = offset - file.start;
-        let line = file.line_starts().partition_point(|&start| start <= within);
-        let column = within - file.line_starts()[line - 1] + 1;
-        Some(Position { file: &file.name, line: line as u32, column })
+        let line = file.physical_line(offset);
+        let column = offset - file.start - file.line_starts()[line - 1] + 1;
+        Some(match file.marker_at(offset) {
+            None => Position { file: &file.name, line: line as u32, column },
+            Some(marker) => {
+                let distance = (line - file.physical_line(marker.offset)) as u32;
+                Position { file: &marker.file, line: marker.line.wrapping_add(distance), column }
+            }
+        })
+    }
+
+    /// Whether `span` starts in a system header.
+    pub fn is_system(&self, span: Span) -> bool {
+        self.file_at(span.start).map(|id| &self.files[id]).is_some_and(|file| {
+            file.marker_at(span.start).map_or(file.is_system, |marker| marker.is_system)
+        })
     }
 }
