@@ -44,43 +44,49 @@ pub fn reverse_postorder<G: Graph>(graph: &G) -> Vec<G::Node> {
 mod tests {
     use super::*;
 
+    crate::define_id! { struct Node; }
+
     struct Edges(&'static [(usize, usize)]);
 
     impl Graph for Edges {
-        type Node = usize;
+        type Node = Node;
 
         fn node_bound(&self) -> usize {
             8
         }
-        fn entry(&self) -> usize {
-            0
+        fn entry(&self) -> Node {
+            n(0)
         }
-        fn successors(&self, node: usize) -> impl DoubleEndedIterator<Item = usize> {
-            self.0.iter().filter(move |edge| edge.0 == node).map(|edge| edge.1)
+        fn successors(&self, node: Node) -> impl DoubleEndedIterator<Item = Node> {
+            self.0.iter().filter(move |edge| n(edge.0) == node).map(|edge| n(edge.1))
         }
-        fn predecessors(&self, node: usize) -> impl Iterator<Item = usize> {
-            self.0.iter().filter(move |edge| edge.1 == node).map(|edge| edge.0)
+        fn predecessors(&self, node: Node) -> impl Iterator<Item = Node> {
+            self.0.iter().filter(move |edge| n(edge.1) == node).map(|edge| n(edge.0))
         }
+    }
+
+    fn n(index: usize) -> Node {
+        Node::new(index)
     }
 
     #[test]
     fn nested_loops_form_a_tree() {
         let graph = Edges(&[(0, 1), (1, 2), (2, 3), (3, 2), (3, 4), (4, 1), (1, 5), (7, 3)]);
         let dominators = Dominators::new(&graph);
-        assert_eq!(dominators.parent(5), Some(1));
-        assert!(dominators.dominates(2, 4) && !dominators.is_reachable(7));
+        assert_eq!(dominators.parent(n(5)), Some(n(1)));
+        assert!(dominators.dominates(n(2), n(4)) && !dominators.is_reachable(n(7)));
         let loops = Loops::new(&graph, &dominators);
-        assert_eq!([0, 1, 2, 3, 4, 5].map(|node| loops.depth(node)), [0, 1, 2, 2, 1, 0]);
-        let outer = loops.innermost(1).unwrap();
-        assert_eq!(loops[outer].blocks, [1, 2, 3, 4]);
-        assert!(loops.contains(outer, 3) && !loops.contains(outer, 5));
+        assert_eq!([0, 1, 2, 3, 4, 5].map(|node| loops.depth(n(node))), [0, 1, 2, 2, 1, 0]);
+        let outer = loops.innermost(n(1)).unwrap();
+        assert_eq!(loops[outer].blocks, [1, 2, 3, 4].map(n));
+        assert!(loops.contains(outer, n(3)) && !loops.contains(outer, n(5)));
     }
 
     #[test]
     fn a_cycle_with_two_entries_is_no_loop() {
         let graph = Edges(&[(0, 1), (0, 2), (1, 2), (2, 1), (2, 3)]);
         let dominators = Dominators::new(&graph);
-        assert_eq!([1, 2, 3].map(|node| dominators.parent(node)), [Some(0), Some(0), Some(2)]);
+        assert_eq!([1, 2, 3].map(|node| dominators.parent(n(node)).unwrap()), [0, 0, 2].map(n));
         assert_eq!(Loops::new(&graph, &dominators).iter().count(), 0);
     }
 }
