@@ -1,0 +1,66 @@
+//! The call graph and the variable pool: which symbols the unit needs, and why.
+//!
+//! Entry points are the public and `used` symbols. A worklist spreads from them through calls,
+//! through other uses of a symbol in code, and through initializers. A function that it never
+//! reaches has been checked for errors, but is not lowered.
+
+use gimlet_base::{BitSet, IndexVec, Span, SymbolId, Symbols};
+
+/// One place where a function's source names a symbol.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    pub to: SymbolId,
+    pub span: Span,
+    /// A direct call. Any other use takes the symbol's address.
+    pub is_call: bool,
+}
+
+pub struct CallGraph {
+    /// For each function with a body, in source order.
+    pub references: IndexVec<SymbolId, Vec<Reference>>,
+    pub reachable: BitSet<SymbolId>,
+    /// Named other than as a callee, by something reachable.
+    pub address_taken: BitSet<SymbolId>,
+    /// How many direct calls of each symbol the reachable functions hold.
+    pub call_counts: IndexVec<SymbolId, u32>,
+}
+
+impl CallGraph {
+    pub fn new(symbols: &Symbols, references: IndexVec<SymbolId, Vec<Reference>>) -> CallGraph {
+        let reachable = reachable(symbols, |from| references[from].iter().map(|it| it.to));
+        let mut address_taken = BitSet::new(symbols.count());
+        let mut call_counts = IndexVec::from_vec(vec![0; symbols.count()]);
+        for from in reachable.iter() {
+            for reference in &references[from] {
+                match reference.is_call {
+                    true => call_counts[reference.to] += 1,
+                    false => _ = address_taken.insert(reference.to),
+                }
+            }
+            for to in symbols.static_references(from) {
+                address_taken.insert(to);
+            }
+        }
+        CallGraph { references, reachable, address_taken, call_counts }
+    }
+
+    /// The direct callees of a function, once for each call.
+    pub fn callees(&self, caller: SymbolId) -> impl Iterator<Item = SymbolId> {
+        self.references[caller].iter().filter(|it| it.is_call).map(|it| it.to)
+    }
+}
+
+/// What the entry points reach, given what each function's code names.
+pub fn reachable<Named: IntoIterator<Item = SymbolId>>(
+    symbols: &Symbols,
+    named_by: impl Fn(SymbolId) -> Named,
+) -> BitSet<SymbolId> {
+    let entry_points = symbols.iter().filter(|(_, symbol)| symbol.is_entry_point());
+    let mut pending: Vec<SymbolId> = entry_points.map(|(id, _)| id).collect();
+    let mut reached: BitSet<SymbolId> = pending.iter().copied().collect();
+    while let Some(from) = pending.pop() {
+        let named = named_by(from).into_iter().chain(symbols.static_references(from));
+        pending.extend(named.filter(|&to| reached.insert(to)));
+    }
+    reached
+}

@@ -1,0 +1,178 @@
+//! A function: its signature, its frame, and the tables that its statements live in.
+
+use gimlet_base::location::Scope;
+use gimlet_base::{FxHashMap, IndexVec, ScopeId, Scopes, Span, SymbolId, define_id, index_vec};
+use smallvec::SmallVec;
+
+use crate::uses::{OperandId, OperandLink};
+use crate::{
+    Asm, AsmId, Bind, BindId, Block, BlockId, Call, CallId, Case, Edge, EdgeId, Passing, Statement,
+    StatementId, SwitchId, Ty, Value, ValueId, Variable, VariableId,
+};
+
+define_id! { pub struct SlotId; }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    /// All statements are in the entry block, with labels and gotos.
+    Sequence,
+    Cfg,
+    Ssa,
+}
+
+/// Memory in the frame. One that no statement or parameter names takes no space.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub size: u64,
+    pub align: u32,
+    /// The variable that lives here throughout.
+    pub variable: Option<VariableId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    /// A name with no definition. For [`Passing::Memory`], the address of a slot whose home is
+    /// among the incoming arguments.
+    pub value: ValueId,
+    pub passing: Passing,
+    /// The variable that it is, or is a part of.
+    pub variable: Option<VariableId>,
+    /// A `restrict` pointer.
+    pub restrict: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits {
+    pub variadic: bool,
+    /// It calls `setjmp` or holds a `SetJump`, so control re-enters it along edges that the CFG
+    /// lacks. Its variables are in memory, it takes the passes of `-O0`, and it is not inlined.
+    pub reentered: bool,
+    /// It takes the address of its labels or of its frame, so it cannot be copied or inlined.
+    pub pinned: bool,
+    /// It builds a trampoline for a nested function on the stack.
+    pub executes_stack: bool,
+}
+
+/// Statements, blocks and values are only ever added, so an id keeps its meaning from pass to
+/// pass. Indexing by a statement, block or edge id reads it; changes go through methods, which
+/// keep the use lists and the PHIs in step.
+#[derive(Clone)]
+pub struct Function {
+    pub symbol: SymbolId,
+    /// Its name in the definition.
+    pub span: Span,
+    /// Its closing brace.
+    pub end: Span,
+    pub form: Form,
+    pub traits: Traits,
+    pub parameters: Vec<Parameter>,
+    pub returns: SmallVec<[Ty; 2]>,
+    pub slots: IndexVec<SlotId, Slot>,
+    pub variables: IndexVec<VariableId, Variable>,
+    pub scopes: Scopes,
+    pub calls: IndexVec<CallId, Call>,
+    pub asms: IndexVec<AsmId, Asm>,
+    pub switches: IndexVec<SwitchId, Vec<Case>>,
+    /// Entries never change, so copies of a statement may share one.
+    pub binds: IndexVec<BindId, Bind>,
+
+    pub(crate) blocks: IndexVec<BlockId, Block>,
+    pub(crate) edges: IndexVec<EdgeId, Edge>,
+    pub(crate) statements: IndexVec<StatementId, Statement>,
+    pub(crate) operands: IndexVec<OperandId, ValueId>,
+    pub(crate) links: IndexVec<OperandId, OperandLink>,
+    pub(crate) values: IndexVec<ValueId, Value>,
+    pub(crate) types: IndexVec<ValueId, Ty>,
+    pub(crate) constants: FxHashMap<(Ty, Value), ValueId>,
+    pub(crate) label_count: usize,
+    pub(crate) revision: u64,
+}
+
+impl Function {
+    /// An empty sequence.
+    pub fn new(symbol: SymbolId, span: Span) -> Function {
+        Function {
+            symbol,
+            span,
+            end: span,
+            form: Form::Sequence,
+            traits: Traits::default(),
+            parameters: Vec::new(),
+            returns: SmallVec::new(),
+            slots: IndexVec::new(),
+            variables: IndexVec::new(),
+            scopes: index_vec![Scope { parent: None, inlined: None }],
+            calls: IndexVec::new(),
+            asms: IndexVec::new(),
+            switches: IndexVec::new(),
+            binds: IndexVec::new(),
+            blocks: index_vec![Block::default(); 2],
+            edges: IndexVec::new(),
+            statements: IndexVec::new(),
+            operands: IndexVec::new(),
+            links: IndexVec::new(),
+            values: IndexVec::new(),
+            types: IndexVec::new(),
+            constants: FxHashMap::default(),
+            label_count: 0,
+            revision: 0,
+        }
+    }
+
+    /// Makes room for about this many more statements.
+    pub fn reserve(&mut self, statements: usize) {
+        self.statements.reserve(statements);
+        self.operands.reserve(statements * 2);
+        self.links.reserve(statements * 2);
+        self.values.reserve(statements);
+        self.types.reserve(statements);
+    }
+
+    pub fn new_scope(&mut self, parent: ScopeId) -> ScopeId {
+        self.scopes.push(Scope { parent: Some(parent), inlined: None })
+    }
+
+    /// A number that changes whenever the shape of the CFG does, so that an analysis can tell
+    /// whether it is still true.
+    pub fn cfg_revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The symbols that the code names, with repeats. Debug binds keep nothing alive.
+    pub fn references(&self) -> impl Iterator<Item = SymbolId> {
+        let statements = self.blocks().flat_map(|block| self.statements(block));
+        statements.filter(|&it| !self[it].op.is_debug()).flat_map(|statement| {
+            let operands =
+                self.operands(statement).iter().filter_map(|&it| match self.values[it] {
+                    Value::Symbol(symbol, _) => Some(symbol),
+                    _ => None,
+                });
+            operands.chain(match self[statement].op {
+                crate::Op::ThreadAddress(symbol) => Some(symbol),
+                _ => None,
+            })
+        })
+    }
+}
+
+macro_rules! index_by {
+    ($($id:ty => $table:ident: $entry:ty),*) => {$(
+        impl std::ops::Index<$id> for Function {
+            type Output = $entry;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$entry {
+                &self.$table[id]
+            }
+        }
+
+        impl std::ops::IndexMut<$id> for Function {
+            #[inline]
+            fn index_mut(&mut self, id: $id) -> &mut $entry {
+                &mut self.$table[id]
+            }
+        }
+    )*};
+}
+
+index_by!(BlockId => blocks: Block, EdgeId => edges: Edge, StatementId => statements: Statement);

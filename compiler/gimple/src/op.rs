@@ -1,0 +1,259 @@
+//! What a statement does. Each variant lists its operands in brackets, then its results.
+
+use gimlet_base::{SymbolId, define_id};
+use smallvec::SmallVec;
+
+use crate::{BinaryOp, BindId, Comparison, UnaryOp};
+
+define_id! { pub struct CallId; }
+define_id! { pub struct AsmId; }
+define_id! { pub struct SwitchId; }
+define_id! {
+    /// A member of a struct type, numbered within the unit.
+    pub struct FieldId;
+}
+
+/// In [`Form::Sequence`](crate::Form), a statement that jumps also has one label for each of its
+/// successors, after its other operands. In a CFG, the block's edges take their place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// `[value] -> value`
+    Copy,
+    /// `[a] -> result`
+    Unary(UnaryOp),
+    /// `[a, b] -> result`
+    Binary(BinaryOp),
+    /// `[a, b] ->` 0 or 1, of any integer type up to `I64`.
+    Compare(Comparison),
+    /// `[a, b, if_true, if_false] -> result`. Compares scalars; selects any type.
+    Select(Comparison),
+    /// `[a, b] -> (result, overflowed: I32)`: an `Add`, `Sub` or `Mul` of `I32`s or `I64`s.
+    Overflow {
+        op: BinaryOp,
+        signed: bool,
+    },
+    /// `[vector] -> lane`
+    ExtractLane(u8),
+    /// `[lane...] -> vector`
+    BuildVector,
+    /// `[] -> address` of this thread's copy of a thread-local variable.
+    ThreadAddress(SymbolId),
+    /// `[value for each incoming edge] -> value`. PHIs come first in their block.
+    Phi,
+
+    /// `[base] -> value`
+    Load(Access),
+    /// `[base, value]`
+    Store(Access),
+    /// `[to, from, bytes: I64]`. Unless `may_overlap`, the areas are disjoint or the very same.
+    MemCopy {
+        may_overlap: bool,
+        volatile: bool,
+    },
+    /// `[to, byte: I8, bytes: I64]`
+    MemSet {
+        volatile: bool,
+    },
+    /// `[callee, argument...] ->` up to two values. Integers come back in `%rax` then `%rdx`,
+    /// `F80`s in `%st(0)` then `%st(1)`, all others in `%xmm0` then `%xmm1`.
+    Call(CallId),
+    Intrinsic(Intrinsic),
+    /// See [`Asm`]. An `asm goto` ends its block, and its first successor is the fall-through.
+    Asm(AsmId),
+
+    /// `[a, b]`; successors: true, false. `expect` is from `__builtin_expect`.
+    Cond {
+        comparison: Comparison,
+        expect: Option<bool>,
+    },
+    /// `[index: I32 or I64]`; successor 0 is the default. See [`Case`].
+    Switch(SwitchId),
+    /// `[address]`. A function has at most one. Its successors are the blocks with a `label`.
+    ComputedGoto,
+    /// `[]`, or `[value...]` as for a call. Its successor is the exit block.
+    Return,
+    /// Control never gets here. It follows every call that does not return.
+    Unreachable,
+    /// `[label]`, only in the sequence. In a CFG, a block with no terminator has one successor.
+    Goto,
+    /// `[label]`, only in the sequence. It has a symbol if its address is taken.
+    Label(Option<SymbolId>),
+
+    /// `[value...]`: from here on a variable has this value. See [`Bind`](crate::Bind).
+    DebugBind(BindId),
+    /// `[]`: a statement of the source begins here.
+    DebugMarker,
+}
+
+/// How a load or store reaches memory: at `base + offset`, with any alignment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub offset: i32,
+    pub class: AliasClass,
+    /// The struct member that is accessed. Accesses to two different members never overlap.
+    pub field: Option<FieldId>,
+    pub volatile: bool,
+}
+
+impl Access {
+    /// An access that may alias anything.
+    pub fn at(offset: i32) -> Access {
+        Access { offset, ..Access::default() }
+    }
+
+    /// Whether C's type rules keep the two apart. Programs that break those rules still expect
+    /// accesses from one base to be judged by their offsets, so ask that first.
+    pub fn types_are_disjoint(self, other: Access) -> bool {
+        let both_typed = self.class != AliasClass::Any && other.class != AliasClass::Any;
+        let fields_differ = self.field.zip(other.field).is_some_and(|(a, b)| a != b);
+        (both_typed && self.class != other.class) || fields_differ
+    }
+}
+
+/// The C type of an access, as far as aliasing cares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum AliasClass {
+    /// A character, a member of a union, `may_alias`, or anything under `-fno-strict-aliasing`.
+    #[default]
+    Any,
+    Short,
+    Int,
+    Long,
+    Pointer,
+    Float,
+    Double,
+}
+
+/// How one argument travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Passing {
+    /// In the next register of its type's class, else on the stack. An `I128` takes two registers
+    /// or none; an `F80` is always on the stack. Integers are `I32` or wider.
+    Scalar,
+    /// The first half of an aggregate whose second half is the next argument, a `Scalar`. Both go
+    /// in registers, or both on the stack, at this alignment.
+    Pair { align: u32 },
+    /// The argument is the address of an aggregate that is copied onto the stack.
+    Memory { size: u64, align: u32 },
+    /// The static chain of a nested function, in `%r10`.
+    Chain,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Call {
+    /// One for each argument.
+    pub passing: SmallVec<[Passing; 4]>,
+    /// The callee is variadic or has no prototype, so `%al` must count the vector registers.
+    pub variadic: bool,
+    /// `__builtin_va_arg_pack ()`: the inliner appends the caller's variadic arguments.
+    pub forwards_varargs: bool,
+    /// A `Return` of its results follows, and the callee needs nothing in this frame.
+    pub tail: bool,
+}
+
+/// A range of a switch, both ends included. Cases are sorted as signed numbers and are disjoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Case {
+    pub low: i64,
+    pub high: i64,
+    /// An index into the block's successors.
+    pub successor: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Intrinsic {
+    /// `[bytes] -> address`
+    Alloca { align: u32 },
+    /// `[] ->` the stack pointer.
+    StackSave,
+    /// `[saved]`
+    StackRestore,
+    /// `[address of a va_list]`
+    VaStart,
+    /// `[] ->` this frame's `%rbp`, which the function then keeps. The return address is above it.
+    FrameAddress,
+    /// `[address]`
+    Prefetch { locality: u8 },
+    /// `[]`, then `Unreachable`.
+    Trap,
+    /// `[buffer] -> I32`: stores `%rbp`, a place to resume and `%rsp` in three words, and gives 0.
+    /// After a `LongJump` it gives 1, and every other register is lost.
+    SetJump,
+    /// `[buffer]`, then `Unreachable`.
+    LongJump,
+    /// `[address, value] -> old`. This and the next two work on integers, the last up to `I128`.
+    AtomicExchange,
+    /// `[address, value] -> old`
+    AtomicFetchAdd,
+    /// `[address, expected, desired] -> old`
+    AtomicCompareExchange,
+    /// `[]`: no access to memory moves across it. With `hardware`, an `mfence`.
+    Fence { hardware: bool },
+    /// `[value] -> I32`: `__builtin_constant_p`. Expand makes it 0 if no pass knew better.
+    IsConstant,
+    /// `[address] -> I64`: `__builtin_object_size`. Expand makes it -1, or 0 for kinds 2 and 3.
+    ObjectSize { kind: u8 },
+    /// `[] -> I32`: how many variadic arguments the inlined call had.
+    VarargCount,
+}
+
+/// An inline `asm`. The statement's operands are, in order, the address of each output that is
+/// in memory and then the inputs; its results are the other outputs. A `+` output in a register
+/// is split: it becomes `=`, and a matching input goes after those that the source wrote.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Asm {
+    /// Operand names are resolved: `%[x]` has become `%2`. Labels number after all inputs.
+    pub template: String,
+    /// A basic `asm`: its `%` signs are plain text.
+    pub is_basic: bool,
+    pub volatile: bool,
+    pub outputs: Vec<AsmOperand>,
+    pub inputs: Vec<AsmOperand>,
+    pub clobbers: Vec<String>,
+    /// How many labels an `asm goto` has.
+    pub labels: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AsmOperand {
+    /// As in the source, such as `=&r`, `0` or `=@ccz`.
+    pub constraint: String,
+    /// The constraint allows only memory, so the statement's operand is an address.
+    pub in_memory: bool,
+    /// The register of a variable declared `register int x asm ("r10")`.
+    pub register: Option<String>,
+}
+
+impl Asm {
+    /// Whether it may read or write memory that the compiler can see.
+    pub fn touches_memory(&self) -> bool {
+        self.is_basic
+            || self.clobbers.iter().any(|clobber| clobber == "memory")
+            || self.outputs.iter().chain(&self.inputs).any(|operand| operand.in_memory)
+    }
+}
+
+impl Op {
+    #[inline]
+    pub fn is_debug(self) -> bool {
+        matches!(self, Op::DebugBind(_) | Op::DebugMarker)
+    }
+
+    /// Whether its results depend on its operands alone, and it does nothing else but that a
+    /// division may trap.
+    #[inline]
+    pub fn is_pure(self) -> bool {
+        matches!(
+            self,
+            Op::Copy
+                | Op::Unary(_)
+                | Op::Binary(_)
+                | Op::Compare(_)
+                | Op::Select(_)
+                | Op::Overflow { .. }
+                | Op::ExtractLane(_)
+                | Op::BuildVector
+                | Op::ThreadAddress(_)
+        )
+    }
+}

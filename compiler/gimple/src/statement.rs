@@ -1,0 +1,263 @@
+//! Statements, and the list that orders them within a block.
+
+use gimlet_base::{Location, define_id};
+
+use crate::uses::OperandRange;
+use crate::{BlockId, Function, Op, Position, Ty, Value, ValueId};
+
+define_id! {
+    /// Never reused, and shared with PHIs and debug statements.
+    pub struct StatementId;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    /// A pass may change it in place, but not between debug and real.
+    pub op: Op,
+    /// On an integer `Add`, `Sub`, `Mul` or `Neg`: the operation does not overflow as signed.
+    /// It says so only where it stands: clear it when the statement is hoisted or merged.
+    pub no_signed_wrap: bool,
+    pub location: Location,
+    /// The statement of this function that it was copied from.
+    pub origin: Option<StatementId>,
+    pub(crate) operands: OperandRange,
+    pub(crate) results: Values,
+    pub(crate) block: Option<BlockId>,
+    pub(crate) previous: Option<StatementId>,
+    pub(crate) next: Option<StatementId>,
+}
+
+/// A run of consecutive names: the results of a statement.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Values {
+    start: u32,
+    end: u32,
+}
+
+impl Values {
+    pub const NONE: Values = Values { start: 0, end: 0 };
+}
+
+impl From<ValueId> for Values {
+    fn from(only: ValueId) -> Values {
+        Values { start: only.index() as u32, end: only.index() as u32 + 1 }
+    }
+}
+
+impl Iterator for Values {
+    type Item = ValueId;
+
+    #[inline]
+    fn next(&mut self) -> Option<ValueId> {
+        (self.start < self.end).then(|| {
+            self.start += 1;
+            ValueId::new(self.start as usize - 1)
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = (self.end - self.start) as usize;
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Values {}
+
+impl Function {
+    /// Every statement's index is below this.
+    pub fn statement_bound(&self) -> usize {
+        self.statements.len()
+    }
+
+    #[inline]
+    pub fn results(&self, statement: StatementId) -> Values {
+        self[statement].results
+    }
+
+    /// The first result.
+    #[inline]
+    pub fn result(&self, statement: StatementId) -> Option<ValueId> {
+        self.results(statement).next()
+    }
+
+    /// The block of a statement that has not been removed.
+    #[inline]
+    pub fn block_of(&self, statement: StatementId) -> BlockId {
+        self[statement].block.expect("the statement is in a block")
+    }
+
+    #[inline]
+    pub fn is_removed(&self, statement: StatementId) -> bool {
+        self[statement].block.is_none()
+    }
+
+    #[inline]
+    pub fn first(&self, block: BlockId) -> Option<StatementId> {
+        self[block].first
+    }
+
+    #[inline]
+    pub fn last(&self, block: BlockId) -> Option<StatementId> {
+        self[block].last
+    }
+
+    /// The following statement of the block. A removed statement remembers which that was, so a
+    /// walk may remove the statement that it stands on.
+    #[inline]
+    pub fn next(&self, statement: StatementId) -> Option<StatementId> {
+        self[statement].next
+    }
+
+    #[inline]
+    pub fn previous(&self, statement: StatementId) -> Option<StatementId> {
+        self[statement].previous
+    }
+
+    /// All statements of a block: PHIs, then the rest, debug statements among them.
+    #[inline]
+    pub fn statements(&self, block: BlockId) -> impl Iterator<Item = StatementId> {
+        std::iter::successors(self.first(block), |&statement| self.next(statement))
+    }
+
+    #[inline]
+    pub fn phis(&self, block: BlockId) -> impl Iterator<Item = StatementId> {
+        self.statements(block).take_while(|&statement| self[statement].op == Op::Phi)
+    }
+
+    /// The statements of a block that are neither PHIs nor debug statements.
+    #[inline]
+    pub fn code(&self, block: BlockId) -> impl Iterator<Item = StatementId> {
+        self.statements(block).filter(|&it| self[it].op != Op::Phi && !self[it].op.is_debug())
+    }
+
+    pub fn is_terminator(&self, statement: StatementId) -> bool {
+        match self[statement].op {
+            Op::Cond { .. } | Op::Switch(_) | Op::ComputedGoto | Op::Goto => true,
+            Op::Return | Op::Unreachable => true,
+            Op::Asm(asm) => self.asms[asm].labels > 0,
+            _ => false,
+        }
+    }
+
+    /// The statement that chooses the block's successor. A block without one has one successor.
+    #[inline]
+    pub fn terminator(&self, block: BlockId) -> Option<StatementId> {
+        self.last(block).filter(|&last| self.is_terminator(last))
+    }
+
+    /// The symbol that a direct call names.
+    pub fn callee(&self, statement: StatementId) -> Option<gimlet_base::SymbolId> {
+        match (self[statement].op, self.operands(statement).first().map(|&it| self.value(it))) {
+            (Op::Call(_), Some(&Value::Symbol(symbol, 0))) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    /// Fresh names to be the results of one statement.
+    pub fn new_names(&mut self, types: &[Ty]) -> Values {
+        let start = self.values.len() as u32;
+        for &ty in types {
+            self.new_name(ty, None);
+        }
+        Values { start, end: self.values.len() as u32 }
+    }
+
+    /// Adds a statement. [`Builder`](crate::Builder) is more convenient.
+    pub fn insert(
+        &mut self,
+        position: Position,
+        op: Op,
+        operands: &[ValueId],
+        results: Values,
+        location: Location,
+    ) -> StatementId {
+        let statement = self.statements.push(Statement {
+            op,
+            no_signed_wrap: false,
+            location,
+            origin: None,
+            operands: OperandRange::default(),
+            results: Values::NONE,
+            block: None,
+            previous: None,
+            next: None,
+        });
+        self.set_operands(statement, operands);
+        self.set_results(statement, results);
+        self.link(statement, position);
+        statement
+    }
+
+    /// Makes a statement the definition of these names, in place of its present results.
+    pub fn set_results(&mut self, statement: StatementId, results: Values) {
+        self[statement].results = results;
+        for result in results {
+            self.name_mut(result).expect("a result is a name").definition = Some(statement);
+        }
+    }
+
+    /// Makes a statement compute its results in another way. It keeps its id.
+    pub fn rewrite(&mut self, statement: StatementId, op: Op, operands: &[ValueId]) {
+        self[statement].op = op;
+        self[statement].no_signed_wrap = false;
+        self.set_operands(statement, operands);
+    }
+
+    pub fn move_to(&mut self, statement: StatementId, position: Position) {
+        if position != Position::Before(statement) && position != Position::After(statement) {
+            self.unlink(statement);
+            self.link(statement, position);
+        }
+    }
+
+    /// Deletes a statement. Binds of its results are rewritten in terms of its operands, or reset.
+    /// Real uses may remain only in statements that will be deleted too; delete those first, so
+    /// that the binds survive.
+    pub fn remove(&mut self, statement: StatementId) {
+        for result in self.results(statement) {
+            if self.definition(result) == Some(statement) {
+                self.salvage_binds(result);
+            }
+        }
+        self.set_operands(statement, &[]);
+        self.unlink(statement);
+    }
+
+    fn link(&mut self, statement: StatementId, position: Position) {
+        let after = |at: StatementId| (self.block_of(at), Some(at), self.next(at));
+        let before = |at: StatementId| (self.block_of(at), self.previous(at), Some(at));
+        let first = |block: BlockId| (block, None, self.first(block));
+        let last = |block: BlockId| (block, self.last(block), None);
+        let (block, previous, next) = match position {
+            Position::Before(at) => before(at),
+            Position::After(at) => after(at),
+            Position::First(block) => first(block),
+            Position::Last(block) => last(block),
+            Position::AfterPhis(block) => self.phis(block).last().map_or(first(block), after),
+            Position::BeforeTerminator(block) => self.terminator(block).map_or(last(block), before),
+        };
+        let linked = &mut self[statement];
+        (linked.block, linked.previous, linked.next) = (Some(block), previous, next);
+        self.join(block, previous, Some(statement));
+        self.join(block, Some(statement), next);
+    }
+
+    fn unlink(&mut self, statement: StatementId) {
+        let Statement { previous, next, .. } = self[statement];
+        self.join(self.block_of(statement), previous, next);
+        self[statement].block = None;
+    }
+
+    /// Makes `second` follow `first`, where `None` is an end of the block.
+    #[inline]
+    fn join(&mut self, block: BlockId, first: Option<StatementId>, second: Option<StatementId>) {
+        match first {
+            Some(first) => self[first].next = second,
+            None => self[block].first = second,
+        }
+        match second {
+            Some(second) => self[second].previous = first,
+            None => self[block].last = first,
+        }
+    }
+}
