@@ -1,0 +1,115 @@
+//! A finished function: what `final` makes, and what the encoder, the printer and the debug information read.
+
+use gimlet_base::{IndexVec, Location, Scopes, SymbolId};
+
+use crate::{ConstantId, Insn, Label, Mode, Operand, Reg, TableId, Variable};
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub symbol: SymbolId,
+    /// Of the entry, in bytes. No [`Item::Align`] inside may ask for more.
+    pub alignment: u32,
+    /// In the order of their addresses.
+    pub items: Vec<Item>,
+    /// Every label is less than this.
+    pub label_count: usize,
+    pub constants: IndexVec<ConstantId, Constant>,
+    /// Each entry is 32 bits: the distance from the start of the table to the label.
+    pub jump_tables: IndexVec<TableId, Vec<Label>>,
+    /// The symbols of labels whose address is taken. Each must be here if anything names it.
+    pub label_symbols: Vec<(SymbolId, Label)>,
+    pub scopes: Scopes,
+    /// Empty without `-g`. A variable that is nowhere is still listed.
+    pub variables: Vec<Variable>,
+}
+
+impl Function {
+    pub fn new(symbol: SymbolId) -> Function {
+        Function {
+            symbol,
+            alignment: 1,
+            items: Vec::new(),
+            label_count: 0,
+            constants: IndexVec::new(),
+            jump_tables: IndexVec::new(),
+            label_symbols: Vec::new(),
+            scopes: Scopes::new(),
+            variables: Vec::new(),
+        }
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.label_count += 1;
+        Label::new(self.label_count - 1)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    /// Must be [strict](Insn::is_strict). The encoder shortens jumps to labels.
+    Insn(Insn, Origin),
+    Asm(Box<InlineAsm>, Origin),
+    Label(Label),
+    /// Pads with no-ops to a multiple of `1 << log2`, unless that takes more than `max_skip` bytes.
+    Align {
+        log2: u8,
+        max_skip: u8,
+    },
+    /// A change to the unwinding rules, which holds from here on.
+    Cfi(Cfi),
+    /// Where a breakpoint on the function goes: the frame is made and the parameters are home.
+    PrologueEnd,
+    /// A source statement begins here, whether or not it has code of its own. In a function with none of these,
+    /// each change of line begins a statement.
+    Statement(Location),
+}
+
+/// Where an instruction came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub location: Location,
+    /// The id of the GIMPLE statement.
+    pub statement: Option<u32>,
+    /// The id of the RTL insn.
+    pub insn: u32,
+}
+
+/// Call frame information. On entry the canonical frame address, the CFA, is `rsp + 8`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cfi {
+    DefCfa(Reg, i32),
+    DefCfaRegister(Reg),
+    DefCfaOffset(i32),
+    /// The register's old value is saved at this offset from the CFA.
+    Offset(Reg, i32),
+    /// The register has its old value again.
+    Restore(Reg),
+    RememberState,
+    RestoreState,
+}
+
+/// A read-only constant, aligned to its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Constant {
+    pub bits: u128,
+    /// 4, 8 or 16 bytes.
+    pub size: u8,
+}
+
+/// An `asm` statement whose operands have their places.
+#[derive(Clone, Debug)]
+pub struct InlineAsm {
+    pub template: String,
+    /// In a basic `asm`, `%` and braces are plain text.
+    pub is_basic: bool,
+    /// As the template numbers them: outputs, inputs, then the labels of an `asm goto`.
+    pub operands: Vec<AsmOperand>,
+}
+
+#[derive(Clone, Debug)]
+pub struct AsmOperand {
+    pub operand: Operand,
+    pub mode: Mode,
+    /// For `%[name]`.
+    pub name: Option<String>,
+}

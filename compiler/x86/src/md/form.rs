@@ -1,0 +1,209 @@
+//! Forms: the machine instructions that a pattern may become, and the notation that rows give them in.
+//!
+//! Forms are parted by `|`, shortest first: `"mb 83 /0 | az 05w | mr 01w"`. The first word has a letter for each
+//! operand, in Intel's order, leaving out tied inputs and conditions. It says where the operand goes:
+//!
+//! | | |
+//! |---|---|
+//! | `r` `m` | ModRM's `reg` field; its `r/m` field |
+//! | `R` | the `r/m` field, registers only |
+//! | `s` | both fields, and written twice: `xor %eax, %eax` |
+//! | `o` | added to the opcode |
+//! | `b` `i` | an 8-bit immediate: sign-extended; as it is |
+//! | `h` `z` `q` | an immediate of 16 bits; of the operand's size, up to 32 bits; of 64 bits |
+//! | `j` `J` | a 32-bit displacement to jump by; an 8-bit one |
+//! | `a` `1` | nowhere, but it must be `rax`; must be 1 |
+//! | `c` `-` | nowhere: it is a fixed register, written in the text; not written |
+//! | `.` | stands for the word when there are no operands |
+//!
+//! Then come the bytes in hexadecimal, prefixes first, and these marks:
+//!
+//! | | |
+//! |---|---|
+//! | `/0` to `/7` | the opcode's extension in ModRM's `reg` field |
+//! | `w` | the opcode loses its width bit in `QI`: bit 0, or bit 3 with `o` |
+//! | `#` | the prefix of the floating mode: `F3`, `F2`, none or `66` for `SF`, `DF`, `V4SF` or `V2DF` |
+//! | `P` | `66` if the mode's elements are doubles |
+//! | `W` `=` | always REX.W; no size prefix at all. Otherwise `HI` takes `66` and `DI` takes REX.W |
+//! | `L` | works on 32 bits whatever the mode, which clears the upper half |
+//!
+//! A condition is added to the opcode.
+
+use super::{Constraint, MAX_OPERANDS};
+use crate::{Insn, Mode, ModeSet, Operand, Reg};
+
+/// Where an operand goes in an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// Neither encoded nor written.
+    Hidden,
+    /// Written, but implied by the opcode.
+    Implied,
+    Accumulator,
+    One,
+    Reg,
+    Rm,
+    RmRegister,
+    RegAndRm,
+    Opcode,
+    Condition,
+    SignedByte,
+    Byte,
+    Half,
+    Sized,
+    Quad,
+    Relative,
+    ShortRelative,
+}
+
+/// How the insn's mode shows in the prefixes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sizing {
+    Integer,
+    Floating,
+    Precision,
+    Wide,
+    /// Registers are written, and taken, as 32 bits.
+    Narrow,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Form {
+    pub modes: ModeSet,
+    /// Which of the row's mnemonics this has.
+    pub mnemonic: u8,
+    pub places: [Place; MAX_OPERANDS],
+    bytes: [u8; 5],
+    prefix_count: u8,
+    byte_count: u8,
+    pub extension: u8,
+    pub has_width_bit: bool,
+    pub sizing: Sizing,
+}
+
+impl Form {
+    pub(super) const EMPTY: Form = Form {
+        modes: ModeSet::of(&[]),
+        mnemonic: 0,
+        places: [Place::Hidden; MAX_OPERANDS],
+        bytes: [0; 5],
+        prefix_count: 0,
+        byte_count: 0,
+        extension: 0,
+        has_width_bit: false,
+        sizing: Sizing::Integer,
+    };
+
+    /// The bytes that go before REX, and those after it.
+    #[inline]
+    pub fn prefixes_and_opcode(&self) -> (&[u8], &[u8]) {
+        self.bytes[..self.byte_count as usize].split_at(self.prefix_count as usize)
+    }
+
+    /// Whether each operand of `insn` fits where this form would put it.
+    #[inline]
+    pub fn holds(&self, insn: &Insn) -> bool {
+        let fits = |(index, operand): (usize, &Operand)| match (self.places[index], operand) {
+            (Place::Hidden | Place::Condition, _)
+            | (Place::Rm, Operand::Reg(_) | Operand::Mem(_)) => true,
+            (
+                Place::Implied | Place::Reg | Place::RmRegister | Place::RegAndRm | Place::Opcode,
+                Operand::Reg(_),
+            ) => true,
+            (Place::Accumulator, Operand::Reg(Reg::RAX)) | (Place::One, Operand::Imm(1)) => true,
+            (Place::SignedByte, &Operand::Imm(value)) => {
+                insn.mode != Mode::QI && i8::try_from(insn.mode.sign_extend(value)).is_ok()
+            }
+            (Place::Sized, &Operand::Imm(value)) => {
+                i32::try_from(insn.mode.sign_extend(value)).is_ok()
+            }
+            (Place::Byte | Place::Half | Place::Quad, Operand::Imm(_)) => true,
+            (Place::Sized | Place::Quad, Operand::Address(..)) => insn.mode.size() >= 4,
+            (Place::Relative | Place::ShortRelative, Operand::Label(_) | Operand::Address(..)) => {
+                true
+            }
+            _ => false,
+        };
+        self.modes.contains(insn.mode) && insn.operands().iter().enumerate().all(fits)
+    }
+
+    /// Reads one form from the front of `text`, and returns it with what follows its `|`.
+    pub(super) const fn parse<'a>(
+        mut self,
+        mut text: &'a [u8],
+        constraints: &[Constraint],
+    ) -> (Form, &'a [u8]) {
+        if let [b' ' | b'.', rest @ ..] = text {
+            return self.parse(rest, constraints);
+        }
+        let mut index = 0;
+        while index < constraints.len() {
+            if constraints[index].condition {
+                self.places[index] = Place::Condition;
+            } else if constraints[index].tied_to.is_none() {
+                self.places[index] = place(text[0]);
+                text = text.split_at(1).1;
+            }
+            index += 1;
+        }
+        while let [letter, rest @ ..] = text {
+            text = rest;
+            match (*letter, rest) {
+                (b'|', _) => break,
+                (b' ', _) => {}
+                (b'w', _) => self.has_width_bit = true,
+                (b'#', _) => self.sizing = Sizing::Floating,
+                (b'P', _) => self.sizing = Sizing::Precision,
+                (b'W', _) => self.sizing = Sizing::Wide,
+                (b'L', _) => self.sizing = Sizing::Narrow,
+                (b'=', _) => self.sizing = Sizing::None,
+                (b'/', [digit, rest @ ..]) => (self.extension, text) = (hexadecimal(*digit), rest),
+                (high, [low, rest @ ..]) => {
+                    self.push(hexadecimal(high) << 4 | hexadecimal(*low));
+                    text = rest;
+                }
+                _ => panic!("half a byte in a form"),
+            }
+        }
+        (self, text)
+    }
+
+    const fn push(&mut self, byte: u8) {
+        if self.prefix_count == self.byte_count && matches!(byte, 0x66 | 0xf0 | 0xf2 | 0xf3) {
+            self.prefix_count += 1;
+        }
+        self.bytes[self.byte_count as usize] = byte;
+        self.byte_count += 1;
+    }
+}
+
+const fn place(letter: u8) -> Place {
+    match letter {
+        b'-' => Place::Hidden,
+        b'c' => Place::Implied,
+        b'a' => Place::Accumulator,
+        b'1' => Place::One,
+        b'r' => Place::Reg,
+        b'm' => Place::Rm,
+        b'R' => Place::RmRegister,
+        b's' => Place::RegAndRm,
+        b'o' => Place::Opcode,
+        b'b' => Place::SignedByte,
+        b'i' => Place::Byte,
+        b'h' => Place::Half,
+        b'z' => Place::Sized,
+        b'q' => Place::Quad,
+        b'j' => Place::Relative,
+        b'J' => Place::ShortRelative,
+        _ => panic!("a form needs one known letter for each operand"),
+    }
+}
+
+const fn hexadecimal(digit: u8) -> u8 {
+    match digit {
+        b'0'..=b'9' => digit - b'0',
+        b'A'..=b'F' => digit - b'A' + 10,
+        _ => panic!("unknown mark in a form"),
+    }
+}
