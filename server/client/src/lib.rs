@@ -1,3 +1,7 @@
-//! The service's wire types and its client.
-//!
-//! Internal to Gimlet: this interface may change in any release.
+//! The service's wire types, and the blocking client that `gimlet-cc` uses.
+
+mod client;
+mod wire;
+
+pub use client::{Client, Error};
+pub use wire::*;

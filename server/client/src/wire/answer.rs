@@ -1,0 +1,104 @@
+use std::collections::BTreeMap;
+
+use gimlet_dump::{Assembly, Diagnostic, Dump, PassReport, Remark, StackUsage, Timing};
+
+use super::{Binary, Problem};
+
+wire! {
+    /// The result of one compilation.
+    pub struct Answer {
+        /// A cache handle for `/v1/compilations/{id}`. After eviction or an upgrade it gives 404,
+        /// and the client posts again.
+        pub id: String,
+        /// Whether the answer was there before the request came.
+        pub cached: bool,
+        /// One result for each of the request's `variants`, in order.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(feature = "schema", schema(no_recursion))]
+        pub variants: Vec<Answer>,
+        #[serde(flatten)]
+        pub products: Products,
+    }
+
+    /// What the compiler made.
+    #[derive(Default)]
+    pub struct Products {
+        /// `false` if the program has errors.
+        pub ok: bool,
+        pub diagnostics: Vec<Diagnostic>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub asm: Option<Assembly>,
+        /// A relocatable x86-64 ELF file.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub object: Option<Binary>,
+        /// What `-E` prints.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub preprocessed: Option<String>,
+        /// The dumps that were asked for, by pass name.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub dumps: BTreeMap<String, Dump>,
+        /// The passes that ran, in order.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub passes: Option<Vec<PassReport>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub remarks: Option<Vec<Remark>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub stack_usage: Option<Vec<StackUsage>>,
+        /// The figures of `-ftime-report`, from the run that made this answer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub timings: Option<Vec<Timing>>,
+        /// The diagnostics as a SARIF 2.1.0 log.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "schema", schema(value_type = Option<Object>))]
+        pub sarif: Option<serde_json::Value>,
+    }
+
+    /// One line of a batch's answer.
+    pub struct BatchLine {
+        /// The unit's position in the request, from 0.
+        pub index: usize,
+        #[serde(flatten)]
+        pub result: UnitResult,
+    }
+
+    /// An answer has `ok`; a problem has `type`.
+    #[serde(untagged)]
+    pub enum UnitResult {
+        Answer(Box<Answer>),
+        Problem(Problem),
+    }
+
+    /// The passes of one compilation.
+    pub struct Passes {
+        /// In the order that they ran.
+        pub passes: Vec<PassReport>,
+    }
+
+    /// The service's version and limits.
+    pub struct Info {
+        pub version: String,
+        /// A hash of the program and its system headers. Replicas with the same one share results.
+        pub build: String,
+        pub target: String,
+        /// Each limit by the name that its problem gives: sizes in bytes, times in seconds.
+        pub limits: BTreeMap<String, u64>,
+    }
+
+    /// Where a state is kept.
+    pub struct LinkAddress {
+        pub id: String,
+        /// The path that opens it in the page.
+        pub url: String,
+    }
+
+    /// A short link's content, exactly as the store holds it.
+    pub struct Link {
+        /// The version of this envelope: 1.
+        pub version: u32,
+        /// `explorer`, or `compiler-explorer` for a link made through `/api/shortener`, whose
+        /// state is `{"sessions": [...]}`.
+        pub kind: String,
+        #[cfg_attr(feature = "schema", schema(value_type = Object))]
+        pub state: serde_json::Map<String, serde_json::Value>,
+    }
+}

@@ -1,0 +1,91 @@
+use std::collections::BTreeMap;
+
+use super::Content;
+
+wire! {
+    /// One translation unit, and what is wanted of it.
+    #[derive(Default)]
+    #[serde(deny_unknown_fields)]
+    pub struct Request {
+        #[cfg_attr(feature = "schema", schema(example = "int square(int x) { return x * x; }"))]
+        pub source: Content,
+        /// The source's file name. The default is `main.c`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
+        /// Further files by name, for `#include` and `#embed`. The names, absolute ones too, are in
+        /// the request's own file system, never the host's.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub files: BTreeMap<String, Content>,
+        #[serde(default)]
+        pub options: Flags,
+        /// The default is `["asm"]`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub outputs: Option<Vec<Output>>,
+        /// The passes to dump, by name.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub dumps: Vec<String>,
+        /// Narrows the dumps to these functions. An unknown name matches nothing.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub functions: Option<Vec<String>>,
+        /// Compiles the unit once more for each entry, with these flags after `options`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub variants: Vec<Flags>,
+        /// `false` hides the service's system headers, for a client that sends its own.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub header_root: Option<bool>,
+        /// The time for `__DATE__` and `__TIME__`, in seconds since 1970, read as UTC. The default
+        /// is the present.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 253402300799_i64))]
+        pub clock: Option<i64>,
+    }
+
+    /// Units to compile concurrently.
+    #[derive(Default)]
+    #[serde(deny_unknown_fields)]
+    pub struct Batch {
+        pub units: Vec<Request>,
+        /// Files that every unit sees, unless it has one of the same name.
+        #[serde(default)]
+        pub files: BTreeMap<String, Content>,
+        /// Flags that go before each unit's own.
+        #[serde(default)]
+        pub options: Flags,
+    }
+
+    /// gcc's flags, as a list or as one shell-quoted string. The default level is `-O0`.
+    #[serde(untagged, expecting = "flags must be a list of strings or one string")]
+    pub enum Flags {
+        #[cfg_attr(feature = "schema", schema(example = json!(["-O2", "-g"])))]
+        List(Vec<String>),
+        Line(String),
+    }
+
+    /// A part of the answer that is there only on request.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Output {
+        Asm,
+        Object,
+        Preprocessed,
+        Passes,
+        Remarks,
+        StackUsage,
+        Timings,
+        Sarif,
+    }
+
+    /// A state to keep under a short link.
+    #[serde(deny_unknown_fields)]
+    pub struct NewLink {
+        /// Any JSON object. The service does not look inside.
+        #[cfg_attr(feature = "schema", schema(value_type = Object))]
+        pub state: serde_json::Map<String, serde_json::Value>,
+    }
+}
+
+impl Default for Flags {
+    fn default() -> Self {
+        Self::List(Vec::new())
+    }
+}
