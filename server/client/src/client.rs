@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
@@ -48,9 +47,8 @@ pub struct Client {
 impl Client {
     /// `url` is the service's root, such as `http://127.0.0.1:8080`.
     pub fn new(url: &str, token: Option<String>) -> Self {
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        install_tls_provider();
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
@@ -121,14 +119,18 @@ impl Client {
         let post = post.content_type("application/json").header("content-encoding", "gzip");
         let (head, mut body) = post.send(body).map_err(unreachable)?.into_parts();
         let bytes = body.with_config().limit(u64::MAX).read_to_vec().map_err(unreachable)?;
-        if body.mime_type() == Some("application/json") && matches!(head.status.as_u16(), 200 | 422) {
+        if body.mime_type() == Some("application/json") && matches!(head.status.as_u16(), 200 | 422)
+        {
             return serde_json::from_slice(&bytes).map(Reply::Answer).map_err(unreachable);
         }
         let problem = serde_json::from_slice::<Problem>(&bytes);
-        let seconds = head.headers.get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
+        let seconds =
+            head.headers.get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
         let wait = Duration::from_secs(seconds.unwrap_or(1u32).max(1).into());
         match problem {
-            Ok(problem) if problem.is_temporary() => Ok(Reply::Later(wait, Error::Refused(problem))),
+            Ok(problem) if problem.is_temporary() => {
+                Ok(Reply::Later(wait, Error::Refused(problem)))
+            }
             Ok(problem) => Err(Error::Refused(problem)),
             // A proxy's bare 503 means that no replica is up; its 429 means "later".
             Err(_) => {
@@ -137,6 +139,13 @@ impl Client {
             }
         }
     }
+}
+
+/// Chooses the cryptography for every TLS connection of this process.
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
+pub fn install_tls_provider() {
+    // It fails only if a provider is there already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
 enum Reply {

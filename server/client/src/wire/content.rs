@@ -86,7 +86,9 @@ impl<'de> Visitor<'de> for ContentVisitor {
             Fields { base64: Some(text), blake3: None } => {
                 Ok(Content::Binary(Binary { bytes: from_base64(&text)? }))
             }
-            Fields { base64: None, blake3: Some(blake3) } => Ok(Content::Known(KnownFile { blake3 })),
+            Fields { base64: None, blake3: Some(blake3) } => {
+                Ok(Content::Known(KnownFile { blake3 }))
+            }
             _ => Err(de::Error::invalid_value(de::Unexpected::Map, &self)),
         }
     }
