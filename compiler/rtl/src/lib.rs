@@ -1,3 +1,16 @@
-//! Expansion, RTL passes and register allocation.
+//! RTL: from GIMPLE to finished x86-64 code.
+//!
+//! `expand` makes a [`Function`] of insns over pseudo registers. The [`PASSES`] then combine them,
+//! allocate registers, build the frame and order the blocks, and `final` hands the result to the
+//! assembler and the object writer. [`ir`] states the rules that hold at each stage.
 //!
 //! Internal to Gimlet: this interface may change in any release.
+
+pub mod combine;
+pub mod expand;
+pub mod ir;
+mod passes;
+mod vregs;
+
+pub use ir::*;
+pub use passes::{Context, PASSES, Run};

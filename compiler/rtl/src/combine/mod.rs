@@ -1,0 +1,1 @@
+//! Merges insns that one instruction can stand for.

@@ -1,0 +1,1 @@
+//! Turns GIMPLE into RTL.

@@ -1,0 +1,47 @@
+//! What a function needs of the stack.
+//!
+//! ```text
+//!   incoming arguments    from virtual-incoming-args up, later argp: the canonical frame address
+//!   return address
+//!   saved registers
+//!   slots, spill slots    from virtual-stack-vars down, later frame
+//!   alloca's blocks       from virtual-stack-dynamic up
+//!   outgoing arguments    from virtual-outgoing-args up, later rsp
+//! ```
+
+use gimlet_x86::RegSet;
+
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    /// The bytes of slots.
+    pub size: u64,
+    /// The largest alignment of a slot or of the outgoing arguments. Past 16, the prologue aligns
+    /// the stack.
+    pub align: u32,
+    /// The most bytes that a call passes on the stack.
+    pub outgoing_size: u64,
+    /// The body moves `rsp`, by multiples of 16: `alloca`, and arrays of variable length.
+    pub is_dynamic: bool,
+    /// The body reads `rbp`, which then points at the caller's `rbp`, under the return address.
+    pub needs_pointer: bool,
+    /// It calls `setjmp`, so spill slots are not shared.
+    pub is_reentered: bool,
+    /// The callee-saved registers that it writes. Known from `ira` on.
+    pub saved: RegSet,
+    /// The bytes of stack that it takes, return address included, `alloca`'s aside. Known from
+    /// `pro_and_epilogue` on.
+    pub usage: u64,
+}
+
+impl Frame {
+    /// Displacements have 32 bits, and `vregs` reports a frame that comes near that.
+    pub const LIMIT: u64 = i32::MAX as u64 - (1 << 24);
+
+    /// Reserves a slot below the earlier ones, and returns its offset from `virtual-stack-vars`.
+    pub fn allocate(&mut self, size: u64, align: u32) -> i32 {
+        self.align = self.align.max(align);
+        let end = self.size.saturating_add(size).min(i32::MAX as u64 - u64::from(align));
+        self.size = end.next_multiple_of(align.into());
+        -(self.size as i32)
+    }
+}

@@ -1,0 +1,23 @@
+//! The RTL passes, in the order in which they run.
+
+use gimlet_base::pass::Report;
+use gimlet_base::{Level, Options, Pass, Symbols};
+
+use crate::Function;
+
+/// What a pass may read of the unit, and where it reports.
+pub struct Context<'a> {
+    pub options: &'a Options,
+    pub symbols: &'a Symbols,
+    pub report: &'a mut Report,
+}
+
+pub type Run = fn(&mut Function, &mut Context);
+
+/// They follow `expand`. None may run once the report holds an error.
+pub const PASSES: &[Pass<Run>] = &[Pass {
+    name: "vregs",
+    summary: "Puts the frame's own registers in place of the virtual ones.",
+    level: Level::O0,
+    run: crate::vregs::run,
+}];
