@@ -86,6 +86,8 @@ pub struct Asm {
     pub operands: Vec<AsmOperand>,
     /// The number that the template gives the first label.
     pub first_label: u32,
+    /// For `%[name]`: the names of operands and labels, with the numbers that they stand for.
+    pub names: Vec<(String, u32)>,
     pub clobbers: RegSet,
     /// It must stay even if none of its results is used.
     pub is_volatile: bool,
@@ -138,6 +140,8 @@ pub struct Bind {
 pub enum Note {
     /// The parameters are in their homes: the place for a breakpoint on the function.
     PrologueEnd,
+    /// A statement of the source begins here, at the insn's location.
+    Statement,
     /// The insn or edge before this one has defined the pseudo, in this register or spill slot.
     Defined(Reg, Option<Operand>),
     Cfi(Cfi),
