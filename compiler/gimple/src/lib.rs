@@ -13,6 +13,7 @@ mod build_cfg;
 mod builder;
 pub mod call_graph;
 mod debug;
+mod edit;
 mod function;
 mod op;
 mod operator;
