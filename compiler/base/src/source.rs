@@ -126,6 +126,14 @@ impl SourceMap {
         })
     }
 
+    /// The bytes that `span` covers; none if it is not within one file.
+    pub fn text(&self, span: Span) -> &[u8] {
+        let file = self.file_at(span.start).map(|id| &self.files[id]);
+        let start = |file: &SourceFile| (span.start - file.start) as usize;
+        let length = span.end.saturating_sub(span.start) as usize;
+        file.and_then(|file| file.text.get(start(file)..start(file) + length)).unwrap_or_default()
+    }
+
     /// Whether `span` starts in a system header.
     pub fn is_system(&self, span: Span) -> bool {
         self.file_at(span.start).map(|id| &self.files[id]).is_some_and(|file| {

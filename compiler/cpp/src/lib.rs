@@ -1,3 +1,191 @@
-//! Bytes to tokens.
+//! Bytes to tokens: the lexer, the preprocessor and the built-in headers.
+//!
+//! The parser pulls tokens one at a time, through three layers:
+//!
+//! - `lexer` cuts the current file into tokens, and runs directives as it meets them;
+//! - `expand` keeps a stack of tokens that come before the file's next one, and replaces a macro's
+//!   use by pushing its expansion there;
+//! - `next_token` reports what is no token of C.
 //!
 //! Internal to Gimlet: this interface may change in any release.
+
+mod builtin;
+mod conditional;
+mod define;
+mod directive;
+mod embed;
+mod expand;
+mod expression;
+mod headers;
+mod include;
+mod lexer;
+mod literal;
+mod macros;
+mod pragma;
+mod predefined;
+mod print;
+mod scan;
+mod search;
+mod skip;
+mod substitute;
+mod text;
+mod token;
+
+use gimlet_base::{Diagnostics, FileSystem, Interner, Options, SourceMap, Span, Text};
+
+pub use headers::BUILTIN_HEADER_FOLDER;
+pub use literal::Encoding;
+pub use search::{Dependency, Folder, search_path};
+pub use token::{Token, TokenKind};
+
+/// The parser's answers to `__has_builtin` and its kin.
+#[derive(Clone, Copy)]
+pub struct Features {
+    pub has_builtin: fn(&str) -> u32,
+    pub has_attribute: fn(&str) -> u32,
+    pub has_c_attribute: fn(&str) -> u32,
+}
+
+pub struct Preprocessor<'a> {
+    pub names: Interner,
+    pub sources: SourceMap,
+    pub diagnostics: Diagnostics,
+    pub options: &'a Options,
+    features: Features,
+    dialect: scan::Dialect,
+    spellings: token::Spellings,
+    macros: macros::Macros,
+    file: lexer::OpenFile,
+    includes: include::Includes<'a>,
+    search: search::Search<'a>,
+    conditionals: Vec<conditional::Conditional>,
+    /// Tokens that come before the file's next one, last first.
+    pending: Vec<Token>,
+    expansion: expand::ExpansionState,
+    builtins: builtin::BuiltinState,
+    embedding: embed::Embedding,
+    /// While set, the end of the line is the end of the input.
+    in_directive: bool,
+    /// Present under `-E`.
+    printer: Option<Box<print::Printer>>,
+}
+
+/// What is left of a preprocessor at the end of its input.
+pub struct Finished {
+    pub names: Interner,
+    pub sources: SourceMap,
+    pub diagnostics: Diagnostics,
+    /// The files read besides the main one, in order of first use.
+    pub dependencies: Vec<Dependency>,
+    /// Whether the output depends on the time of day.
+    pub read_clock: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(
+        name: &str,
+        text: Text,
+        options: &'a Options,
+        files: &'a dyn FileSystem,
+        features: Features,
+    ) -> Self {
+        let mut preprocessor = Self {
+            names: Interner::with_capacity(3500),
+            sources: SourceMap::default(),
+            diagnostics: Diagnostics::new(options),
+            options,
+            features,
+            dialect: scan::Dialect::new(options),
+            spellings: token::Spellings::default(),
+            macros: macros::Macros::default(),
+            file: lexer::OpenFile::default(),
+            includes: include::Includes::default(),
+            search: search::Search::new(options, files),
+            conditionals: Vec::new(),
+            pending: Vec::new(),
+            expansion: expand::ExpansionState::default(),
+            builtins: builtin::BuiltinState::default(),
+            embedding: embed::Embedding::default(),
+            in_directive: false,
+            printer: None,
+        };
+        preprocessor.define_builtins();
+        preprocessor.open_main_file(name, text);
+        preprocessor
+    }
+
+    /// The next token of the unit; `Eof` for ever at its end, or after a fatal error.
+    #[inline]
+    pub fn next_token(&mut self) -> Token {
+        loop {
+            let token = self.next_expanded();
+            match token.kind {
+                TokenKind::Stray | TokenKind::Hash | TokenKind::HashHash => self.reject(token),
+                _ => return token,
+            }
+        }
+    }
+
+    /// The token's text as written, but for line splices.
+    #[inline]
+    pub fn spelling(&self, token: Token) -> &[u8] {
+        use TokenKind::*;
+        match token.kind {
+            Identifier => self.names[token.name()].as_bytes(),
+            Number | Character | String | Stray => self.spellings.get(token.value),
+            kind if token.has(token::flag::DIGRAPH) => scan::digraph_text(kind).as_bytes(),
+            kind => kind.text().as_bytes(),
+        }
+    }
+
+    pub fn finish(self) -> Finished {
+        Finished {
+            names: self.names,
+            sources: self.sources,
+            diagnostics: self.diagnostics,
+            dependencies: self.search.dependencies,
+            read_clock: self.builtins.read_clock,
+        }
+    }
+
+    /// The token's spelling, for a message.
+    fn show(&self, token: Token) -> String {
+        String::from_utf8_lossy(self.spelling(token)).into_owned()
+    }
+
+    #[cold]
+    fn reject(&mut self, token: Token) {
+        let spelling = self.spelling(token);
+        let message = match spelling.iter().find(|byte| matches!(byte, b'"' | b'\'')) {
+            Some(&quote) => format!("missing terminating {} character", quote as char),
+            None => format!("stray '{}' in program", text::describe_stray(spelling)),
+        };
+        self.error(token.span, message);
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.diagnostics.error(span, message);
+        if self.diagnostics.is_fatal() {
+            self.abandon_input();
+        }
+    }
+
+    #[cold]
+    fn fatal(&mut self, span: Span, message: impl Into<String>) {
+        self.diagnostics.fatal(span, message);
+        self.abandon_input();
+    }
+
+    #[cold]
+    fn exceed_limit(&mut self, span: Span, what: &str, limit: usize) {
+        self.fatal(span, format!("{what} exceeds the limit of {limit}"));
+    }
+
+    fn abandon_input(&mut self) {
+        self.pending.clear();
+        self.conditionals.clear();
+        self.includes.abandon();
+        self.file.position = self.file.text.len();
+    }
+}

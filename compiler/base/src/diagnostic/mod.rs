@@ -33,12 +33,21 @@ pub struct Diagnostic {
     pub notes: Vec<(Span, String)>,
     /// Its kind, if it is a warning or was made an error by `-Werror`.
     pub warning: Option<Warning>,
+    /// If it arose in a macro's expansion, the macro's name in its definition.
+    pub expanded_from: Option<Span>,
 }
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity: Severity::Error, span, message, notes: Vec::new(), warning: None }
+        Self {
+            severity: Severity::Error,
+            span,
+            message,
+            notes: Vec::new(),
+            warning: None,
+            expanded_from: None,
+        }
     }
 
     /// A warning, to be filtered by [`Diagnostics::push`].
@@ -182,9 +191,7 @@ impl Diagnostics {
         if !self.count(&mut diagnostic) {
             return;
         }
-        if let Some(expansion) = self.expansion_at(diagnostic.span) {
-            diagnostic.notes.push((expansion.definition, "in expansion of this macro".into()));
-        }
+        diagnostic.expanded_from = self.expansion_at(diagnostic.span).map(|it| it.definition);
         self.list.push(diagnostic);
         self.takes_notes = true;
     }

@@ -32,6 +32,11 @@ impl Renderer<'_> {
             *span,
             &format!("{}{}", visible(message), flag.unwrap_or_default()),
         );
+        if let Some(definition) = diagnostic.expanded_from {
+            let name = String::from_utf8_lossy(self.sources.text(definition));
+            let note = format!("in expansion of macro '{}'", visible(&name));
+            text += &self.message(Severity::Note, definition, &note);
+        }
         for (span, note) in notes {
             text += &self.message(Severity::Note, *span, &visible(note));
         }

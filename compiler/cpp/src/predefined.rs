@@ -1,0 +1,66 @@
+//! The macros that every unit starts with, as the text of two files.
+
+use gimlet_base::options::{MacroOption, Pic, StackProtector};
+use gimlet_base::{Level, Options, Standard};
+
+/// Those that no option changes.
+const FIXED: &str = include_str!("predefined.h");
+
+pub(crate) fn predefined(options: &Options) -> String {
+    let mut text = String::with_capacity(FIXED.len() + 1024);
+    let mut define_if = |condition: bool, definitions: &[&str]| {
+        for definition in definitions.iter().filter(|_| condition) {
+            text.extend(["#define ", definition, "\n"]);
+        }
+    };
+    let is_c = !options.preprocessor.assembly;
+    let standard = |standard| is_c && options.standard == standard;
+    define_if(true, &["__STDC__ 1"]);
+    define_if(standard(Standard::C99), &["__STDC_VERSION__ 199901L"]);
+    define_if(standard(Standard::C11), &["__STDC_VERSION__ 201112L"]);
+    define_if(standard(Standard::C17), &["__STDC_VERSION__ 201710L"]);
+    define_if(standard(Standard::C23), &["__STDC_VERSION__ 202311L"]);
+    define_if(options.freestanding, &["__STDC_HOSTED__ 0"]);
+    define_if(!options.freestanding, &["__STDC_HOSTED__ 1"]);
+    define_if(!is_c, &["__ASSEMBLER__ 1"]);
+    if options.preprocessor.no_system_macros {
+        return text;
+    }
+
+    let (level, protector) = (options.level, options.stack_protector);
+    define_if(true, &[concat!("__VERSION__ \"12.2.0 (Gimlet ", env!("CARGO_PKG_VERSION"), ")\"")]);
+    define_if(options.strict, &["__STRICT_ANSI__ 1"]);
+    define_if(!options.strict, &["linux 1", "unix 1"]);
+    define_if(options.gnu89_inline, &["__GNUC_GNU_INLINE__ 1"]);
+    define_if(!options.gnu89_inline, &["__GNUC_STDC_INLINE__ 1"]);
+    define_if(level > Level::O0, &["__OPTIMIZE__ 1"]);
+    define_if(options.optimize_size, &["__OPTIMIZE_SIZE__ 1"]);
+    define_if(level == Level::O0 || options.no_inline, &["__NO_INLINE__ 1"]);
+    define_if(options.pic != Pic::Off, &["__PIC__ 2", "__pic__ 2"]);
+    define_if(options.pic == Pic::Executable, &["__PIE__ 2", "__pie__ 2"]);
+    define_if(options.unsigned_char, &["__CHAR_UNSIGNED__ 1"]);
+    define_if(options.no_math_errno, &["__NO_MATH_ERRNO__ 1"]);
+    define_if(options.cf_protection, &["__CET__ 3"]);
+    define_if(protector == StackProtector::Basic, &["__SSP__ 1"]);
+    define_if(protector == StackProtector::Strong, &["__SSP_STRONG__ 3"]);
+    define_if(protector == StackProtector::All, &["__SSP_ALL__ 2"]);
+    text + FIXED
+}
+
+/// `-D` and `-U` as directives.
+pub(crate) fn command_line(options: &Options) -> String {
+    let mut text = String::new();
+    for option in &options.preprocessor.macros {
+        let directive = match option {
+            MacroOption::Define(definition) => {
+                let (name, body) = definition.split_once('=').unwrap_or((definition, "1"));
+                format!("#define {name} {body}")
+            }
+            MacroOption::Undefine(name) => format!("#undef {name}"),
+        };
+        // The comment keeps a last backslash from joining two options.
+        let line = directive.split(['\n', '\r']).next().unwrap_or_default();
+        text.extend([line, if line.trim_end().ends_with('\\') { "/**/\n" } else { "\n" }]);
+    }
+    text
+}
