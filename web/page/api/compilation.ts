@@ -1,0 +1,72 @@
+import { compile, ServiceError } from "./client";
+import type { Answer, CallGraph, CallGraphNode, Dump, Unit, Wanted } from "./types";
+
+/** Past either size, panes show one function at a time, so that dumps stay small. */
+const WHOLE_UNIT = { functions: 24, characters: 20_000 };
+
+/** One unit and what the service has said of it. Further outputs are fetched when first needed. */
+export class Compilation {
+  readonly graph: CallGraph;
+  /** The functions with a body that something reaches, in source order. */
+  readonly functions: CallGraphNode[];
+  private readonly answers = new Map<string, Promise<Answer>>();
+
+  static async start(unit: Unit, signal: AbortSignal): Promise<Compilation> {
+    const answer = await compile(unit, { outputs: ["asm"], dumps: ["callgraph"] }, signal);
+    return new Compilation(unit, answer, signal);
+  }
+
+  private constructor(
+    readonly unit: Unit,
+    readonly answer: Answer,
+    private readonly signal: AbortSignal,
+  ) {
+    const graph = answer.dumps?.callgraph;
+    this.graph = graph?.ir === "callgraph" ? graph : { nodes: [], edges: [], references: [] };
+    this.functions = this.graph.nodes
+      .filter((node) => node.kind === "function" && node.defined && node.reachable)
+      .sort((a, b) => (a.span?.line ?? 0) - (b.span?.line ?? 0));
+  }
+
+  get isSmall(): boolean {
+    return (
+      this.functions.length <= WHOLE_UNIT.functions &&
+      this.unit.source.length <= WHOLE_UNIT.characters
+    );
+  }
+
+  /** The function to show: the one asked for if it exists, or else the first entry point. */
+  chooseFunction(wanted: string): string {
+    const named = this.functions.find((node) => node.name === wanted);
+    return (named ?? this.functions.find((node) => node.needed) ?? this.functions[0])?.name ?? "";
+  }
+
+  /** The last function whose definition starts at or before a line. */
+  functionAt(file: string, line: number): CallGraphNode | undefined {
+    return this.functions.findLast(({ span }) => span?.file === file && span.line <= line);
+  }
+
+  ask(wanted: Wanted, options = this.unit.options): Promise<Answer> {
+    const key = JSON.stringify([wanted, options]);
+    let answer = this.answers.get(key);
+    if (!answer) {
+      answer = compile({ ...this.unit, options }, wanted, this.signal);
+      answer.catch(() => this.answers.delete(key));
+      this.answers.set(key, answer);
+    }
+    return answer;
+  }
+
+  /** A pass's dump: of the whole unit if that is small, and otherwise of one function. */
+  async dump(pass: string, name: string, options?: string): Promise<Dump> {
+    const functions = this.isSmall ? undefined : [name];
+    const answer = await this.ask({ outputs: [], dumps: [pass], functions }, options);
+    const dump = answer.dumps?.[pass];
+    if (dump) return dump;
+    throw new ServiceError(firstError(answer) ?? `The pass ${pass} did not run.`);
+  }
+}
+
+export function firstError(answer: Answer): string | undefined {
+  return answer.diagnostics.find(({ severity }) => severity === "error")?.message;
+}

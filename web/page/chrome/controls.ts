@@ -1,0 +1,136 @@
+/** Buttons, fields and menus. Those that show part of the state keep themselves up to date. */
+
+import type { App } from "../app";
+import { h, svg } from "../dom";
+import type { State } from "../state/state";
+
+const ICONS = {
+  close: "M4 4l8 8M12 4l-8 8",
+  download: "M8 2.5v8M4.5 7.5L8 11l3.5-3.5M3 13.5h10",
+  fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  link: "M6.5 9.5l3-3M7 4.5l1-1a3.2 3.2 0 014.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 013.5 8l1-1",
+  minus: "M3.5 8h9",
+  plus: "M8 3.5v9M3.5 8h9",
+  theme: "M13.5 9.5A6 6 0 016.5 2.5a6 6 0 107 7z",
+};
+
+export function icon(name: keyof typeof ICONS): SVGElement {
+  const attributes = { class: "icon", viewBox: "0 0 16 16", "aria-hidden": "true" };
+  return svg("svg", attributes, svg("path", { d: ICONS[name] }));
+}
+
+export function button(action: () => unknown, ...content: (Node | string)[]): HTMLButtonElement {
+  const element = h("button", { type: "button" }, ...content);
+  element.addEventListener("click", action);
+  return element;
+}
+
+export function iconButton(
+  name: keyof typeof ICONS,
+  label: string,
+  action: () => unknown,
+): HTMLButtonElement {
+  const properties = { className: "quiet square", title: label, ariaLabel: label };
+  return Object.assign(button(action, icon(name)), properties);
+}
+
+/** Controls tied to the state, until `lifetime` ends. */
+export class Controls {
+  constructor(
+    private readonly app: App,
+    private readonly lifetime?: AbortSignal,
+  ) {}
+
+  /** A button that is pressed while `isOn` holds, and applies `change` when clicked. */
+  toggle(
+    label: string,
+    isOn: (state: State) => boolean,
+    change: (state: State) => Partial<State>,
+  ): HTMLButtonElement {
+    const element = button(() => {
+      this.app.update(change(this.app.state.value));
+    }, label);
+    this.watch((state) => (element.ariaPressed = String(isOn(state))));
+    return element;
+  }
+
+  flag(label: string, key: "bytes" | "directives" | "changedOnly"): HTMLButtonElement {
+    const element = this.toggle(
+      label,
+      (state) => state[key],
+      (state) => ({ [key]: !state[key] }),
+    );
+    return Object.assign(element, { className: "flag" });
+  }
+
+  /** One of several, side by side. */
+  choice(
+    label: string,
+    options: string[],
+    read: (state: State) => string,
+    write: (option: string, state: State) => Partial<State>,
+  ): HTMLElement {
+    const buttons = options.map((option) =>
+      this.toggle(
+        option,
+        (state) => read(state) === option,
+        (state) => write(option, state),
+      ),
+    );
+    return h("div", { class: "choice", role: "group", "aria-label": label }, ...buttons);
+  }
+
+  field(label: string, key: "flags" | "compareOptions", placeholder: string): HTMLInputElement {
+    const element = textField(label, placeholder);
+    element.addEventListener("input", () => {
+      this.app.type({ [key]: element.value });
+    });
+    this.watch((state) => {
+      if (element.value !== state[key]) element.value = state[key];
+    });
+    return element;
+  }
+
+  watch(watcher: (state: State) => unknown): void {
+    this.app.state.watch(watcher, this.lifetime);
+  }
+}
+
+export function textField(label: string, placeholder = ""): HTMLInputElement {
+  const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
+  return h("input", { type: "text", "aria-label": label, placeholder, ...plain });
+}
+
+/** Makes `opener` open a panel below itself, which closes on Escape or a click elsewhere. */
+export function popover(opener: HTMLButtonElement, ...content: Node[]): HTMLElement {
+  const panel = h("div", { popover: "", class: "popover" }, ...content);
+  opener.popoverTargetElement = panel;
+  panel.addEventListener("beforetoggle", () => {
+    const { bottom, left, right } = opener.getBoundingClientRect();
+    const onLeft = left < innerWidth / 2;
+    panel.style.top = `${bottom + 6}px`;
+    panel.style.left = onLeft ? `min(${left}px, 100vw - var(--width) - 8px)` : "auto";
+    panel.style.right = onLeft
+      ? "auto"
+      : `min(${innerWidth - right}px, 100vw - var(--width) - 8px)`;
+  });
+  return panel;
+}
+
+export interface MenuItem {
+  label: string;
+  detail?: string;
+  action: () => unknown;
+}
+
+export function menu(opener: HTMLButtonElement, items: MenuItem[]): HTMLElement {
+  const buttons = items.map(({ label, detail, action }) =>
+    button(action, label, detail ? h("small", {}, detail) : ""),
+  );
+  const panel = popover(opener, ...buttons);
+  panel.classList.add("menu");
+  panel.addEventListener("click", () => {
+    panel.hidePopover();
+  });
+  return h("div", { class: "anchor" }, opener, panel);
+}

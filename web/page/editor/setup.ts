@@ -1,0 +1,71 @@
+/** CodeMirror, set up for C. Its colours are the page's custom properties. */
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import * as language from "@codemirror/language";
+import { c } from "@codemirror/legacy-modes/mode/clike";
+import { lintKeymap } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const colours = language.HighlightStyle.define([
+  { tag: [tags.keyword, tags.atom], color: "var(--keyword)" },
+  { tag: tags.typeName, color: "var(--type)" },
+  { tag: tags.number, color: "var(--number)" },
+  { tag: tags.string, color: "var(--string)" },
+  { tag: tags.comment, color: "var(--dim)" },
+  { tag: tags.meta, color: "var(--label)" },
+  { tag: tags.definition(tags.variableName), color: "var(--symbol)" },
+]);
+
+const theme = EditorView.theme({
+  "&": { height: "100%", color: "var(--text)" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { font: "var(--code)", fontVariantLigatures: "none" },
+  ".cm-content": { padding: "6px 0" },
+  ".cm-line": { padding: "0 12px 0 9px" },
+  ".cm-gutters": { background: "var(--surface)", color: "var(--faint)", border: "none" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 8px 0 12px" },
+  ".cm-cursor": { borderLeftColor: "var(--text)" },
+  "& .cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground":
+    { background: "var(--selection)" },
+  ".cm-tinted": {
+    background: "oklch(var(--tint) var(--hue) / var(--tint-alpha))",
+    boxShadow: "inset 3px 0 oklch(var(--tint) var(--hue))",
+  },
+  ".cm-thread": { background: "var(--same)", borderRadius: "3px", outline: "1px solid var(--lit)" },
+  ".cm-call": { borderRadius: "3px", outline: "1px dashed var(--lit)" },
+  ".cm-remark": {
+    padding: "1px 12px 3px 28px",
+    font: "var(--small)",
+    color: "var(--dim)",
+    whiteSpace: "normal",
+    contain: "inline-size",
+  },
+  ".cm-remark::before": { content: '"↑ "' },
+  ".cm-remark[data-kind=optimized]": { color: "var(--good)" },
+  ".cm-remark[data-kind=missed]": { color: "var(--warn)" },
+  ".cm-tooltip, .cm-panels": {
+    background: "var(--raised)",
+    color: "var(--text)",
+    borderColor: "var(--border)",
+    font: "var(--small)",
+  },
+  ".cm-textfield, .cm-button": { background: "var(--surface)", borderColor: "var(--border)" },
+  ".cm-panel.cm-search [name=close]": { color: "inherit" },
+});
+
+export const setup: Extension = [
+  lineNumbers(),
+  history(),
+  drawSelection(),
+  language.StreamLanguage.define(c),
+  language.syntaxHighlighting(colours),
+  language.bracketMatching(),
+  language.indentOnInput(),
+  language.indentUnit.of("    "),
+  keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
+  EditorView.contentAttributes.of({ "aria-label": "C source" }),
+  theme,
+];

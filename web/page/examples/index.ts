@@ -1,0 +1,61 @@
+/** The examples, each with the panes that make its point. */
+
+import { BLANK, type State } from "../state/state";
+import callGraph from "./call-graph.c";
+import controlFlow from "./control-flow.c";
+import division from "./division.c";
+import frames from "./frames.c";
+import inlining from "./inlining.c";
+import patterns from "./patterns.c";
+import phi from "./phi.c";
+import redundancy from "./redundancy.c";
+import jumpTable from "./switch.c";
+import welcome from "./welcome.c";
+
+interface Example {
+  title: string;
+  detail: string;
+  state: State;
+}
+
+function example(title: string, detail: string, state: Partial<State>): Example {
+  return { title, detail, state: { ...BLANK, ...state } };
+}
+
+export const WELCOME: State = { ...BLANK, source: welcome };
+
+export const EXAMPLES: Example[] = [
+  example("Sum of squares", "Source beside assembly", WELCOME),
+  example("The call graph", "Entry points, dead code, and why a call stays a call", {
+    source: callGraph,
+    panes: ["callgraph", "asm"],
+  }),
+  example("Blocks and edges", "From labels and gotos to a control flow graph", {
+    source: controlFlow,
+    panes: ["gimple", "cfg"],
+  }),
+  example("What a PHI is", "SSA form, where two paths join", {
+    source: phi,
+    panes: ["cfg", "ssa"],
+    views: { ssa: "Graph" },
+  }),
+  example("The machine description", "From operations to patterns to instructions", {
+    source: patterns,
+    panes: ["rtl", "asm"],
+  }),
+  example("Parameters and frames", "Registers, stack slots and live ranges", {
+    source: frames,
+    panes: ["allocated", "asm"],
+  }),
+  example("Inlining and folding", "One pass at a time", {
+    source: inlining,
+    panes: ["passes"],
+    changedOnly: true,
+  }),
+  example("Redundant work", "Common subexpressions, dead code and loop invariants", {
+    source: redundancy,
+    panes: ["ssa", "optimized"],
+  }),
+  example("A jump table", "What a switch becomes", { source: jumpTable, panes: ["cfg", "asm"] }),
+  example("Dividing by a constant", "-O0 against -O2", { source: division, panes: ["compare"] }),
+];

@@ -1,0 +1,76 @@
+/** The call graph, with what became of each symbol and each call. */
+
+import type { CallGraph, CallGraphEdge, CallGraphNode } from "../api/types";
+import type { Arrow, Box, Diagram } from "../views/diagram";
+
+/** Past this many symbols, only one function and its neighbours are drawn. */
+export const MOST_SYMBOLS = 60;
+
+export function callGraphDiagram(graph: CallGraph, around?: string): Diagram {
+  const calls = Map.groupBy(graph.edges, (edge) =>
+    JSON.stringify([edge.caller, edge.callee, edge.inline_failed]),
+  );
+  const arrows = [
+    ...[...calls.values()].flatMap(([first, ...rest]) => (first ? [callArrow(first, rest)] : [])),
+    ...graph.references.map(({ from, to }): Arrow => ({ from, to, kind: "reference" })),
+  ].filter(({ from, to }) => around === undefined || from === around || to === around);
+  const joined = new Set([around, ...arrows.flatMap(({ from, to }) => [from, to])]);
+  const nodes = graph.nodes.filter(({ name }) => around === undefined || joined.has(name));
+  const dead = new Set(nodes.filter((node) => !node.reachable).map((node) => node.name));
+  // The prefix keeps names such as `constructor` apart from the layout package's own properties.
+  return {
+    subject: `calls ${around ?? ""}`,
+    direction: "TB",
+    groups: [],
+    boxes: nodes.map((node) => ({ ...symbolBox(node), id: `@${node.name}` })),
+    arrows: arrows.map((arrow) => ({
+      ...arrow,
+      from: `@${arrow.from}`,
+      to: `@${arrow.to}`,
+      kind: dead.has(arrow.from) ? "dead" : arrow.kind,
+    })),
+  };
+}
+
+function callArrow(call: CallGraphEdge, twins: CallGraphEdge[]): Arrow {
+  const { caller, callee, span, inline_failed: reason } = call;
+  const note = reason === null ? "was inlined" : `was not inlined: ${reason}`;
+  return {
+    from: caller,
+    to: callee,
+    kind: reason === null ? "inlined" : "call",
+    label: (reason ?? "inlined") + (twins.length > 0 ? ` ×${twins.length + 1}` : ""),
+    row: { text: "", origin: { span }, note: `The call from ${caller} to ${callee} ${note}.` },
+  };
+}
+
+function symbolBox(node: CallGraphNode): Omit<Box, "id"> {
+  const [kind, fate, note] = fateOf(node);
+  const name = node.kind === "function" ? `${node.name}()` : node.name;
+  const row = {
+    origin: { span: node.span, function: node.name },
+    note: `${node.name} ${note}${node.address_taken ? " Its address is taken." : ""}`,
+  };
+  const tags = [fate, node.address_taken && node.kind === "function" && "address taken"];
+  const caption = tags.filter(Boolean).join(", ");
+  return {
+    kind,
+    rows: [
+      { ...row, text: name, kind: "heading" },
+      ...(caption ? [{ ...row, text: caption, kind: "caption" as const }] : []),
+    ],
+  };
+}
+
+/** A node's style, caption and explanation. */
+function fateOf(node: CallGraphNode): [string, string, string] {
+  if (!node.reachable) {
+    return ["dead", "unreachable", "is reached from no entry point, so it is never compiled."];
+  }
+  if (!node.defined) return ["external", "external", "is defined in some other unit."];
+  if (node.needed) return ["entry", "entry point", "can be used from other units, so it is kept."];
+  if (node.emitted) return ["symbol", "", "is kept because an entry point reaches it."];
+  return node.kind === "function"
+    ? ["absorbed", "inlined away", "has no code of its own, since no call to it is left."]
+    : ["absorbed", "optimised away", "has no storage, since no use of it is left."];
+}

@@ -1,0 +1,67 @@
+/** Live ranges as bars beside the insns, in a lane for each register and stack slot. */
+
+import type { Pseudo, RtlFunction } from "../api/types";
+import { h, place } from "../dom";
+import { flowRows } from "../rows/flow";
+import type { Row } from "../rows/row";
+import { pseudoValue, rtlFlow } from "../rows/rtl";
+import { hueOf } from "../thread";
+import type { Margin } from "../views/listing";
+import { ROW_HEIGHT, standFor } from "../views/row-element";
+
+const LANE_WIDTH = 28;
+/** Registers first, then stack slots. */
+const LANE_KINDS = ["register", "stack"];
+
+export function liveRanges(fn: RtlFunction): { rows: Row[]; margin: Margin } {
+  const rows = flowRows(rtlFlow(fn, "slim"));
+  const rowOfInsn = rows.flatMap((row, index) => (row.origin?.insn === undefined ? [] : [index]));
+  // An insn reads in the upper half of its row and writes in the lower.
+  const topOf = (point: number): number =>
+    ((rowOfInsn[point >> 1] ?? rows.length) + (point & 1) / 2) * ROW_HEIGHT;
+
+  const lanes = lanesOf(fn.pseudos);
+  const bars = lanes.flatMap((pseudos, lane) =>
+    pseudos.flatMap((pseudo) =>
+      pseudo.ranges.map(({ start, end }) => {
+        const top = topOf(start);
+        const height = topOf(end - 1) + ROW_HEIGHT / 2 - top;
+        const area = { left: lane * LANE_WIDTH + 4, top, width: LANE_WIDTH - 8, height };
+        return place(drawBar(fn, pseudo), area);
+      }),
+    ),
+  );
+  const names = lanes.map(([first]) =>
+    h("span", { "data-kind": first?.place.kind }, first?.place.text),
+  );
+  const margin: Margin = {
+    header: h("div", { class: "lane-names" }, ...names),
+    body: h("div", { class: "lanes" }),
+    width: lanes.length * LANE_WIDTH + 4,
+    paint(value) {
+      for (const bar of bars) bar.classList.toggle("followed", bar.dataset.value === value);
+    },
+  };
+  margin.body.style.width = `${lanes.length * LANE_WIDTH}px`;
+  for (const bar of bars) margin.body.append(bar);
+  return { rows, margin };
+}
+
+function lanesOf(pseudos: Pseudo[]): Pseudo[][] {
+  const collator = new Intl.Collator("en", { numeric: true });
+  return LANE_KINDS.flatMap((kind) => {
+    const placed = pseudos
+      .filter(({ place, ranges }) => place.kind === kind && ranges.length > 0)
+      .sort((a, b) => collator.compare(a.place.text, b.place.text));
+    return [...Map.groupBy(placed, ({ place }) => place.text).values()];
+  });
+}
+
+function drawBar(fn: RtlFunction, pseudo: Pseudo): HTMLElement {
+  const value = pseudoValue(pseudo);
+  const attributes = { class: "bar", "data-value": value.name, "data-kind": pseudo.place.kind };
+  const bar = h("div", attributes, pseudo.variable ?? value.name);
+  bar.style.setProperty("--hue", String(hueOf(pseudo.id)));
+  standFor(bar, { text: "", origin: { span: null, function: fn.name } }, { text: "", value });
+  return bar;
+}

@@ -1,0 +1,78 @@
+import type { GimpleFunction, Phi, SsaName, Statement } from "../api/types";
+import { plural } from "../dom";
+import { blockName, flowRows, type Flow } from "./flow";
+import { rowOfTokens, textRows, type Row, type Token, type Value } from "./row";
+
+type Values = ReadonlyMap<string, Value>;
+
+export function gimpleRows(fn: GimpleFunction): Row[] {
+  const origin = { span: fn.span, function: fn.name };
+  return [
+    { text: fn.signature, language: "gimple", kind: "heading", origin },
+    ...fn.locals.map((local): Row => ({ text: `  ${local}`, language: "gimple" })),
+    ...fn.statements.flatMap((statement) => statementRows(fn, statement)),
+    ...flowRows(gimpleFlow(fn)),
+  ];
+}
+
+export function gimpleFlow(fn: GimpleFunction): Flow {
+  const values = new Map(fn.names.map((name) => [name.name, ssaValue(fn, name)]));
+  const blocks = fn.blocks.map((block) => ({
+    ...block,
+    rows: [
+      ...block.phis.map((phi) => phiRow(fn, block.id, phi, values)),
+      ...block.statements.flatMap((statement) => statementRows(fn, statement, values)),
+    ],
+  }));
+  return { name: fn.name, blocks, loops: fn.loops };
+}
+
+function statementRows(fn: GimpleFunction, statement: Statement, values?: Values): Row[] {
+  const { id, code, span, text } = statement;
+  const origin = { span, function: fn.name, statement: id, copyOf: statement.origin };
+  const indented = code === "gimple_label" ? text : text.replace(/^/gm, "  ");
+  return textRows(indented, { language: "gimple", values, origin });
+}
+
+function phiRow(fn: GimpleFunction, block: number, phi: Phi, values: Values): Row {
+  const result = phi.result.text;
+  const args = phi.args.flatMap(({ pred, value, span }, index): Token[] => [
+    { text: index === 0 ? " <" : ", " },
+    {
+      text: `${value.text}(${pred})`,
+      style: "argument",
+      value: values.get(value.text),
+      argument: {
+        edge: { from: pred, to: block },
+        span,
+        note: `When control comes from ${blockName(pred)}, ${result} is ${value.text}.`,
+      },
+    },
+  ]);
+  const choices = phi.args.map(({ pred, value }) => `${value.text} from ${blockName(pred)}`);
+  const tokens = [
+    { text: "  # " },
+    { text: result, style: "value", value: values.get(result) },
+    { text: " = " },
+    { text: "PHI", style: "keyword" },
+    ...args,
+    { text: ">" },
+  ];
+  return rowOfTokens(tokens, {
+    values,
+    origin: { span: null, function: fn.name, statement: phi.id },
+    note: `A PHI picks by the edge that control came in on: ${result} is ${choices.join(", or ")}.`,
+  });
+}
+
+function ssaValue(fn: GimpleFunction, { name, type, variable, def, uses }: SsaName): Value {
+  const describe = (): string => {
+    const what = variable === null ? "a temporary" : `one version of ${variable}`;
+    const home = fn.blocks.find(({ phis, statements }) =>
+      [...phis, ...statements].some(({ id }) => id === def),
+    );
+    const defined = home ? `defined once, in ${blockName(home.id)}` : "as it is on entry";
+    return `${name} (${type}) is ${what}, ${defined}, and has ${plural(uses.length, "use")}.`;
+  };
+  return { name, def, describe };
+}
