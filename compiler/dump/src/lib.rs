@@ -4,7 +4,11 @@
 //! that names a kind is a string, so that a new kind breaks no reader. They know nothing of the
 //! IRs; the `convert` feature adds the code that does.
 
+#[cfg(feature = "convert")]
+mod convert;
 mod dot;
 mod json;
 
+#[cfg(feature = "convert")]
+pub use convert::Context;
 pub use json::*;

@@ -32,7 +32,8 @@ wire! {
         pub caller: String,
         pub callee: String,
         pub span: Option<Span>,
-        /// Why the call was not inlined; null when it was.
+        /// Why the call was not inlined: `no body`, `not inlinable`, `recursive`, `too large` or
+        /// `not considered`. Null when it was.
         pub inline_failed: Option<String>,
     }
 

@@ -14,8 +14,9 @@ wire! {
         pub text: String,
         /// Its result, name and parameters, as `text` has them.
         pub signature: String,
-        /// Its local declarations, as `text` has them.
-        pub locals: Vec<String>,
+        pub params: Vec<Operand>,
+        /// The memory in its frame that it uses.
+        pub slots: Vec<Slot>,
         /// Empty once the function has blocks.
         pub statements: Vec<Statement>,
         /// Empty before `cfg`.
@@ -23,6 +24,13 @@ wire! {
         pub loops: Vec<Loop>,
         /// Empty while the function is not in SSA form.
         pub names: Vec<SsaName>,
+    }
+
+    /// Memory in a function's frame: an aggregate, or a variable whose address is taken.
+    pub struct Slot {
+        pub name: String,
+        pub size: u64,
+        pub align: u32,
     }
 
     /// A basic block of statements.
@@ -40,7 +48,7 @@ wire! {
         /// `gimple_assign`, `gimple_call`, `gimple_cond`, `gimple_switch`, `gimple_goto`,
         /// `gimple_label`, `gimple_return`, `gimple_asm` or `gimple_debug`.
         pub code: String,
-        /// What an assignment computes or a condition tests: `plus_expr`, `lt_expr`.
+        /// What an assignment computes, a condition tests or an internal call does: `plus_expr`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub operation: Option<String>,
         /// What it writes.
@@ -57,8 +65,8 @@ wire! {
 
     /// A value or a place that a statement names.
     pub struct Operand {
-        /// `ssa_name`, `variable`, `integer`, `real`, `vector`, `undefined`, `address`, `symbol`,
-        /// `slot`, `memory` or `label`.
+        /// `ssa_name`, `variable`, `integer`, `real`, `vector`, `undefined`, `symbol` or `slot`
+        /// (the address of one), `memory` or `label`.
         pub kind: String,
         pub text: String,
         #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
@@ -69,7 +77,7 @@ wire! {
         /// A constant's value, or the offset in bytes of an address or memory reference.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub value: Option<String>,
-        /// The base of an address or memory reference.
+        /// The base of a memory reference.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "schema", schema(no_recursion))]
         pub operands: Vec<Operand>,

@@ -31,6 +31,9 @@ wire! {
         /// The name of a declaration, member or label.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub name: Option<String>,
+        /// An operator as C writes it: `+`, `+=`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub operator: Option<String>,
         /// A constant's value.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub value: Option<String>,
