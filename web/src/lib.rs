@@ -9,7 +9,7 @@ pub struct Asset {
     pub immutable: bool,
 }
 
-static FILES: &[(&str, Asset)] = &[];
+static FILES: &[(&str, Asset)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 /// The file at a route: `/` for the page itself, and the rest under `/assets/`.
 pub fn asset(path: &str) -> Option<Asset> {

@@ -136,7 +136,7 @@ export interface GimpleFunction {
   name: string;
   span: Span | null;
   signature: string;
-  locals: string[];
+  slots: { name: string; size: number }[];
   statements: Statement[];
   blocks: (Block & { phis: Phi[]; statements: Statement[] })[];
   loops: Loop[];

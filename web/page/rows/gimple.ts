@@ -1,6 +1,6 @@
-import type { GimpleFunction, Phi, SsaName, Statement } from "../api/types";
+import type { Block, GimpleFunction, Phi, SsaName, Statement } from "../api/types";
 import { plural } from "../dom";
-import { blockName, flowRows, type Flow } from "./flow";
+import { blockName, flowRows, isTerminal, type Flow } from "./flow";
 import { rowOfTokens, textRows, type Row, type Token, type Value } from "./row";
 
 type Values = ReadonlyMap<string, Value>;
@@ -9,7 +9,10 @@ export function gimpleRows(fn: GimpleFunction): Row[] {
   const origin = { span: fn.span, function: fn.name };
   return [
     { text: fn.signature, language: "gimple", kind: "heading", origin },
-    ...fn.locals.map((local): Row => ({ text: `  ${local}`, language: "gimple" })),
+    ...fn.slots.map(({ name, size }): Row => ({
+      text: `  slot ${name}[${size}];`,
+      language: "gimple",
+    })),
     ...fn.statements.flatMap((statement) => statementRows(fn, statement)),
     ...flowRows(gimpleFlow(fn)),
   ];
@@ -17,14 +20,26 @@ export function gimpleRows(fn: GimpleFunction): Row[] {
 
 export function gimpleFlow(fn: GimpleFunction): Flow {
   const values = new Map(fn.names.map((name) => [name.name, ssaValue(fn, name)]));
-  const blocks = fn.blocks.map((block) => ({
+  // Where a name stands for a parameter's incoming value, its text has this mark.
+  for (const value of [...values.values()])
+    if (value.def === null) values.set(`${value.name}(D)`, value);
+  const blocks = fn.blocks.map((block, index) => ({
     ...block,
     rows: [
       ...block.phis.map((phi) => phiRow(fn, block.id, phi, values)),
       ...block.statements.flatMap((statement) => statementRows(fn, statement, values)),
+      ...finalGoto(block, fn.blocks[index + 1]),
     ],
   }));
   return { name: fn.name, blocks, loops: fn.loops };
+}
+
+/** The jump that a block's one edge stands for, unless it leads to the block that is next. */
+function finalGoto({ id, succs: [edge] }: Block, next: Block | undefined): Row[] {
+  const isPlain = edge?.kind === "fallthru" && !isTerminal(id) && !isTerminal(edge.to);
+  return isPlain && edge.to !== next?.id
+    ? textRows(`  goto <bb ${edge.to}>;`, { language: "gimple" })
+    : [];
 }
 
 function statementRows(fn: GimpleFunction, statement: Statement, values?: Values): Row[] {

@@ -27,7 +27,7 @@ const PATTERNS: Record<Language, RegExp> = {
     STRING,
     String.raw`(?<label><(?:bb |L|D\.)\d+>)`,
     String.raw`(?<keyword>\b(?:${CONTROL}|PHI|MEM|[A-Z_]+_EXPR)\b)`,
-    String.raw`(?<type>\b(?:void|(?:v\d+)?[if](?:8|16|32|64|80|128))\b)`,
+    String.raw`(?<type>\b(?:${C_TYPES}|slot|__int128|__float\d+|v\d+[qhsd][if])\b)`,
     CALLED,
     String.raw`${WORD}(?:\(D\))?`,
     NUMBER,

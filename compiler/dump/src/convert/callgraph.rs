@@ -36,7 +36,8 @@ impl Context<'_> {
             shown.insert(from);
             shown.extend(calls.iter().map(|call| call.to).chain(named.iter().copied()));
             edges.extend(calls.iter().map(|call| self.edge(from, call, &decisions)));
-            let reference = |to| json::CallGraphReference { from: self.name(from), to: self.name(to) };
+            let reference =
+                |to| json::CallGraphReference { from: self.name(from), to: self.name(to) };
             references.extend(named.into_iter().map(reference));
         }
         let nodes = shown.into_iter().map(|id| self.node(graph, emitted, id)).collect();
@@ -79,7 +80,12 @@ impl Context<'_> {
         }
     }
 
-    fn edge(&self, caller: SymbolId, call: &Reference, decisions: &Decisions) -> json::CallGraphEdge {
+    fn edge(
+        &self,
+        caller: SymbolId,
+        call: &Reference,
+        decisions: &Decisions,
+    ) -> json::CallGraphEdge {
         // A reference has the span of the callee's name, and a decision that of the whole call.
         let Span { start, end } = call.span;
         let decision = decisions

@@ -20,9 +20,11 @@ pub fn of(op: Op) -> (&'static str, Option<String>) {
         Op::Select(test) => assign(&format!("select_{}", comparison(test))),
         Op::ExtractLane(_) => assign("bit_field_ref"),
         Op::BuildVector => assign("constructor"),
-        Op::Overflow { op, signed } => {
-            internal(format!("{}{}_overflow", if signed { "" } else { "unsigned_" }, snake_case(op)))
-        }
+        Op::Overflow { op, signed } => internal(format!(
+            "{}{}_overflow",
+            if signed { "" } else { "unsigned_" },
+            snake_case(op)
+        )),
         Op::ThreadAddress(_) => internal("thread_address".into()),
         Op::MemCopy { may_overlap: false, .. } => internal("memcpy".into()),
         Op::MemCopy { may_overlap: true, .. } => internal("memmove".into()),

@@ -89,10 +89,8 @@ impl json::Span {
 impl json::Diagnostic {
     pub fn new(renderer: &Renderer, diagnostic: &Diagnostic) -> Self {
         let sources = renderer.sources;
-        let note = |span, message| json::DiagnosticNote {
-            message,
-            span: json::Span::new(sources, span),
-        };
+        let note =
+            |span, message| json::DiagnosticNote { message, span: json::Span::new(sources, span) };
         let expansion = diagnostic.expanded_from.map(|name| {
             let text = String::from_utf8_lossy(sources.text(name));
             note(name, format!("in expansion of macro '{text}'"))

@@ -114,7 +114,8 @@ impl Converter<'_> {
                     Init::Parts(parts) => Some(self.initializer(parts, unit[decl].ty)),
                 };
                 let value = value.map(|value| value.as_the("initializer"));
-                TreeNode::new("decl_expr").of([Some(self.declared(decl)), value].into_iter().flatten())
+                TreeNode::new("decl_expr")
+                    .of([Some(self.declared(decl)), value].into_iter().flatten())
             }
             StmtKind::Block(list) => {
                 TreeNode::new("bind_expr").of(unit[list].iter().map(|&it| self.statement(it)))
@@ -229,7 +230,9 @@ impl Converter<'_> {
             ExprKind::Unary(op, _) => unary(op),
             ExprKind::Binary(op, ..) => TreeNode::operator(binary(op), op.spelling()),
             ExprKind::Compare(op, ..) => TreeNode::operator(comparison(op), op.spelling()),
-            ExprKind::PointerOffset(op, ..) => TreeNode::operator("pointer_plus_expr", op.spelling()),
+            ExprKind::PointerOffset(op, ..) => {
+                TreeNode::operator("pointer_plus_expr", op.spelling())
+            }
             ExprKind::PointerDifference(..) => TreeNode::operator("pointer_diff_expr", "-"),
             ExprKind::And(..) => TreeNode::operator("truth_andif_expr", "&&"),
             ExprKind::Or(..) => TreeNode::operator("truth_orif_expr", "||"),

@@ -60,7 +60,9 @@ impl Writer {
                 self.put("do").indented(&node.operands[..1]).new_line();
                 self.put("while (").expression(condition).put(");")
             }
-            ("switch_stmt", [value, _]) => self.put("switch (").expression(value).put(")").body(node),
+            ("switch_stmt", [value, _]) => {
+                self.put("switch (").expression(value).put(")").body(node)
+            }
             ("case_label_expr", _) => match &node.value {
                 Some(value) => self.put("case ").put(value).put(":"),
                 None => self.put("default:"),
@@ -145,7 +147,9 @@ impl Writer {
             ("modify_expr", Some(operator), [a, b]) => {
                 self.operand(a).put(" ").put(operator).put(" ").expression(b)
             }
-            (_, Some(operator), [a, b]) => self.operand(a).put(" ").put(operator).put(" ").operand(b),
+            (_, Some(operator), [a, b]) => {
+                self.operand(a).put(" ").put(operator).put(" ").operand(b)
+            }
             (_, Some(operator), [a]) => self.put(operator).operand(a),
             ("cond_expr", _, [condition, a, b]) => {
                 self.operand(condition).put(" ? ").operand(a).put(" : ").operand(b)
