@@ -8,7 +8,7 @@ use crate::{BinaryOp, Comparison, Function, Op, StatementId, Ty, UnaryOp, ValueI
 define_id! { pub struct VariableId; }
 define_id! { pub struct BindId; }
 
-/// A parameter or an automatic variable. Each inlined copy of one is a variable of its own.
+/// A parameter or a variable declared in the function; a static one has no slot and no binds. Each inlined copy of one is a variable of its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Variable {
     pub name: gimlet_base::Name,

@@ -198,7 +198,7 @@ pub enum Intrinsic {
 }
 
 /// An inline `asm`. The statement's operands are, in order, the address of each output that is
-/// in memory and then the inputs; its results are the other outputs. A `+` output in a register
+/// in memory and then the inputs; its results are the other outputs. A `+` output
 /// is split: it becomes `=`, and a matching input goes after those that the source wrote.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Asm {

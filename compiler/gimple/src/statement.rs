@@ -3,7 +3,7 @@
 use gimlet_base::{Location, define_id};
 
 use crate::uses::OperandRange;
-use crate::{BlockId, Function, Op, Position, Ty, Value, ValueId};
+use crate::{BlockId, Form, Function, Op, Position, Ty, Value, ValueId};
 
 define_id! {
     /// Never reused, and shared with PHIs and debug statements.
@@ -215,7 +215,7 @@ impl Function {
     /// that the binds survive.
     pub fn remove(&mut self, statement: StatementId) {
         for result in self.results(statement) {
-            if self.definition(result) == Some(statement) {
+            if self.form == Form::Ssa && self.definition(result) == Some(statement) {
                 self.salvage_binds(result);
             }
         }

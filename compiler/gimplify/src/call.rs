@@ -1,0 +1,197 @@
+//! Calls: the caller's side of the ABI, and the library functions that GIMPLE has statements for.
+
+use gimlet_base::SymbolId;
+use gimlet_gimple::{Call, Comparison, Op, Passing, Ty, UnaryOp, ValueId};
+use gimlet_tree::{Builtin, ExprId, ExprKind, List, Type};
+use smallvec::{SmallVec, smallvec};
+
+use crate::abi::Registers;
+use crate::gimplifier::{Gimplifier, Rvalue, Shape};
+use crate::place::{Address, Place};
+use crate::signature::Transport;
+
+/// A call whose arguments are being gathered.
+struct PendingCall {
+    call: Call,
+    operands: SmallVec<[ValueId; 8]>,
+    registers: Registers,
+    result: Transport,
+    /// Where a result that is no scalar should end up.
+    destination: Option<Address>,
+}
+
+impl PendingCall {
+    fn pass(&mut self, value: ValueId, passing: Passing) {
+        self.operands.push(value);
+        self.call.passing.push(passing);
+    }
+}
+
+impl Gimplifier<'_> {
+    /// `destination` is memory for an aggregate result, which the callee cannot otherwise reach.
+    pub fn call(
+        &mut self,
+        callee: ExprId,
+        arguments: List<ExprId>,
+        result: Type,
+        destination: Option<Address>,
+    ) -> Rvalue {
+        let unit = self.unit;
+        let is_pack =
+            |&it: &ExprId| matches!(unit[it].kind, ExprKind::Builtin(Builtin::VaArgPack, _));
+        let forwards_varargs = unit[arguments].last().is_some_and(is_pack);
+        let arguments = &unit[arguments][..arguments.len() - usize::from(forwards_varargs)];
+        let (symbol, target) = match unit[callee].kind {
+            ExprKind::Global(symbol, _) if self.types.pointee(unit[callee].ty).is_none() => {
+                (Some(symbol), self.function.symbol_address(symbol, 0))
+            }
+            _ => (None, self.scalar(callee)),
+        };
+        // From right to left, as gcc does and as some programs have come to rely on.
+        let mut values: SmallVec<[Rvalue; 6]> =
+            arguments.iter().rev().map(|&it| self.value(it)).collect();
+        values.reverse();
+        if let Some(value) = symbol.and_then(|symbol| self.open_coded(symbol, &values, result)) {
+            return value;
+        }
+
+        let mut pending = self.start_call(target, result, destination);
+        let signature = self.types.signature(unit[callee].ty);
+        pending.call.variadic = signature.is_none_or(|it| it.is_variadic || !it.has_prototype);
+        pending.call.forwards_varargs = forwards_varargs;
+        for (&argument, value) in arguments.iter().zip(values) {
+            self.pass(&mut pending, value, unit[argument].ty);
+        }
+        if let Some(chain) = symbol.and_then(|symbol| self.chain_for(symbol)) {
+            pending.pass(chain, Passing::Chain);
+        }
+        let value = self.finish_call(pending, result);
+        if symbol.is_some_and(|symbol| self.symbols[symbol].attributes.no_return) {
+            self.emit().effect(Op::Unreachable, &[]);
+        }
+        value
+    }
+
+    /// Calls a support function that takes scalars.
+    pub fn runtime_call(&mut self, name: &str, arguments: &[ValueId], result: Type) -> Rvalue {
+        let target = self.function.symbol_address(self.symbols.runtime(name), 0);
+        let mut pending = self.start_call(target, result, None);
+        arguments.iter().for_each(|&argument| pending.pass(argument, Passing::Scalar));
+        self.finish_call(pending, result)
+    }
+
+    fn start_call(
+        &mut self,
+        target: ValueId,
+        ty: Type,
+        destination: Option<Address>,
+    ) -> PendingCall {
+        let is_aggregate = matches!(self.shape(ty), Shape::Complex(_) | Shape::Memory);
+        let mut pending = PendingCall {
+            call: Call::default(),
+            operands: smallvec![target],
+            registers: Registers::default(),
+            result: self.result_transport(ty),
+            destination: destination.or_else(|| is_aggregate.then(|| self.temporary(ty))),
+        };
+        if let (Transport::Reference, Some(destination)) = (&pending.result, pending.destination) {
+            pending.registers.take([Ty::POINTER]);
+            pending.pass(self.pointer(destination), Passing::Scalar);
+        }
+        pending
+    }
+
+    fn pass(&mut self, pending: &mut PendingCall, value: Rvalue, ty: Type) {
+        match self.argument_transport(ty, &mut pending.registers) {
+            Transport::Scalar(scalar) => {
+                let signed = self.types.is_signed(ty);
+                let widened = self.emit().resize(value.scalar(), scalar.max(Ty::I32), signed);
+                pending.pass(widened, Passing::Scalar);
+            }
+            Transport::Pieces(pieces) => {
+                let address = self.in_memory(value, ty);
+                for (index, &piece) in pieces.iter().enumerate() {
+                    pending.pass(
+                        self.load_piece(address, piece),
+                        self.piece_passing(ty, &pieces, index),
+                    );
+                }
+            }
+            Transport::Stack { size, align } => {
+                let address = self.in_memory(value, ty);
+                pending.pass(self.pointer(address), Passing::Memory { size, align });
+            }
+            Transport::Reference => {
+                let copy = self.temporary(ty);
+                self.write(Place::Memory(copy), ty, value);
+                pending.pass(copy.base, Passing::Scalar);
+            }
+        }
+    }
+
+    fn finish_call(&mut self, pending: PendingCall, ty: Type) -> Rvalue {
+        let mut results = self.function.new_names(&pending.result.types());
+        let call = self.function.calls.push(pending.call);
+        self.emit().statement(Op::Call(call), &pending.operands, results);
+        let Some(destination) = pending.destination else {
+            return results.next().map_or(Rvalue::Void, Rvalue::Scalar);
+        };
+        if let Transport::Pieces(pieces) = pending.result {
+            pieces
+                .into_iter()
+                .zip(results)
+                .for_each(|(piece, it)| self.store_piece(destination, piece, it));
+        }
+        self.read(Place::Memory(destination), ty)
+    }
+
+    /// Does the work of a library function without calling it, if GIMPLE can.
+    fn open_coded(
+        &mut self,
+        symbol: SymbolId,
+        arguments: &[Rvalue],
+        result: Type,
+    ) -> Option<Rvalue> {
+        let symbol = Some(&self.symbols[symbol]).filter(|it| it.attributes.library)?;
+        let scalar = |value: &Rvalue| if let Rvalue::Scalar(it) = *value { Some(it) } else { None };
+        let mut operands: SmallVec<[ValueId; 4]> =
+            arguments.iter().map(scalar).collect::<Option<_>>()?;
+        let types: SmallVec<[Ty; 4]> = operands.iter().map(|&it| self.function.ty(it)).collect();
+        let op = match (&symbol.name[..], &types[..]) {
+            _ if types.first().is_none_or(|&first| self.shape(result) != Shape::Scalar(first)) => {
+                return None;
+            }
+            (name @ ("memcpy" | "memmove"), [Ty::I64, Ty::I64, Ty::I64]) => {
+                Op::MemCopy { may_overlap: name == "memmove", volatile: false }
+            }
+            ("memset", [Ty::I64, Ty::I32, Ty::I64]) => {
+                operands[1] = self.emit().resize(operands[1], Ty::I8, false);
+                Op::MemSet { volatile: false }
+            }
+            (name @ "sqrt", [Ty::F64]) | (name @ "sqrtf", [Ty::F32]) if self.is_optimizing() => {
+                return Some(self.square_root(name, operands[0], result));
+            }
+            _ => return None,
+        };
+        self.emit().effect(op, &operands);
+        Some(Rvalue::Scalar(operands[0]))
+    }
+
+    /// The instruction, but for a negative operand: the library must then set `errno`.
+    fn square_root(&mut self, name: &str, operand: ValueId, ty: Type) -> Rvalue {
+        let scalar = self.function.ty(operand);
+        let root = Rvalue::Scalar(self.emit().unary(UnaryOp::Sqrt, operand, scalar));
+        if self.options.no_math_errno {
+            return root;
+        }
+        let (result, zero, [negative, done]) =
+            (self.scratch(ty), self.zero_like(operand), self.new_labels());
+        self.write(result, ty, root);
+        self.jump_if(Comparison::FloatLt, [operand, zero], [negative, done], Some(false));
+        self.define(negative);
+        let root = self.runtime_call(name, &[operand], ty);
+        self.write(result, ty, root);
+        self.define(done);
+        self.read(result, ty)
+    }
+}

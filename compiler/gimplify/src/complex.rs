@@ -1,0 +1,103 @@
+//! Complex arithmetic, on pairs of scalars.
+
+use gimlet_gimple::{BinaryOp, Comparison, Ty, ValueId};
+use gimlet_tree::{self as tree, CompareOp, Type};
+
+use crate::gimplifier::{Gimplifier, Rvalue};
+use crate::place::Place;
+
+impl Gimplifier<'_> {
+    /// The real and imaginary parts of a real or complex value.
+    pub fn parts(&mut self, value: Rvalue) -> (ValueId, ValueId) {
+        match value {
+            Rvalue::Complex(real, imaginary) => (real, imaginary),
+            _ => (value.scalar(), self.zero_like(value.scalar())),
+        }
+    }
+
+    /// A real operand has no imaginary part at all, which keeps signed zeros and infinities right.
+    pub fn complex_binary(&mut self, op: tree::BinaryOp, ty: Type, x: Rvalue, y: Rvalue) -> Rvalue {
+        use Rvalue::{Complex, Scalar};
+        use tree::BinaryOp::{Add, Divide, Multiply, Subtract};
+        let part = self.types.element(ty).expect("a complex type has parts");
+        let apply = |this: &mut Self, a, b| this.scalar_binary(op, part, a, b);
+        match (op, x, y) {
+            (Add | Subtract, Complex(a, b), Scalar(c)) => Complex(apply(self, a, c), b),
+            (Add, Scalar(a), Complex(c, d)) => Complex(apply(self, a, c), d),
+            (Subtract, Scalar(a), Complex(c, d)) => Complex(apply(self, a, c), self.negate(d)),
+            (Multiply | Divide, Complex(a, b), Scalar(c))
+            | (Multiply, Scalar(c), Complex(a, b)) => Complex(apply(self, a, c), apply(self, b, c)),
+            _ => {
+                let ((a, b), (c, d)) = (self.parts(x), self.parts(y));
+                match (op, self.types.float_kind(part).is_some()) {
+                    (Multiply, true) => self.float_product(ty, [a, b, c, d]),
+                    (Multiply, false) => self.product([a, b, c, d]),
+                    (Divide, true) => self.complex_runtime_call("div", ty, [a, b, c, d], None),
+                    (Divide, false) => self.integer_quotient(part, [a, b, c, d]),
+                    _ => Complex(apply(self, a, c), apply(self, b, d)),
+                }
+            }
+        }
+    }
+
+    /// `a * b op c * d`
+    fn two_products(&mut self, op: BinaryOp, [a, b, c, d]: [ValueId; 4]) -> ValueId {
+        let left = self.emit().binary(BinaryOp::Mul, a, b);
+        let right = self.emit().binary(BinaryOp::Mul, c, d);
+        self.emit().binary(op, left, right)
+    }
+
+    fn product(&mut self, [a, b, c, d]: [ValueId; 4]) -> Rvalue {
+        let real = self.two_products(BinaryOp::Sub, [a, c, b, d]);
+        Rvalue::Complex(real, self.two_products(BinaryOp::Add, [a, d, b, c]))
+    }
+
+    /// The plain product, unless it has a NaN: the library then recovers the infinities.
+    fn float_product(&mut self, ty: Type, parts: [ValueId; 4]) -> Rvalue {
+        let (plain, result) = (self.product(parts), self.scratch(ty));
+        self.write(result, ty, plain);
+        let (real, imaginary) = self.parts(plain);
+        let (recover, done) = (self.function.new_label(), self.function.new_label());
+        self.jump_if(Comparison::Unordered, [real, imaginary], [recover, done], Some(false));
+        self.define(recover);
+        self.complex_runtime_call("mul", ty, parts, Some(result));
+        self.define(done);
+        self.read(result, ty)
+    }
+
+    fn integer_quotient(&mut self, part: Type, [a, b, c, d]: [ValueId; 4]) -> Rvalue {
+        let norm = self.two_products(BinaryOp::Add, [c, c, d, d]);
+        let real = self.two_products(BinaryOp::Add, [a, c, b, d]);
+        let imaginary = self.two_products(BinaryOp::Sub, [b, c, a, d]);
+        let mut divide = |value| self.scalar_binary(tree::BinaryOp::Divide, part, value, norm);
+        Rvalue::Complex(divide(real), divide(imaginary))
+    }
+
+    fn complex_runtime_call(
+        &mut self,
+        operation: &str,
+        ty: Type,
+        parts: [ValueId; 4],
+        into: Option<Place>,
+    ) -> Rvalue {
+        let mode = match self.function.ty(parts[0]) {
+            Ty::F32 => 's',
+            Ty::F64 => 'd',
+            Ty::F80 => 'x',
+            _ => 't',
+        };
+        let value = self.runtime_call(&format!("__{operation}{mode}c3"), &parts, ty);
+        into.map_or(value, |place| self.write(place, ty, value))
+    }
+
+    pub fn complex_compare(&mut self, op: CompareOp, x: Rvalue, y: Rvalue) -> ValueId {
+        let ((a, b), (c, d)) = (self.parts(x), self.parts(y));
+        let (comparison, join) = match op {
+            CompareOp::Equal => (self.not_equal(a).inverted(), BinaryOp::And),
+            _ => (self.not_equal(a), BinaryOp::Or),
+        };
+        let real = self.emit().compare(comparison, a, c, Ty::I32);
+        let imaginary = self.emit().compare(comparison, b, d, Ty::I32);
+        self.emit().binary(join, real, imaginary)
+    }
+}

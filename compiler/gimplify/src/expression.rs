@@ -1,0 +1,140 @@
+//! Expressions: each kind goes to the module that knows it.
+
+use gimlet_gimple::Op;
+use gimlet_tree::{ExprId, ExprKind, StmtId, Type};
+
+use crate::gimplifier::{Gimplifier, Rvalue, Shape};
+use crate::place::Place;
+
+impl Gimplifier<'_> {
+    pub fn value(&mut self, expr: ExprId) -> Rvalue {
+        self.at(self.unit[expr].span, |this| this.compute(expr))
+    }
+
+    pub fn scalar(&mut self, expr: ExprId) -> gimlet_gimple::ValueId {
+        self.value(expr).scalar()
+    }
+
+    /// Evaluates an expression for its side effects alone.
+    pub fn effect(&mut self, expr: ExprId) {
+        self.at(self.unit[expr].span, |this| match this.unit[expr].kind {
+            ExprKind::Modify { op, target, value, computation, .. } => {
+                this.modify(op, [target, value], computation, false);
+            }
+            ExprKind::Convert(operand) => this.effect(operand),
+            ExprKind::Comma(first, second) => {
+                this.effect(first);
+                this.effect(second);
+            }
+            ExprKind::Conditional(condition, then, otherwise) => {
+                this.either(condition, |this| this.effect(then), |this| this.effect(otherwise));
+            }
+            _ => _ = this.compute(expr),
+        });
+    }
+
+    fn compute(&mut self, expr: ExprId) -> Rvalue {
+        use ExprKind::*;
+        let ty = self.unit[expr].ty;
+        let scalar = match self.unit[expr].kind {
+            Error => unreachable!("a unit with errors is not lowered"),
+            Int(_) | WideInt(_) => {
+                let value = self.unit.int_value(expr).expect("an integer constant");
+                self.function.int(self.scalar_type(ty), value)
+            }
+            Float(float) => self.function.float(self.unit[float]),
+            Local(_) | Global(..) | String(_) | Deref(_) | Index(..) | Member(..) | Lane(..)
+            | Real(_) | Imaginary(_) | CompoundLiteral(..) => {
+                let place = self.place(expr);
+                return self.read(place, ty);
+            }
+            AddressOf(object) | Decay(object) => {
+                let address = self.address(object);
+                self.pointer(address)
+            }
+            LabelAddress(label) => self.label_address(label),
+            Convert(operand) if self.shape(ty) == Shape::Void => {
+                self.effect(operand);
+                return Rvalue::Void;
+            }
+            Convert(operand) => {
+                let value = self.value(operand);
+                return self.convert(value, self.unit[operand].ty, ty);
+            }
+            BitCast(operand) => return self.bit_cast(operand, ty),
+            Splat(operand) => return self.splat(operand, ty),
+            Complex(real, imaginary) => {
+                return Rvalue::Complex(self.scalar(real), self.scalar(imaginary));
+            }
+            Unary(op, operand) => {
+                let value = self.value(operand);
+                return self.unary(op, ty, value);
+            }
+            Binary(op, left, right) | PointerOffset(op, left, right) => {
+                let (left, right) = (self.value(left), self.value(right));
+                return self.binary(op, ty, left, right);
+            }
+            Compare(op, left, right) => return self.compare(op, [left, right], ty),
+            PointerDifference(left, right) => self.pointer_difference(left, right),
+            And(..) | Or(..) => self.truth_value(expr),
+            Conditional(condition, then, otherwise) => {
+                return self.conditional(condition, [then, otherwise], ty);
+            }
+            Comma(first, second) => {
+                self.effect(first);
+                return self.value(second);
+            }
+            Assign(target, value) => return self.assign(target, value),
+            Modify { op, is_postfix, target, value, computation } => {
+                return self.modify(op, [target, value], computation, is_postfix);
+            }
+            Call(callee, arguments) => return self.call(callee, arguments, ty, None),
+            Builtin(builtin, arguments) => return self.builtin(builtin, &self.unit[arguments], ty),
+            Statements(block, result) => return self.statement_expression(block, result, ty),
+        };
+        Rvalue::Scalar(scalar)
+    }
+
+    fn conditional(
+        &mut self,
+        condition: ExprId,
+        [then, otherwise]: [ExprId; 2],
+        ty: Type,
+    ) -> Rvalue {
+        if self.shape(ty) == Shape::Void {
+            self.either(condition, |this| this.effect(then), |this| this.effect(otherwise));
+            return Rvalue::Void;
+        }
+        let result = self.scratch(ty);
+        let arm = |value| move |this: &mut Self| this.initialize(result, value);
+        self.either(condition, arm(then), arm(otherwise));
+        self.read(result, ty)
+    }
+
+    /// A place for a value that is made on several paths.
+    pub fn scratch(&mut self, ty: Type) -> Place {
+        match self.shape(ty) {
+            Shape::Scalar(scalar) => {
+                let name = self.function.new_name(scalar, None);
+                self.home_names.insert(name);
+                Place::Name(name)
+            }
+            _ => Place::Memory(self.temporary(ty).punned()),
+        }
+    }
+
+    fn statement_expression(&mut self, block: StmtId, result: Option<ExprId>, ty: Type) -> Rvalue {
+        self.in_block(block, |this| match result.map(|result| this.value(result)) {
+            // The value outlives the block's variables, and what later code does to others.
+            Some(Rvalue::Scalar(name)) if this.home_names.contains(name) => {
+                let ty = this.function.ty(name);
+                Rvalue::Scalar(this.emit().value(Op::Copy, &[name], ty))
+            }
+            Some(value @ Rvalue::Memory(_)) if !this.has_variable_size(ty) => {
+                let copy = Place::Memory(this.temporary(ty));
+                this.write(copy, ty, value)
+            }
+            value => value.unwrap_or(Rvalue::Void),
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! Labels and jumps, and what must happen when a jump leaves a scope.
+
+use gimlet_base::{DeclId, FxHashMap, Location, Span};
+use gimlet_gimple::{BlockId, Intrinsic, Op, Ty, ValueId, Values};
+use gimlet_tree::{ExprId, LabelId, Type};
+
+use crate::gimplifier::{Gimplifier, Rvalue};
+use crate::place::Place;
+
+/// Where `break` or `continue` leads, and the innermost guard in scope there.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub label: ValueId,
+    pub guard: Option<DeclId>,
+}
+
+#[derive(Default)]
+pub struct Jumps {
+    pub on_break: Option<Target>,
+    pub on_continue: Option<Target>,
+    /// The innermost local in scope that has a cleanup or a variable size.
+    pub guard: Option<DeclId>,
+    /// How many calls of `alloca` have been lowered. Their memory outlives any scope.
+    pub allocas: usize,
+    /// For each local of variable size: the stack pointer and `allocas` from before it.
+    saved_stacks: FxHashMap<DeclId, (Place, usize)>,
+    labels: FxHashMap<LabelId, ValueId>,
+    /// The one block that makes all computed gotos, and the name that holds their target.
+    dispatch: Option<(ValueId, ValueId)>,
+    /// For each label whose address is taken, the block that only `dispatch` leads to.
+    landings: Vec<ValueId>,
+}
+
+impl Gimplifier<'_> {
+    pub fn new_labels<const COUNT: usize>(&mut self) -> [ValueId; COUNT] {
+        std::array::from_fn(|_| self.function.new_label())
+    }
+
+    pub fn define(&mut self, label: ValueId) {
+        self.emit().effect(Op::Label(None), &[label]);
+    }
+
+    /// A jump that the source does not spell out. It is left out where nothing can reach it.
+    pub fn jump(&mut self, label: ValueId) {
+        if !self.function.last(BlockId::ENTRY).is_some_and(|last| self.function.is_terminator(last))
+        {
+            let mut builder = self.emit();
+            builder.location = Location { span: Span::NONE, ..builder.location };
+            builder.effect(Op::Goto, &[label]);
+        }
+    }
+
+    /// A `goto`, `break` or `continue`.
+    pub fn leave_for(&mut self, target: Target) {
+        self.run_guards(target.guard, true);
+        self.emit().effect(Op::Goto, &[target.label]);
+    }
+
+    pub fn label(&mut self, label: LabelId) -> ValueId {
+        *self.jumps.labels.entry(label).or_insert_with(|| self.function.new_label())
+    }
+
+    pub fn define_source_label(&mut self, id: LabelId) {
+        let label = self.label(id);
+        if let Some(symbol) = self.unit[id].symbol {
+            let landing = self.function.new_label();
+            self.function.traits.pinned = true;
+            self.jump(label);
+            self.emit().effect(Op::Label(Some(symbol)), &[landing]);
+            self.jump(label);
+            self.jumps.landings.push(landing);
+        }
+        self.define(label);
+    }
+
+    pub fn goto(&mut self, id: LabelId) {
+        if self.unit[id].function != self.id {
+            return self.nonlocal_goto(id);
+        }
+        let label = self.label(id);
+        self.leave_for(Target { label, guard: self.unit[id].guard });
+    }
+
+    pub fn label_address(&mut self, label: LabelId) -> ValueId {
+        let symbol = self.unit[label].symbol.expect("the label's address is taken");
+        self.function.symbol_address(symbol, 0)
+    }
+
+    /// With one shared block, `n` gotos and `m` labels need `n + m` edges rather than `n * m`.
+    pub fn computed_goto(&mut self, address: ExprId) {
+        let address = self.scalar(address);
+        let (label, target) = *self.jumps.dispatch.get_or_insert_with(|| {
+            (self.function.new_label(), self.function.new_name(Ty::POINTER, None))
+        });
+        self.assign_name(target, address);
+        self.emit().effect(Op::Goto, &[label]);
+    }
+
+    pub fn dispatch_computed_gotos(&mut self) {
+        if let Some((label, target)) = self.jumps.dispatch {
+            self.function.traits.pinned = true;
+            self.location = Location::NONE;
+            self.define(label);
+            let operands = [&[target], &self.jumps.landings[..]].concat();
+            self.emit().effect(Op::ComputedGoto, &operands);
+        }
+    }
+
+    /// Notes the stack pointer before `decl` is allocated.
+    pub fn save_stack(&mut self, decl: DeclId) {
+        let saved = match self.function.traits.reentered {
+            true => Place::Memory(self.temporary(Type::VOID_POINTER)),
+            false => self.scratch(Type::VOID_POINTER),
+        };
+        let now = self.emit().value(Op::Intrinsic(Intrinsic::StackSave), &[], Ty::POINTER);
+        self.write(saved, Type::VOID_POINTER, Rvalue::Scalar(now));
+        self.jumps.saved_stacks.insert(decl, (saved, self.jumps.allocas));
+    }
+
+    /// Runs the cleanups of the guards in scope here but not under `kept`, innermost first.
+    pub fn run_guards(&mut self, kept: Option<DeclId>, frees_stack: bool) {
+        let unit = self.unit;
+        let outward = |from| std::iter::successors(from, |&it| unit.local(it)?.outer_guard);
+        for guard in
+            outward(self.jumps.guard).take_while(|&it| !outward(kept).any(|kept| kept == it))
+        {
+            if let Some(cleanup) = unit.local(guard).and_then(|local| local.cleanup) {
+                self.effect(cleanup);
+            }
+            if let Some(&(saved, allocas)) = self.jumps.saved_stacks.get(&guard)
+                && frees_stack
+                && allocas == self.jumps.allocas
+            {
+                let saved = self.read(saved, Type::VOID_POINTER).scalar();
+                let restore = Op::Intrinsic(Intrinsic::StackRestore);
+                self.emit().statement(restore, &[saved], Values::NONE);
+                self.note_stack_pointer();
+            }
+        }
+    }
+}

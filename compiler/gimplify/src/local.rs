@@ -1,0 +1,144 @@
+//! The homes of parameters and automatic variables.
+//!
+//! When optimising, a scalar whose address is never taken lives in a name. All else has a slot,
+//! and at `-O0` so has every named variable, where a debugger finds it.
+
+use gimlet_base::DeclId;
+use gimlet_gimple::{Ty, Value, ValueId, Variable, VariableId};
+use gimlet_tree::{DeclKind, Init, Size, Type};
+
+use crate::gimplifier::{Gimplifier, Rvalue, Shape};
+use crate::place::{Address, Place};
+
+#[derive(Clone, Copy)]
+pub struct Home {
+    pub place: Place,
+    pub variable: Option<VariableId>,
+}
+
+impl Gimplifier<'_> {
+    pub fn local(&mut self, decl: DeclId) -> Place {
+        let ty = self.unit[decl].ty;
+        let mut address = match self.home(decl).place {
+            home if self.has_variable_size(ty) => {
+                Address::of(self.read(home, Type::VOID_POINTER).scalar())
+            }
+            Place::Memory(address) => address,
+            other => return other,
+        };
+        address.volatile = ty.is_volatile();
+        Place::Memory(address)
+    }
+
+    /// The value of a `size_t` that the parser made up.
+    pub fn read_hidden(&mut self, decl: DeclId) -> ValueId {
+        let place = self.local(decl);
+        self.read(place, Type::SIZE).scalar()
+    }
+
+    pub fn has_variable_size(&self, ty: Type) -> bool {
+        matches!(self.types.size(ty), Some(Size::Variable(_)))
+    }
+
+    /// The size and alignment of a local's home. One of variable size keeps a pointer there.
+    pub fn home_layout(&self, decl: DeclId) -> (u64, u64) {
+        let ty = self.unit[decl].ty;
+        match self.types.size(ty) {
+            Some(Size::Variable(_)) => (8, 8),
+            size => {
+                let size = if let Some(Size::Fixed(size)) = size { size } else { 0 };
+                // The ABI aligns arrays of 16 bytes or more for SSE.
+                let is_long_array = size >= 16 && self.types.element(ty).is_some();
+                (size, self.unit.align(decl).max(if is_long_array { 16 } else { 1 }))
+            }
+        }
+    }
+
+    /// Where a local lives. The home is made at first sight.
+    pub fn home(&mut self, decl: DeclId) -> Home {
+        if self.unit.local(decl).is_some_and(|local| local.is_captured) {
+            return Home { place: Place::Memory(self.captured(decl)), variable: None };
+        }
+        if let Some(&home) = self.homes.get(&decl) {
+            return home;
+        }
+        let variable = self.new_variable(decl);
+        let place = match self.name_type(decl) {
+            Some(ty) => {
+                let name = self.function.new_name(ty, variable);
+                self.home_names.insert(name);
+                Place::Name(name)
+            }
+            None => {
+                let (size, align) = self.home_layout(decl);
+                let address = self.new_slot(size, align);
+                if let Value::Slot(slot, _) = *self.function.value(address.base) {
+                    self.function.slots[slot].variable = variable;
+                }
+                Place::Memory(address)
+            }
+        };
+        self.homes.insert(decl, Home { place, variable });
+        Home { place, variable }
+    }
+
+    fn new_variable(&mut self, decl: DeclId) -> Option<VariableId> {
+        let name = self.unit[decl].name?;
+        let indirect = self.has_variable_size(self.unit[decl].ty);
+        Some(self.function.variables.push(Variable {
+            name,
+            decl,
+            scope: self.location.scope,
+            indirect,
+        }))
+    }
+
+    /// The type of the name that a local can live in, if it can.
+    fn name_type(&self, decl: DeclId) -> Option<Ty> {
+        let ty = self.unit[decl].ty;
+        let is_named = self.unit[decl].name.is_some();
+        if self.function.traits.reentered || (is_named && !self.is_optimizing()) {
+            return None;
+        }
+        let escapes = self.unit.local(decl).is_some_and(|it| it.address_taken) || ty.is_volatile();
+        match self.shape(ty) {
+            // A vector's lanes are reached through memory; scalar replacement undoes that.
+            Shape::Scalar(scalar) if !escapes && !scalar.is_vector() => Some(scalar),
+            _ => self.has_variable_size(ty).then_some(Ty::POINTER),
+        }
+    }
+
+    pub fn declare(&mut self, decl: DeclId, init: Init) {
+        let ty = self.unit[decl].ty;
+        let local = match self.unit[decl].kind {
+            DeclKind::Local(local) => local,
+            DeclKind::Static(_) => {
+                self.new_variable(decl);
+                return;
+            }
+            _ => return,
+        };
+        let home = self.home(decl).place;
+        let is_dynamic = self.has_variable_size(ty);
+        if is_dynamic {
+            self.save_stack(decl);
+            let size = self.size_of(ty);
+            let address = self.allocate(size, self.unit.align(decl));
+            self.write(home, Type::VOID_POINTER, Rvalue::Scalar(address));
+        }
+        match init {
+            Init::None => {}
+            Init::Value(value) => {
+                let place = self.local(decl);
+                self.initialize(place, value);
+            }
+            Init::Parts(parts) => {
+                let place = self.local(decl);
+                self.initialize_parts(place, ty, parts);
+            }
+        }
+        if is_dynamic || local.cleanup.is_some() {
+            self.jumps.guard = Some(decl);
+        }
+    }
+}

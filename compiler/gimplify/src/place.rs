@@ -1,0 +1,276 @@
+//! Lvalues: where they are, and how to read and write them.
+
+use gimlet_base::SymbolId;
+use gimlet_gimple::{Access, AliasClass, BinaryOp, BlockId, FieldId, Op, Ty, ValueId};
+use gimlet_tree::{self as tree, BitField, ExprId, ExprKind, Type, TypeKind};
+
+use crate::gimplifier::{Gimplifier, Rvalue, Shape};
+
+#[derive(Clone, Copy)]
+pub enum Place {
+    /// A local that lives in a name.
+    Name(ValueId),
+    Memory(Address),
+    /// A bit-field, with the address of its access unit.
+    Bits(Address, BitField),
+}
+
+/// `base + offset`, and what the path to it tells about aliasing.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub base: ValueId,
+    pub offset: i64,
+    /// The innermost struct member on the path.
+    field: Option<FieldId>,
+    /// The path leads through a union or a `may_alias` type, so the type proves nothing.
+    punned: bool,
+    pub volatile: bool,
+}
+
+impl Address {
+    pub fn of(base: ValueId) -> Address {
+        Address { base, offset: 0, field: None, punned: false, volatile: false }
+    }
+
+    pub fn plus(self, bytes: u64) -> Address {
+        Address { offset: self.offset.wrapping_add(bytes as i64), ..self }
+    }
+
+    pub fn punned(self) -> Address {
+        Address { punned: true, ..self }
+    }
+
+    fn holding(self, ty: Type) -> Address {
+        Address { volatile: self.volatile || ty.is_volatile(), ..self }
+    }
+}
+
+impl Gimplifier<'_> {
+    /// Where an expression's value is. One that is no lvalue is put in a temporary.
+    pub fn place(&mut self, expr: ExprId) -> Place {
+        let node = self.unit[expr];
+        let address = match node.kind {
+            ExprKind::Local(decl) => return self.local(decl),
+            ExprKind::Global(symbol, _) | ExprKind::String(symbol) => self.global(symbol),
+            ExprKind::Deref(pointer) => self.pointee(pointer),
+            ExprKind::Index(pointer, index) => {
+                let start = self.pointee(pointer);
+                self.element(start, index, node.ty)
+            }
+            ExprKind::Lane(vector, index) => {
+                let start = self.address(vector).punned();
+                self.element(start, index, node.ty)
+            }
+            ExprKind::Member(record, field) => return self.member(record, field, node.ty),
+            ExprKind::Real(complex) => self.address(complex),
+            ExprKind::Imaginary(complex) => {
+                self.address(complex).plus(self.scalar_type(node.ty).size())
+            }
+            ExprKind::CompoundLiteral(decl, initializer) => {
+                let place = self.local(decl);
+                self.initialize_parts(place, node.ty, initializer);
+                return place;
+            }
+            _ => {
+                let value = self.value(expr);
+                self.in_memory(value, node.ty)
+            }
+        };
+        Place::Memory(address.holding(node.ty))
+    }
+
+    pub fn address(&mut self, expr: ExprId) -> Address {
+        match self.place(expr) {
+            Place::Memory(address) | Place::Bits(address, _) => address,
+            Place::Name(value) => self.in_memory(Rvalue::Scalar(value), self.unit[expr].ty),
+        }
+    }
+
+    pub fn pointer(&mut self, address: Address) -> ValueId {
+        self.emit().offset(address.base, address.offset)
+    }
+
+    pub fn in_memory(&mut self, value: Rvalue, ty: Type) -> Address {
+        if let Rvalue::Memory(address) = value {
+            return address;
+        }
+        let temporary = self.temporary(ty).punned();
+        self.write(Place::Memory(temporary), ty, value);
+        temporary
+    }
+
+    fn global(&mut self, symbol: SymbolId) -> Address {
+        Address::of(match self.symbols[symbol].thread_local {
+            true => self.emit().value(Op::ThreadAddress(symbol), &[], Ty::POINTER),
+            false => self.function_pointer(symbol),
+        })
+    }
+
+    fn pointee(&mut self, pointer: ExprId) -> Address {
+        let address = match self.unit[pointer].kind {
+            ExprKind::Decay(array) => self.address(array),
+            _ => Address::of(self.scalar(pointer)),
+        };
+        let pointee = self.types.pointee(self.unit[pointer].ty);
+        if pointee.is_some_and(|it| self.types.may_alias(it)) { address.punned() } else { address }
+    }
+
+    fn element(&mut self, start: Address, index: ExprId, element: Type) -> Address {
+        let index = self.scalar(index);
+        let bytes = self.scaled(index, element);
+        match self.function.as_int(bytes) {
+            Some(bytes) => start.plus(bytes as u64),
+            None => self.displaced(start, bytes),
+        }
+    }
+
+    fn displaced(&mut self, start: Address, bytes: ValueId) -> Address {
+        Address { base: self.emit().binary(BinaryOp::PointerPlus, start.base, bytes), ..start }
+    }
+
+    fn member(&mut self, record: ExprId, id: tree::FieldId, ty: Type) -> Place {
+        let field = self.unit[id];
+        let mut address = self.address(record).plus(field.offset).holding(ty);
+        if let Some(local) = field.variable_offset {
+            let bytes = self.read_hidden(local);
+            address = self.displaced(address, bytes);
+        }
+        address.field = Some(FieldId::new(id.index()));
+        address.punned |= self.types.record(self.unit[record].ty).is_some_and(|it| it.is_union);
+        field.bits.map_or(Place::Memory(address), |bits| Place::Bits(address, bits))
+    }
+
+    pub fn read(&mut self, place: Place, ty: Type) -> Rvalue {
+        match (place, self.shape(ty)) {
+            (Place::Name(name), _) => Rvalue::Scalar(name),
+            (Place::Bits(unit, bits), _) => {
+                let (scalar, signed) = (self.scalar_type(ty), self.types.is_signed(ty));
+                Rvalue::Scalar(self.load_bits(unit, bits, scalar, signed))
+            }
+            (_, Shape::Void) => Rvalue::Void,
+            (Place::Memory(address), Shape::Memory) => Rvalue::Memory(address),
+            (Place::Memory(address), Shape::Scalar(scalar)) => {
+                Rvalue::Scalar(self.load_as(address, scalar, self.alias_class(ty)))
+            }
+            (Place::Memory(address), Shape::Complex(part)) => {
+                let real = self.load(address, part);
+                Rvalue::Complex(real, self.load(address.plus(part.size()), part))
+            }
+        }
+    }
+
+    /// Stores a value, and gives what the place then holds.
+    pub fn write(&mut self, place: Place, ty: Type, value: Rvalue) -> Rvalue {
+        match (place, value) {
+            (Place::Name(name), _) => {
+                self.assign_name(name, value.scalar());
+                return Rvalue::Scalar(name);
+            }
+            (Place::Bits(unit, bits), _) => {
+                self.store_bits(unit, bits, value.scalar());
+                let signed = self.types.is_signed(ty);
+                return Rvalue::Scalar(self.low_bits(value.scalar(), bits.width.into(), signed));
+            }
+            (_, Rvalue::Void) => {}
+            (Place::Memory(address), Rvalue::Scalar(scalar)) => {
+                self.store_as(address, scalar, self.alias_class(ty));
+            }
+            (Place::Memory(address), Rvalue::Complex(real, imaginary)) => {
+                self.store(address, real);
+                self.store(address.plus(self.function.ty(real).size()), imaginary);
+            }
+            (Place::Memory(to), Rvalue::Memory(from)) => {
+                let size = self.size_of(ty);
+                self.copy_bytes(to, from, size);
+                return Rvalue::Memory(if to.volatile { from } else { to });
+            }
+        }
+        value
+    }
+
+    pub fn assign_name(&mut self, name: ValueId, value: ValueId) {
+        // `x = a + b` reads better than `_1 = a + b; x = _1`, and is one statement fewer.
+        let last = self.function.last(BlockId::ENTRY).filter(|&last| {
+            self.function.results(last).eq([value])
+                && self.function.use_count(value) == 0
+                && !self.home_names.contains(value)
+        });
+        match last {
+            Some(last) => self.function.set_results(last, name.into()),
+            None => self.copy(name, value),
+        }
+        self.bind_name(name);
+    }
+
+    /// Tells the debugger that the variable which lives in `name` has a new value.
+    pub fn bind_name(&mut self, name: ValueId) {
+        if self.tracks_variables()
+            && let Some(variable) = self.function.name(name).and_then(|name| name.variable)
+        {
+            self.emit().bind(variable, None, name);
+        }
+    }
+
+    pub fn copy_bytes(&mut self, to: Address, from: Address, size: ValueId) {
+        if self.function.as_int(size) != Some(0) {
+            let op = Op::MemCopy { may_overlap: false, volatile: to.volatile || from.volatile };
+            let operands = [self.pointer(to), self.pointer(from), size];
+            self.emit().effect(op, &operands);
+        }
+    }
+
+    pub fn clear_bytes(&mut self, to: Address, size: ValueId) {
+        if self.function.as_int(size) != Some(0) {
+            let operands = [self.pointer(to), self.function.zero(Ty::I8), size];
+            self.emit().effect(Op::MemSet { volatile: to.volatile }, &operands);
+        }
+    }
+
+    /// A load that may alias anything.
+    pub fn load(&mut self, address: Address, ty: Ty) -> ValueId {
+        self.load_as(address, ty, AliasClass::Any)
+    }
+
+    /// A store that may alias anything.
+    pub fn store(&mut self, address: Address, value: ValueId) {
+        self.store_as(address, value, AliasClass::Any);
+    }
+
+    fn load_as(&mut self, address: Address, ty: Ty, class: AliasClass) -> ValueId {
+        let (base, access) = self.access(address, class);
+        self.emit().load(ty, base, access)
+    }
+
+    fn store_as(&mut self, address: Address, value: ValueId, class: AliasClass) {
+        let (base, access) = self.access(address, class);
+        self.emit().store(base, access, value);
+    }
+
+    fn access(&mut self, address: Address, class: AliasClass) -> (ValueId, Access) {
+        let (base, offset) = match i32::try_from(address.offset) {
+            Ok(offset) if offset.unsigned_abs() < 1 << 30 => (address.base, offset),
+            _ => (self.pointer(address), 0),
+        };
+        let class = if address.punned { AliasClass::Any } else { class };
+        // Like gcc, let character members alias everything: programs cast between structs that
+        // begin with the same few bytes.
+        let field = address.field.filter(|_| class != AliasClass::Any);
+        (base, Access { offset, class, field, volatile: address.volatile })
+    }
+
+    fn alias_class(&self, ty: Type) -> AliasClass {
+        if self.options.no_strict_aliasing || self.types.may_alias(ty) {
+            return AliasClass::Any;
+        }
+        match (self.types.kind(ty), self.scalar_type(ty)) {
+            (TypeKind::Vector { .. }, _) => AliasClass::Any,
+            (TypeKind::Pointer(_) | TypeKind::NullPointer, _) => AliasClass::Pointer,
+            (_, Ty::I16) => AliasClass::Short,
+            (_, Ty::I32) => AliasClass::Int,
+            (_, Ty::I64) => AliasClass::Long,
+            (_, Ty::F32) => AliasClass::Float,
+            (_, Ty::F64) => AliasClass::Double,
+            _ => AliasClass::Any,
+        }
+    }
+}

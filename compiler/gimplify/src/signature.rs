@@ -1,0 +1,162 @@
+//! How each argument and result travels, and the callee's side of that: parameters and `return`.
+
+use gimlet_base::DeclId;
+use gimlet_gimple::{Op, Parameter, Passing, Ty, ValueId, VariableId};
+use gimlet_tree::{ExprId, Qualifiers, Type};
+use smallvec::{SmallVec, smallvec};
+
+use crate::abi::{Pieces, Registers};
+use crate::gimplifier::{Gimplifier, Rvalue, Shape};
+use crate::place::{Address, Place};
+
+pub enum Transport {
+    /// As itself, widened to an `int` if narrower.
+    Scalar(Ty),
+    Pieces(Pieces),
+    /// An argument: copied onto the stack.
+    Stack {
+        size: u64,
+        align: u32,
+    },
+    /// By its address: a result in memory, or an argument of variable size.
+    Reference,
+}
+
+impl Gimplifier<'_> {
+    pub fn argument_transport(&self, ty: Type, registers: &mut Registers) -> Transport {
+        if let Shape::Scalar(scalar) = self.shape(ty) {
+            registers.take([scalar]);
+            return Transport::Scalar(scalar);
+        }
+        let Some(size) = self.types.fixed_size(ty) else {
+            registers.take([Ty::POINTER]);
+            return Transport::Reference;
+        };
+        match self.argument_pieces(ty) {
+            Some(pieces) if registers.take(pieces.iter().map(|it| it.ty)) => {
+                Transport::Pieces(pieces)
+            }
+            _ => Transport::Stack { size, align: self.stack_align(ty) as u32 },
+        }
+    }
+
+    pub fn result_transport(&self, ty: Type) -> Transport {
+        match self.shape(ty) {
+            Shape::Void => Transport::Pieces(Pieces::new()),
+            Shape::Scalar(scalar) => Transport::Scalar(scalar),
+            _ => self.result_pieces(ty).map_or(Transport::Reference, Transport::Pieces),
+        }
+    }
+
+    /// How the piece at `index` is passed.
+    pub fn piece_passing(&self, ty: Type, pieces: &Pieces, index: usize) -> Passing {
+        match (index, pieces.len()) {
+            (0, 2) => Passing::Pair { align: self.stack_align(ty) as u32 },
+            _ => Passing::Scalar,
+        }
+    }
+
+    fn result_type(&self) -> Type {
+        let signature = self.types.signature(self.unit[self.unit[self.id].decl].ty);
+        signature.expect("a function has a signature").result
+    }
+
+    pub fn receive_parameters(&mut self) {
+        let source = &self.unit[self.id];
+        let signature = self.types.signature(self.unit[source.decl].ty);
+        self.function.traits.variadic = signature.is_some_and(|it| it.is_variadic);
+        let mut registers = Registers::default();
+        let result = self.result_transport(self.result_type());
+        self.function.returns = result.types();
+        if let Transport::Reference = result {
+            registers.take([Ty::POINTER]);
+            self.result_address = Some(self.parameter(Ty::POINTER, Passing::Scalar, None));
+        }
+        for &decl in &source.parameters {
+            let transport = self.argument_transport(self.unit[decl].ty, &mut registers);
+            self.receive(decl, transport);
+        }
+        if source.needs_static_chain {
+            let chain = self.parameter(Ty::POINTER, Passing::Chain, None);
+            self.keep_chain(chain);
+        }
+    }
+
+    fn parameter(&mut self, ty: Ty, passing: Passing, variable: Option<VariableId>) -> ValueId {
+        let value = self.function.new_name(ty, variable);
+        self.add_parameter(value, passing, variable);
+        value
+    }
+
+    fn add_parameter(&mut self, value: ValueId, passing: Passing, variable: Option<VariableId>) {
+        let declared = variable.map(|it| self.unit[self.function.variables[it].decl].ty);
+        let restrict = declared.is_some_and(|ty| ty.qualifiers().contains(Qualifiers::RESTRICT));
+        self.function.parameters.push(Parameter { value, passing, variable, restrict });
+    }
+
+    fn receive(&mut self, decl: DeclId, transport: Transport) {
+        let (ty, home) = (self.unit[decl].ty, self.home(decl));
+        match (transport, home.place) {
+            (Transport::Scalar(scalar), Place::Name(name)) if scalar >= Ty::I32 => {
+                self.add_parameter(name, Passing::Scalar, home.variable);
+                self.bind_name(name);
+            }
+            (Transport::Scalar(scalar), place) => {
+                let incoming = self.parameter(scalar.max(Ty::I32), Passing::Scalar, home.variable);
+                let value = self.emit().resize(incoming, scalar, false);
+                self.write(place, ty, Rvalue::Scalar(value));
+            }
+            (Transport::Pieces(pieces), Place::Memory(address)) => {
+                for (index, &piece) in pieces.iter().enumerate() {
+                    let passing = self.piece_passing(ty, &pieces, index);
+                    let incoming = self.parameter(piece.ty, passing, home.variable);
+                    self.store_piece(address, piece, incoming);
+                }
+            }
+            (Transport::Stack { size, align }, Place::Memory(address)) => {
+                let stays = self.homes.contains_key(&decl) && self.unit.align(decl) <= align.into();
+                let incoming = if stays { address } else { self.new_slot(size, align.into()) };
+                self.add_parameter(incoming.base, Passing::Memory { size, align }, home.variable);
+                if !stays {
+                    self.write(home.place, ty, Rvalue::Memory(incoming));
+                }
+            }
+            (_, place) => {
+                let incoming = self.parameter(Ty::POINTER, Passing::Scalar, home.variable);
+                self.write(place, Type::VOID_POINTER, Rvalue::Scalar(incoming));
+            }
+        }
+    }
+
+    pub fn return_statement(&mut self, value: Option<ExprId>) {
+        let ty = self.result_type();
+        let results: SmallVec<[ValueId; 2]> = match (value, self.result_address) {
+            (None, address) => address.into_iter().collect(),
+            (Some(value), Some(address)) => {
+                self.initialize(Place::Memory(Address::of(address).punned()), value);
+                smallvec![address]
+            }
+            (Some(value), None) => match (self.value(value), self.result_transport(ty)) {
+                (Rvalue::Void, _) => SmallVec::new(),
+                (value, Transport::Pieces(pieces)) => {
+                    let address = self.in_memory(value, ty);
+                    pieces.iter().map(|&piece| self.load_piece(address, piece)).collect()
+                }
+                (value, _) => smallvec![value.scalar()],
+            },
+        };
+        self.run_guards(None, false);
+        self.emit().effect(Op::Return, &results);
+    }
+}
+
+impl Transport {
+    /// The types in which a result comes back.
+    pub fn types(&self) -> SmallVec<[Ty; 2]> {
+        match self {
+            Transport::Scalar(scalar) => smallvec![*scalar],
+            Transport::Pieces(pieces) => pieces.iter().map(|piece| piece.ty).collect(),
+            _ => smallvec![Ty::POINTER],
+        }
+    }
+}
