@@ -2,6 +2,7 @@
 //!
 //! Internal to Gimlet: this interface may change in any release.
 
+pub mod options;
 mod request;
 
 pub use gimlet_base::{FileSystem, Options};

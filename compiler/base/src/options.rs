@@ -142,8 +142,26 @@ pub struct WarningOptions {
     pub color: bool,
 }
 
+/// The limits that a service may set. They are far above what real code needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// How deep expressions, statements, declarators and macro calls may nest.
+    pub nesting: usize,
+    /// How many tokens, and bytes of new spellings, one use of a macro in a file may handle.
+    pub macro_tokens: usize,
+    /// How many warnings are shown, and at most how many errors.
+    pub diagnostics: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { nesting: 10_000, macro_tokens: 1 << 25, diagnostics: 1000 }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
+    pub limits: Limits,
     pub preprocessor: PreprocessorOptions,
     pub warnings: WarningOptions,
     pub standard: Standard,
@@ -168,6 +186,10 @@ pub struct Options {
     pub no_red_zone: bool,
     /// `-fno-optimize-sibling-calls`
     pub no_sibling_calls: bool,
+    /// `-fno-delete-null-pointer-checks`: using a pointer does not show that it is not null.
+    pub keep_null_checks: bool,
+    /// `-fexceptions`: unwinding would have to run `cleanup` functions, so those are refused.
+    pub exceptions: bool,
     /// `-fno-math-errno`
     pub no_math_errno: bool,
     /// `-fno-builtin-NAME`

@@ -15,10 +15,6 @@ use crate::macros::{Form, Macro, MacroId, Run};
 use crate::token::flag;
 use crate::{Preprocessor, Token, TokenKind, skip};
 
-/// How many tokens, and bytes of new spellings, one use of a macro in a file may handle.
-const WORK_LIMIT: usize = 1 << 25;
-/// How deep macro calls may nest within arguments.
-const ARGUMENT_DEPTH_LIMIT: usize = 4096;
 /// Keeps the places of spellings within 32 bits.
 const SPELLINGS_LIMIT: usize = 1 << 30;
 
@@ -30,7 +26,7 @@ pub(crate) struct ExpansionState {
     pub argument_depth: usize,
     /// While set, the end of a file is the end of the input.
     collecting: bool,
-    /// Counts towards `WORK_LIMIT`.
+    /// Counts towards `Limits::macro_tokens`.
     work: usize,
     spare_calls: Vec<Call>,
     pub spare_text: Vec<u8>,
@@ -146,8 +142,8 @@ impl Preprocessor<'_> {
     #[inline]
     pub(crate) fn charge(&mut self, work: usize) -> bool {
         self.expansion.work += work;
-        let (what, limit) = if self.expansion.work > WORK_LIMIT {
-            ("the number of tokens in a macro's expansion", WORK_LIMIT)
+        let (what, limit) = if self.expansion.work > self.options.limits.macro_tokens {
+            ("the number of tokens in a macro's expansion", self.options.limits.macro_tokens)
         } else if self.spellings.size() > SPELLINGS_LIMIT {
             ("the size in bytes of all literals", SPELLINGS_LIMIT)
         } else {
@@ -300,8 +296,8 @@ impl Preprocessor<'_> {
         if !tokens.iter().any(|token| names_macro(token).is_some()) || !self.charge(tokens.len()) {
             return written;
         }
-        if self.expansion.argument_depth == ARGUMENT_DEPTH_LIMIT {
-            self.exceed_limit(call.span, "the nesting of macro calls", ARGUMENT_DEPTH_LIMIT);
+        if self.expansion.argument_depth == self.options.limits.nesting {
+            self.exceed_limit(call.span, "the nesting of macro calls", self.options.limits.nesting);
             return written;
         }
         self.pending.push(Token::new(TokenKind::End, 0, call.span));

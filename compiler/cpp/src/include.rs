@@ -242,7 +242,10 @@ impl Preprocessor<'_> {
                 }
             }
             _ => {
-                return Err((first.span, format!("#{operator} expects \"FILENAME\" or <FILENAME>")));
+                return Err((
+                    first.span,
+                    format!("#{operator} expects \"FILENAME\" or <FILENAME>"),
+                ));
             }
         };
         let text = String::from_utf8_lossy(&text).into_owned();

@@ -14,8 +14,6 @@ use crate::{FxHashMap, Options, Span};
 
 /// After this many errors the compilation stops.
 const ERROR_LIMIT: usize = 100;
-/// After this many warnings no more are shown.
-const WARNING_LIMIT: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -87,6 +85,7 @@ struct Region {
 pub struct Diagnostics {
     pub list: Vec<Diagnostic>,
     options: WarningOptions,
+    limit: usize,
     errors: usize,
     warnings: usize,
     is_fatal: bool,
@@ -114,6 +113,7 @@ impl Diagnostics {
         Self {
             list: Vec::new(),
             options: options.warnings.clone(),
+            limit: options.limits.diagnostics,
             errors: 0,
             warnings: 0,
             is_fatal: false,
@@ -200,14 +200,14 @@ impl Diagnostics {
     fn count(&mut self, diagnostic: &mut Diagnostic) -> bool {
         if matches!(diagnostic.severity, Severity::Note | Severity::Warning) {
             self.warnings += 1;
-            if self.warnings == WARNING_LIMIT + 1 {
-                let message = format!("warnings past the limit of {WARNING_LIMIT} are not shown");
+            if self.warnings == self.limit + 1 {
+                let message = format!("warnings past the limit of {} are not shown", self.limit);
                 *diagnostic = Diagnostic::warning(Warning::Always, Span::NONE, message);
             }
-            return self.warnings <= WARNING_LIMIT + 1;
+            return self.warnings <= self.limit + 1;
         }
         self.errors += 1;
-        let limit = self.options.max_errors.map_or(ERROR_LIMIT, |limit| limit.min(ERROR_LIMIT));
+        let limit = self.options.max_errors.unwrap_or(ERROR_LIMIT).min(self.limit);
         if self.errors > limit {
             *diagnostic =
                 Diagnostic::error(Span::NONE, format!("more errors than the limit of {limit}"));

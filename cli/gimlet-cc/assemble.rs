@@ -1,0 +1,16 @@
+//! Files of assembly language go to the system's assembler.
+
+use std::process::Command;
+
+use crate::arguments::Invocation;
+use crate::{Result, host, toolchain};
+
+pub fn assemble(invocation: &Invocation, source: &str, object: &str) -> Result<()> {
+    let mut command = Command::new(toolchain::program(invocation, "as"));
+    command.args(["--64", "-o", object]);
+    command.args(invocation.options.debug_info.then_some("--gdwarf-5"));
+    for folder in &invocation.options.preprocessor.include_folders {
+        command.args(["-I", folder]);
+    }
+    host::run(command.args(&invocation.assembler_words).arg(source), invocation.verbose)
+}

@@ -1,0 +1,148 @@
+//! Takes each input as far as the goal, then links.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
+use tempfile::TempDir;
+
+use crate::arguments::{Goal, Invocation};
+use crate::assemble::assemble;
+use crate::input::{Input, Language, Source};
+use crate::{Failure, Result, dependencies, host, link, query, unit};
+
+pub fn build(invocation: &Invocation) -> Result<()> {
+    check_output(invocation)?;
+    if invocation.verbose && invocation.sources().next().is_some() {
+        host::say(&query::search_path(invocation));
+    }
+    let mut build = Build { invocation, scratch: None, scratch_files: 0 };
+    let mut linker_inputs = Vec::new();
+    let mut outcome = Ok(());
+    for input in &invocation.inputs {
+        match build.take(input) {
+            Ok(word) => linker_inputs.push(word),
+            Err(failure) => {
+                failure.report();
+                outcome = Err(Failure::Reported);
+            }
+        }
+    }
+    outcome?;
+    if invocation.goal == Goal::Linked { link::link(invocation, &linker_inputs) } else { Ok(()) }
+}
+
+fn check_output(invocation: &Invocation) -> Result<()> {
+    let Some(output) = &invocation.output else { return Ok(()) };
+    if !matches!(invocation.goal, Goal::Linked | Goal::Checked)
+        && invocation.sources().nth(1).is_some()
+    {
+        return Err(Failure::new(
+            "cannot specify '-o' with '-c', '-S' or '-E' with multiple files",
+        ));
+    }
+    let identity = |path: &str| {
+        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        Some((metadata.dev(), metadata.ino()))
+    };
+    let Some(existing) = identity(output) else { return Ok(()) };
+    match invocation.sources().find(|source| identity(&source.path) == Some(existing)) {
+        Some(Source { path, .. }) => {
+            Err(Failure::new(format_args!("input file '{path}' is the same as output file")))
+        }
+        None => Ok(()),
+    }
+}
+
+struct Build<'a> {
+    invocation: &'a Invocation,
+    scratch: Option<TempDir>,
+    scratch_files: usize,
+}
+
+impl Build<'_> {
+    /// Returns what stands for the input on the linker's command line.
+    fn take(&mut self, input: &Input) -> Result<String> {
+        match input {
+            Input::LinkerWord(word) => Ok(word.clone()),
+            Input::File(path) => {
+                if self.invocation.goal != Goal::Linked {
+                    fs::metadata(path).map_err(Failure::about(path))?;
+                    let cause = "linker input file unused because linking not done";
+                    host::say(&format!("gimlet-cc: warning: {path}: {cause}\n"));
+                }
+                Ok(path.clone())
+            }
+            Input::Source(source) => {
+                let destination = self.destination(source)?;
+                self.translate(source, &destination)?;
+                Ok(destination)
+            }
+        }
+    }
+
+    fn destination(&mut self, source: &Source) -> Result<String> {
+        Ok(match (self.invocation.goal, &self.invocation.output) {
+            (Goal::Linked, _) => self.scratch_file(&source.product("o"))?,
+            (Goal::Checked, _) | (Goal::Preprocessed, None) => "-".into(),
+            (_, Some(output)) => output.clone(),
+            (Goal::Assembly, None) => source.product("s"),
+            (Goal::Object, None) => source.product("o"),
+        })
+    }
+
+    fn scratch_file(&mut self, name: &str) -> Result<String> {
+        let folder = match self.scratch.take() {
+            Some(folder) => folder,
+            None => TempDir::with_prefix("gimlet").map_err(Failure::about("temporary folder"))?,
+        };
+        self.scratch_files += 1;
+        let folder = self.scratch.insert(folder).path().display();
+        Ok(format!("{folder}/{}-{name}", self.scratch_files))
+    }
+
+    fn translate(&mut self, source: &Source, destination: &str) -> Result<()> {
+        let invocation = self.invocation;
+        let goal = invocation.goal;
+        match source.language {
+            Language::Header if goal > Goal::Checked => Err(Failure::new(format_args!(
+                "{}: precompiled headers are not supported",
+                source.path
+            ))),
+            Language::Assembly if goal < Goal::Object => Ok(()),
+            Language::Assembly => assemble(invocation, &source.path, destination),
+            Language::AssemblyWithMacros if goal >= Goal::Object => {
+                let text = self.scratch_file(&source.product("s"))?;
+                self.compile(source, Goal::Preprocessed, &text)?;
+                assemble(invocation, &text, destination)
+            }
+            Language::AssemblyWithMacros if goal == Goal::Checked => Ok(()),
+            Language::AssemblyWithMacros => self.compile(
+                source,
+                Goal::Preprocessed,
+                invocation.output.as_deref().unwrap_or("-"),
+            ),
+            _ => self.compile(source, goal, destination),
+        }
+    }
+
+    fn compile(&self, source: &Source, goal: Goal, destination: &str) -> Result<()> {
+        let invocation = self.invocation;
+        let compiled = unit::compile(&unit::Job::new(invocation, source, goal)?)?;
+        host::say(&compiled.diagnostics);
+        if !compiled.ok {
+            // Scripts read what `-E` could make of a faulty file.
+            match destination {
+                "-" if !invocation.dependencies.replace_output => {
+                    host::write("-", &compiled.product)?
+                }
+                _ => host::discard(destination),
+            }
+            return Err(Failure::Reported);
+        }
+        let rule = dependencies::deliver(invocation, source, &compiled.dependencies)?;
+        host::write(
+            destination,
+            if invocation.dependencies.replace_output { &rule } else { &compiled.product },
+        )
+    }
+}

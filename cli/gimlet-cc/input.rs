@@ -1,0 +1,81 @@
+//! What the command line gives to compile or link.
+
+use std::path::Path;
+
+use crate::{Failure, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Header,
+    PreprocessedC,
+    Assembly,
+    AssemblyWithMacros,
+}
+
+impl Language {
+    /// What `-x` names; none for `none`.
+    pub fn named(name: &str) -> Result<Option<Self>> {
+        Ok(Some(match name {
+            "none" => return Ok(None),
+            "c" => Self::C,
+            "c-header" => Self::Header,
+            "cpp-output" => Self::PreprocessedC,
+            "assembler" => Self::Assembly,
+            "assembler-with-cpp" => Self::AssemblyWithMacros,
+            _ => {
+                return Err(Failure::new(format_args!(
+                    "language {name} is not supported: Gimlet compiles only C"
+                )));
+            }
+        }))
+    }
+
+    /// What a file's extension says; none for a file that goes to the linker.
+    pub fn of_file(path: &str) -> Result<Option<Self>> {
+        let foreign = match Path::new(path).extension().and_then(|extension| extension.to_str()) {
+            Some("c") => return Ok(Some(Self::C)),
+            Some("h") => return Ok(Some(Self::Header)),
+            Some("i") => return Ok(Some(Self::PreprocessedC)),
+            Some("s") => return Ok(Some(Self::Assembly)),
+            Some("S" | "sx") => return Ok(Some(Self::AssemblyWithMacros)),
+            Some(
+                "cc" | "cp" | "cpp" | "cxx" | "c++" | "C" | "CPP" | "ii" | "hh" | "hpp" | "hxx",
+            ) => "C++",
+            Some("m" | "mm") => "Objective-C",
+            _ => return Ok(None),
+        };
+        Err(Failure::new(format_args!("{path} is a {foreign} file, and Gimlet compiles only C")))
+    }
+}
+
+/// The linker sees these in their order on the command line.
+pub enum Input {
+    Source(Source),
+    /// An object or a library.
+    File(String),
+    /// `-lm`, or a word from `-Wl,`.
+    LinkerWord(String),
+}
+
+pub struct Source {
+    /// `-` is the standard input.
+    pub path: String,
+    pub language: Language,
+}
+
+impl Source {
+    /// Its name in messages and in `__FILE__`.
+    pub fn name(&self) -> &str {
+        if self.path == "-" { "<stdin>" } else { &self.path }
+    }
+
+    /// The name of a file made from it, in the working folder.
+    pub fn product(&self, extension: &str) -> String {
+        with_extension(self.path.rsplit('/').next().unwrap_or_default(), extension)
+    }
+}
+
+pub fn with_extension(path: &str, extension: &str) -> String {
+    Path::new(path).with_extension(extension).to_string_lossy().into_owned()
+}
