@@ -8,6 +8,8 @@ mod host;
 mod input;
 mod link;
 mod query;
+#[cfg(feature = "remote")]
+mod remote;
 mod reports;
 mod toolchain;
 mod unit;

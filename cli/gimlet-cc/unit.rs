@@ -67,12 +67,15 @@ pub struct Compiled {
 }
 
 pub fn compile(job: &Job) -> Result<Compiled> {
-    compile_locally(job)
+    #[cfg(feature = "remote")]
+    if let Some(compilation) = crate::remote::compile(job)? {
+        return deliver(job, compilation);
+    }
+    let compilation = gimlet_compiler::compile(&job.request());
+    deliver(job, compilation.map_err(Failure::about(job.source.name()))?)
 }
 
-fn compile_locally(job: &Job) -> Result<Compiled> {
-    let compilation =
-        gimlet_compiler::compile(&job.request()).map_err(Failure::about(job.source.name()))?;
+fn deliver(job: &Job, compilation: Compilation) -> Result<Compiled> {
     job.invocation.reports.deliver(job, &compilation)?;
     let Compilation { ok, diagnostics, dependencies, object, assembly, preprocessed, .. } =
         compilation;

@@ -12,10 +12,6 @@ wire! {
         pub id: String,
         /// Whether the answer was there before the request came.
         pub cached: bool,
-        /// One result for each of the request's `variants`, in order.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        #[cfg_attr(feature = "schema", schema(no_recursion))]
-        pub variants: Vec<Answer>,
         #[serde(flatten)]
         pub products: Products,
     }

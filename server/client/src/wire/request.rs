@@ -27,12 +27,13 @@ wire! {
         /// Narrows the dumps to these functions. An unknown name matches nothing.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub functions: Option<Vec<String>>,
-        /// Compiles the unit once more for each entry, with these flags after `options`.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        pub variants: Vec<Flags>,
-        /// `false` hides the service's system headers, for a client that sends its own.
+        /// `false` hides the service's system headers, for a client that sends its own. A file is
+        /// then found only by the very path that the preprocessor forms, `..` and all.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub header_root: Option<bool>,
+        /// The working folder that debug information names. The default is `.`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub folder: Option<String>,
         /// The time for `__DATE__` and `__TIME__`, in seconds since 1970, read as UTC. The default
         /// is the present.
         #[serde(default, skip_serializing_if = "Option::is_none")]

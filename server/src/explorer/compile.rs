@@ -1,0 +1,114 @@
+//! The compile route.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use gimlet_client::{Cause, Content, Flags, Problem, Request};
+use serde_json::{Value, json};
+
+use super::wish::{Filters, Wish};
+use super::{COMPILER, SOURCE_NAME, TAG, answer, wants_json};
+use crate::http::App;
+use crate::http::body::{Segments, Upload, query_of};
+use crate::http::request::{Shared, take_unit};
+use crate::http::response::{JSON, Outcome, TEXT, json, typed};
+use crate::job::Product;
+use crate::service::{Made, Service};
+
+/// Compile, in Compiler Explorer's form
+///
+/// The answer is JSON if `Accept` prefers it, and otherwise text. A failed compilation is a 200.
+#[utoipa::path(
+    post, path = "/api/compiler/{id}/compile", tag = TAG,
+    params(("id" = String, Path, description = "The compiler: `gimlet`.", example = "gimlet")),
+    request_body(content((Object = JSON, example = json!({"source": "int x;", "options": {}})), (String = "text/plain"))),
+    responses(
+        (status = 200, description = "The result.", content((Object = JSON), (String = "text/plain"))),
+        (status = 400, description = "The source or the options are missing.", content((Object = JSON))),
+    ),
+)]
+pub async fn explorer_compile(
+    State(service): App,
+    Segments(id): Segments<String>,
+    upload: Upload,
+) -> Outcome {
+    if id != COMPILER {
+        return Err(Cause::NotFound.because("the only compiler here is `gimlet`").into());
+    }
+    let as_json = wants_json(&upload.head.headers);
+    let read = if upload.media_type() == JSON { read_json(&upload) } else { read_text(upload) };
+    let (request, wish) = match read {
+        Ok((request, wish)) => (request, Wish { json: as_json, ..wish }),
+        Err(problem) => {
+            let body = json(&json!({ "error": true, "message": problem.detail }));
+            return Ok((StatusCode::BAD_REQUEST, body).into_response());
+        }
+    };
+    let body = match make(&service, request, wish.clone()).await {
+        // The protocol spells it so.
+        Ok(made) if as_json && made.cached => {
+            [br#"{"retreivedFromCache":true,"#, &made.body[1..]].concat().into()
+        }
+        Ok(made) => made.body,
+        Err(problem) if matches!(problem.status, 400 | 422 | 500) => {
+            answer::refusal(&problem, &wish).into()
+        }
+        Err(problem) => return Err(problem.into()),
+    };
+    Ok(typed(if as_json { JSON } else { TEXT }, body))
+}
+
+async fn make(
+    service: &Arc<Service>,
+    mut request: Request,
+    mut wish: Wish,
+) -> Result<Made, Problem> {
+    request.name = Some(SOURCE_NAME.to_owned());
+    let flags = if wish.filters.intel { vec!["-masm=intel".to_owned()] } else { Vec::new() };
+    let mut unit = take_unit(service, &mut request, &Shared { flags, ..Shared::default() }).await?;
+    wish.only_preprocess = unit.flags.extract_if(.., |flag| flag == "-E").count() > 0;
+    service.make(unit, Product::Explorer(wish)).await
+}
+
+fn read_json(upload: &Upload) -> Result<(Request, Wish), Problem> {
+    let body: Value = upload.json()?;
+    let (Some(source), options @ Value::Object(_)) = (body["source"].as_str(), &body["options"])
+    else {
+        return Err(Cause::BadRequest.because("a request needs `source` and `options`"));
+    };
+    let file = |file: &Value| {
+        Some((file["filename"].as_str()?.to_owned(), Content::from(file["contents"].as_str()?)))
+    };
+    let request = Request {
+        source: source.into(),
+        files: body["files"].as_array().into_iter().flatten().filter_map(file).collect(),
+        options: serde_json::from_value::<Option<Flags>>(options["userArguments"].clone())
+            .map_err(|error| Cause::BadRequest.because(error))?
+            .unwrap_or_default(),
+        ..Request::default()
+    };
+    Ok((request, Wish::from_options(options)))
+}
+
+fn read_text(upload: Upload) -> Result<(Request, Wish), Problem> {
+    if upload.bytes.is_empty() {
+        return Err(Cause::BadRequest.because("the body must be the source"));
+    }
+    let query: HashMap<_, _> = query_of(&upload.head.uri).into_owned().collect();
+    let mut filters =
+        if query.contains_key("filters") { Filters::default() } else { Filters::usual() };
+    for (key, on) in [("filters", true), ("addFilters", true), ("removeFilters", false)] {
+        query
+            .get(key)
+            .into_iter()
+            .flat_map(|names| names.split(','))
+            .for_each(|name| filters.set(name, on));
+    }
+    let skip_asm = query.get("skipAsm").is_some_and(|value| value == "true");
+    let options = Flags::Line(query.get("options").cloned().unwrap_or_default());
+    let request = Request { source: upload.bytes.into(), options, ..Request::default() };
+    Ok((request, Wish { filters, skip_asm, ..Wish::default() }))
+}

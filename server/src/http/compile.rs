@@ -1,0 +1,98 @@
+//! The three routes that compile one unit.
+
+use std::sync::Arc;
+
+use axum::{extract::State, response::IntoResponse};
+use gimlet_client::{Answer, Output, Problem, Request};
+
+use super::App;
+use super::body::Upload;
+use super::request::{self, Shared};
+use super::response::{ELF, JSON, Outcome, TEXT, bare, status_of, typed};
+use super::spec::{Fields, Form, Octets};
+use crate::job::{Product, Wanted};
+use crate::service::{Made, Service};
+
+/// Compile one unit
+///
+/// The body is JSON, or a form whose part `source` is the unit and whose other files are headers.
+/// With any other content type it is the bare source.
+#[utoipa::path(
+    post, path = "/v1/compile", tag = "Compile", params(Fields),
+    request_body(content((Request = JSON), (Form = "multipart/form-data"), (String = "text/plain"))),
+    responses(
+        (status = 200, description = "The unit compiled.", body = Answer),
+        (status = 422, description = "The program has errors, or passed a limit.", body = Answer),
+    ),
+)]
+pub async fn compile(State(service): App, upload: Upload) -> Outcome {
+    let answer = answer(&service, request::read(upload).await?, &Shared::default()).await?;
+    Ok((status_of(answer.ok), typed(JSON, to_json(&answer, None))).into_response())
+}
+
+/// Compile one unit to assembly text
+#[utoipa::path(
+    post, path = "/v1/compile/asm", tag = "Compile", params(Fields),
+    request_body(content((Request = JSON), (Form = "multipart/form-data"), (String = "text/plain"))),
+    responses(
+        (status = 200, description = "The assembly. `Gimlet-Id` names the compilation.", body = String),
+        (status = 422, description = "The program has errors, or passed a limit.", body = String),
+    ),
+)]
+pub async fn compile_asm(State(service): App, upload: Upload) -> Outcome {
+    Ok(bare(TEXT, make_bare(&service, upload, Product::Assembly).await?))
+}
+
+/// Compile one unit to an ELF object
+#[utoipa::path(
+    post, path = "/v1/compile/object", tag = "Compile", params(Fields),
+    request_body(content((Request = JSON), (Form = "multipart/form-data"), (String = "text/plain"))),
+    responses(
+        (status = 200, description = "The object. `Gimlet-Id` names the compilation.", content((Octets = ELF))),
+        (status = 422, description = "The program has errors, or passed a limit.", body = String),
+    ),
+)]
+pub async fn compile_object(State(service): App, upload: Upload) -> Outcome {
+    Ok(bare(ELF, make_bare(&service, upload, Product::Object).await?))
+}
+
+async fn make_bare(
+    service: &Arc<Service>,
+    upload: Upload,
+    product: Product,
+) -> Result<Made, Problem> {
+    let mut request = request::read(upload).await?;
+    service
+        .make(request::take_unit(service, &mut request, &Shared::default()).await?, product)
+        .await
+}
+
+pub async fn answer(
+    service: &Arc<Service>,
+    mut request: Request,
+    shared: &Shared,
+) -> Result<Made, Problem> {
+    let unit = request::take_unit(service, &mut request, shared).await?;
+    let product = Product::Answer(Wanted {
+        outputs: as_set(request.outputs.unwrap_or_else(|| vec![Output::Asm])),
+        dumps: as_set(request.dumps),
+        functions: request.functions.map(as_set),
+        text_only: false,
+    });
+    service.make(unit, product).await
+}
+
+/// An [`Answer`]: the fields that only the service knows, then the worker's JSON as it came.
+/// With `index`, it is a line of a batch.
+pub fn to_json(made: &Made, index: Option<usize>) -> Vec<u8> {
+    let index = index.map(|index| format!(r#""index":{index},"#)).unwrap_or_default();
+    let head = format!(r#"{{{index}"id":"{}","cached":{},"#, made.id, made.cached);
+    [head.as_bytes(), &made.body[1..]].concat()
+}
+
+/// Order and repetition mean nothing in these lists, so they should not split the cache.
+fn as_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort();
+    items.dedup();
+    items
+}

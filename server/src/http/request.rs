@@ -1,0 +1,168 @@
+//! From a JSON, multipart or bare body to a checked unit.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use axum::http::header;
+use futures_util::stream;
+use gimlet_client::{Cause, Flags, Output, Problem, Request};
+use serde::{Deserialize, de::IntoDeserializer};
+
+use super::body::{Upload, query_of, text_of};
+use super::response::JSON;
+use crate::config::check_size;
+use crate::job::{Blob, Unit};
+use crate::service::{Service, missing_files};
+
+/// The last second of the year 9999, as for `SOURCE_DATE_EPOCH`.
+const LAST_CLOCK: i64 = 253_402_300_799;
+
+/// Fields in the query apply after those in the body.
+pub async fn read(mut upload: Upload) -> Result<Request, Problem> {
+    let mut request = match &*upload.media_type() {
+        JSON => upload.json()?,
+        "multipart/form-data" => read_form(&mut upload).await?,
+        // No C file starts so.
+        _ if upload
+            .bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&upload.bytes)
+            .trim_ascii_start()
+            .starts_with(b"{") =>
+        {
+            return Err(bad(
+                "the body looks like JSON: send it with Content-Type: application/json",
+            ));
+        }
+        _ => Request { source: mem::take(&mut upload.bytes).into(), ..Request::default() },
+    };
+    for (field, value) in query_of(&upload.head.uri) {
+        set_field(&mut request, &field, &value)?;
+    }
+    Ok(request)
+}
+
+/// The part named `source` is the unit, any other file is a header, and the rest are fields.
+async fn read_form(upload: &mut Upload) -> Result<Request, Problem> {
+    let malformed = |error: multer::Error| bad(format!("in the multipart body: {error}"));
+    let boundary = multer::parse_boundary(text_of(&upload.head.headers, header::CONTENT_TYPE));
+    let body = stream::iter([std::io::Result::Ok(mem::take(&mut upload.bytes))]);
+    let mut form = multer::Multipart::new(body, boundary.map_err(malformed)?);
+
+    let (mut request, mut source) = (Request::default(), None);
+    while let Some(part) = form.next_field().await.map_err(malformed)? {
+        let field = part.name().unwrap_or_default().to_owned();
+        let file_name = part.file_name().map(str::to_owned);
+        let bytes = Vec::from(part.bytes().await.map_err(malformed)?);
+        if field == "source" {
+            if source.replace(bytes).is_some() {
+                return Err(bad("two parts are named `source`: /v1/batch takes several units"));
+            }
+            request.name = request.name.or(file_name.filter(|name| !name.is_empty()));
+        } else if let Some(name) = file_name {
+            if request.files.insert(name.clone(), bytes.into()).is_some() {
+                return Err(bad(format!(
+                    "two files are named `{name}`: give each a `filename` with its folder"
+                )));
+            }
+        } else {
+            let value =
+                str::from_utf8(&bytes).map_err(|_| bad(format!("`{field}` is not UTF-8")))?;
+            set_field(&mut request, &field, value)?;
+        }
+    }
+    request.source = source.ok_or_else(|| bad("no part is named `source`"))?.into();
+    Ok(request)
+}
+
+/// Sets a field from its text. Lists are separated by commas, and add up when repeated.
+fn set_field(request: &mut Request, field: &str, value: &str) -> Result<(), Problem> {
+    let items =
+        || value.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned);
+    let invalid = |error: &dyn std::error::Error| bad(format!("in `{field}`: {error}"));
+    match field {
+        "name" => request.name = Some(value.to_owned()),
+        "folder" => request.folder = Some(value.to_owned()),
+        "options" => {
+            let earlier = words(mem::take(&mut request.options))?;
+            request.options =
+                Flags::List([earlier, words(Flags::Line(value.to_owned()))?].concat());
+        }
+        "outputs" => {
+            let outputs = request.outputs.get_or_insert_default();
+            for item in items() {
+                let output = Output::deserialize(item.into_deserializer());
+                outputs.push(output.map_err(|error: serde::de::value::Error| invalid(&error))?);
+            }
+        }
+        "dumps" => request.dumps.extend(items()),
+        "functions" => request.functions.get_or_insert_default().extend(items()),
+        "header_root" => {
+            request.header_root = Some(value.parse().map_err(|error| invalid(&error))?)
+        }
+        "clock" => request.clock = Some(value.parse().map_err(|error| invalid(&error))?),
+        _ => return Err(bad(format!("unknown field `{field}`"))),
+    }
+    Ok(())
+}
+
+/// Takes the parts of `request` that make its unit, and adds what a batch shares.
+pub async fn take_unit(
+    service: &Service,
+    request: &mut Request,
+    shared: &Shared,
+) -> Result<Unit, Problem> {
+    let name = request.name.take().unwrap_or_else(|| "main.c".to_owned());
+    if let Some(name) =
+        request.files.keys().chain([&name]).find(|name| name.is_empty() || name.contains('\0'))
+    {
+        return Err(bad(format!("{name:?} is not a file name")));
+    }
+    if request.clock.is_some_and(|clock| !(0..=LAST_CLOCK).contains(&clock)) {
+        return Err(bad(format!("`clock` must be from 0 to {LAST_CLOCK}")));
+    }
+    let flags = [shared.flags.clone(), flags(mem::take(&mut request.options))?].concat();
+    let mut files = shared.files.clone();
+    files.append(&mut service.resolve(mem::take(&mut request.files)).await?);
+    check_size(files.len(), "files", "max-files", service.config.limits.max_files)?;
+    let source = mem::take(&mut request.source);
+    let source = service.resolve_one(source).await.map_err(|hash| missing_files(vec![hash]))?;
+    let header_root = request.header_root.unwrap_or(true);
+    let folder = request.folder.take().unwrap_or_else(|| ".".to_owned());
+    Ok(Unit { name, folder, source, files, flags, header_root, clock: request.clock })
+}
+
+/// What the units of a batch have in common.
+#[derive(Default)]
+pub struct Shared {
+    pub files: BTreeMap<String, Blob>,
+    pub flags: Vec<String>,
+}
+
+/// The flags that matter. Those that only name the output are dropped, so they are not in the id.
+pub fn flags(flags: Flags) -> Result<Vec<String>, Problem> {
+    let mut kept = Vec::new();
+    let mut words = words(flags)?.into_iter();
+    while let Some(word) = words.next() {
+        match &*word {
+            "-c" | "-S" => {}
+            "-o" => drop(words.next()),
+            _ if word.starts_with("-o") => {}
+            _ => kept.push(word),
+        }
+    }
+    Ok(kept)
+}
+
+fn words(flags: Flags) -> Result<Vec<String>, Problem> {
+    match flags {
+        Flags::List(words) => Ok(words),
+        Flags::Line(line) => shlex::split(&line).ok_or_else(|| {
+            Cause::BadOption.because("the options end inside a quotation or an escape")
+        }),
+    }
+}
+
+fn bad(detail: impl std::fmt::Display) -> Problem {
+    Cause::BadRequest.because(detail)
+}

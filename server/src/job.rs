@@ -1,0 +1,125 @@
+//! What the service asks of a worker, and what comes back.
+
+use std::collections::BTreeMap;
+
+use blake3::Hash;
+use bytes::Bytes;
+use gimlet_client::Output;
+use serde::{Deserialize, Serialize};
+
+use crate::explorer;
+
+/// Everything that a compilation depends on, apart from the compiler and its system headers.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Unit {
+    pub name: String,
+    pub source: Blob,
+    pub files: BTreeMap<String, Blob>,
+    pub flags: Vec<String>,
+    pub header_root: bool,
+    pub folder: String,
+    /// The time that `__DATE__` and `__TIME__` show, if it is not the present.
+    pub clock: Option<i64>,
+}
+
+impl Unit {
+    /// The id of this unit's compilation, if that does not read the clock.
+    pub fn timeless_id(&self, build: &Hash) -> Hash {
+        let files: Vec<_> = self.files.iter().map(|(name, file)| (name, file.hash)).collect();
+        key_of(&(
+            build,
+            &self.name,
+            self.source.hash,
+            files,
+            &self.flags,
+            self.header_root,
+            &self.folder,
+        ))
+    }
+}
+
+/// A file's bytes, with their hash.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Blob {
+    pub hash: Hash,
+    pub bytes: Bytes,
+}
+
+impl Blob {
+    pub fn new(bytes: impl Into<Bytes>) -> Self {
+        let bytes = bytes.into();
+        Self { hash: blake3::hash(&bytes), bytes }
+    }
+}
+
+/// One rendering of a compilation: the body of one kind of response.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Product {
+    /// The JSON of [`gimlet_client::Products`].
+    Answer(Wanted),
+    Assembly,
+    Object,
+    Passes,
+    Dump {
+        pass: String,
+        function: Option<String>,
+        format: DumpFormat,
+    },
+    Explorer(explorer::Wish),
+}
+
+/// The parts of a request that choose among a compilation's results.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Wanted {
+    pub outputs: Vec<Output>,
+    pub dumps: Vec<String>,
+    pub functions: Option<Vec<String>>,
+    /// The assembly's lines will not be looked at.
+    pub text_only: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum DumpFormat {
+    Json,
+    Text,
+    Dot,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub unit: Unit,
+    pub product: Product,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Made(Rendered),
+    /// The JSON of a [`gimlet_client::Problem`].
+    Refused(Vec<u8>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rendered {
+    /// `false` if the program has errors. The body of a bare product is then their text.
+    pub ok: bool,
+    pub read_clock: bool,
+    pub body: Bytes,
+}
+
+/// A key that depends on all of `value`.
+pub fn key_of(value: &impl Serialize) -> Hash {
+    blake3::hash(&encode(value))
+}
+
+/// The form that values take in the pipe to a worker and in the cache. Only the same build reads it.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data can be encoded")
+}
+
+/// [`encode`], after its length in eight bytes.
+pub fn frame(value: &impl Serialize) -> Vec<u8> {
+    let mut frame = postcard::to_extend(value, vec![0; 8]).expect("plain data can be encoded");
+    let length = frame.len() as u64 - 8;
+    frame[..8].copy_from_slice(&length.to_le_bytes());
+    frame
+}

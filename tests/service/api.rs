@@ -1,0 +1,287 @@
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::{FOO, JSON, Server, cc, folder_with, gzip, wait_until};
+
+#[test]
+fn a_posted_source_becomes_an_object_that_runs() {
+    let server = Server::start(&[]);
+    let source = "#include <stdio.h>\nint main(void) { printf(\"%d\\n\", N); }";
+    let object = server.post("/v1/compile/object?options=-O2+-DN=42+-c+-o+x.o", source).expect(200);
+    let folder = folder_with(&[]);
+    fs::write(folder.path().join("a.o"), &object.body).unwrap();
+    assert!(cc(folder.path(), None).args(["a.o", "-o", "a"]).status().unwrap().success());
+    assert_eq!(Command::new(folder.path().join("a")).output().unwrap().stdout, b"42\n");
+
+    let again = server.post("/v1/compile/object?options=-O2+-DN=42", source);
+    assert_eq!((again.header("gimlet-cached"), &again.body), ("true", &object.body));
+    let id = object.header("gimlet-id");
+    assert_eq!(server.get(&format!("/v1/compilations/{id}/object")).body, object.body);
+    assert!(server.get(&format!("/v1/compilations/{id}/asm")).text().contains("main:"));
+}
+
+#[test]
+fn the_three_forms_of_request_are_one_compilation() {
+    let server = Server::start(&[]);
+    let (source, header) = ("#include \"sub/n.h\"\nint f(void) { return N; }", "#define N 7");
+    let request =
+        json!({ "source": source, "files": { "sub/n.h": header }, "options": "-O2 '-DX=a b'" });
+    let as_json = server.post_json("/v1/compile", &request).expect(200).json();
+    assert!(as_json["asm"]["text"].as_str().unwrap().contains("$7"));
+
+    let folder = folder_with(&[("main.c", source), ("n.h", header)]);
+    let root = folder.path().display();
+    let parts = [
+        format!("source=@{root}/main.c"),
+        format!("h=@{root}/n.h;filename=sub/n.h"),
+        "options=-O2 '-DX=a b'".into(),
+    ];
+    let form: Vec<_> = parts.iter().flat_map(|part| ["-F", part]).collect();
+    assert_eq!(server.curl("/v1/compile", &form, None).expect(200).json()["id"], as_json["id"]);
+
+    let bare = server.post("/v1/compile?options=-O2&name=x.c", FOO).json();
+    let other_outputs =
+        json!({ "source": FOO, "name": "x.c", "options": ["-O2"], "outputs": ["object"] });
+    assert_eq!(server.post_json("/v1/compile", &other_outputs).json()["id"], bare["id"]);
+}
+
+#[test]
+fn every_promised_dump_and_output_exists_at_each_level() {
+    let server = Server::start(&[]);
+    let dumps = [
+        "tree",
+        "callgraph",
+        "gimple",
+        "cfg",
+        "ssa",
+        "optimized",
+        "expand",
+        "vregs",
+        "ira",
+        "reload",
+        "final",
+    ];
+    let outputs =
+        ["asm", "object", "preprocessed", "passes", "remarks", "stack_usage", "timings", "sarif"];
+    for level in ["-O0", "-O2"] {
+        let request =
+            json!({ "source": FOO, "options": [level], "dumps": dumps, "outputs": outputs });
+        let answer = server.post_json("/v1/compile", &request).expect(200).json();
+        for dump in dumps {
+            assert!(
+                answer["dumps"][dump]["text"].as_str().unwrap().contains("foo"),
+                "{level} {dump}"
+            );
+        }
+        for output in outputs {
+            assert!(!answer[output].is_null(), "{level} {output}");
+        }
+        assert_eq!(answer["stack_usage"][0]["function"], "foo");
+    }
+}
+
+#[test]
+fn any_pass_can_be_fetched_for_one_function_in_each_format() {
+    let server = Server::start(&[]);
+    let answer = server
+        .post("/v1/compile?options=-O2", format!("{FOO}int bar(void) {{ return 2; }}"))
+        .json();
+    let route = format!("/v1/compilations/{}/passes", answer["id"].as_str().unwrap());
+    for pass in server.get(&route).expect(200).json()["passes"].as_array().unwrap() {
+        let dump = server
+            .get(&format!("{route}/{}?function=foo", pass["name"].as_str().unwrap()))
+            .expect(200)
+            .json();
+        assert_eq!(dump["ir"], pass["ir"]);
+        assert!(
+            dump["functions"].as_array().is_none_or(|functions| functions.len() == 1),
+            "{pass}"
+        );
+    }
+    assert!(server.get(&format!("{route}/cfg?format=dot")).text().starts_with("digraph"));
+    assert_eq!(server.get(&format!("{route}/ssa?function=absent")).json()["functions"], json!([]));
+    assert!(server.get(&format!("{route}/absent")).problem(404, "not-found").contains("absent"));
+    server.get(&format!("/v1/compilations/{}/asm", "0".repeat(64))).problem(404, "not-found");
+
+    let route = format!("{route}/ssa?format=text");
+    let text = server.get(&route);
+    assert!(text.text().contains("PHI"));
+    server
+        .curl(&route, &["-H", &format!("If-None-Match: {}", text.header("etag"))], None)
+        .expect(304);
+}
+
+#[test]
+fn errors_in_the_program_are_422_with_diagnostics() {
+    let server = Server::start(&[]);
+    let source = "int f(void) { /* é */ return absent; }";
+    let answer = server.post("/v1/compile?outputs=asm,sarif", source).expect(422).json();
+    assert_eq!((&answer["ok"], &answer["asm"]), (&json!(false), &Value::Null));
+    assert_eq!(answer["diagnostics"][0]["span"]["column"], 31);
+    let result = &answer["sarif"]["runs"][0]["results"][0];
+    assert_eq!(result["level"], "error");
+    assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startColumn"], 30);
+    assert!(
+        server
+            .post("/v1/compile/object", source)
+            .expect(422)
+            .text()
+            .contains("main.c:1:31: error:")
+    );
+}
+
+#[test]
+fn a_malformed_request_is_told_the_cause() {
+    let server = Server::start(&[]);
+    for (body, cause) in [
+        (&b"{}"[..], "source"),
+        (br#"{"source": "", "option": []}"#, "option"),
+        (br#"{"source": {"base64": "?"}}"#, "base64"),
+        (br#"{"source": "", "outputs": ["exe"]}"#, "exe"),
+        (br#"{"source": "", "dumps": ["absent"]}"#, "absent"),
+        (b"{\"source\": \"// \xe9\"}", "UTF-8"),
+    ] {
+        assert!(
+            server
+                .curl("/v1/compile", JSON, Some(body))
+                .problem(400, "bad-request")
+                .contains(cause)
+        );
+    }
+    assert!(
+        server
+            .post("/v1/compile", r#"{"source": ""}"#)
+            .problem(400, "bad-request")
+            .contains("Content-Type")
+    );
+    for flag in ["-fplugin=x.so", "-MD", "-lm", "other.c", "@flags", "-m32"] {
+        assert!(
+            server
+                .post(&format!("/v1/compile?options={flag}"), FOO)
+                .problem(400, "bad-option")
+                .contains(flag)
+        );
+    }
+    server.get("/v1/compile").problem(405, "method-not-allowed");
+    server.get("/v2").problem(404, "not-found");
+}
+
+#[test]
+fn files_as_editors_save_them_give_the_same_code() {
+    let server = Server::start(&[]);
+    let clean = server.post("/v1/compile/asm", FOO).expect(200).text();
+    let saved = format!("\u{feff}// café\r\n{}", FOO.trim_end());
+    assert_eq!(server.post("/v1/compile/asm", &saved).text(), clean);
+    assert_eq!(
+        server.post("/v1/compile/asm", [b"// caf\xe9\n", FOO.as_bytes()].concat()).text(),
+        clean
+    );
+    let request = format!("\u{feff}{{\r\n\"source\": {}\r\n}}", json!(saved));
+    assert_eq!(server.curl("/v1/compile/asm", JSON, Some(request.as_bytes())).text(), clean);
+}
+
+#[test]
+fn bodies_are_compressed_both_ways() {
+    let server = Server::start(&[]);
+    let flags = ["--compressed", "-H", "Content-Encoding: gzip"];
+    let reply =
+        server.curl("/v1/compile?dumps=expand", &flags, Some(&gzip(FOO.as_bytes()))).expect(200);
+    assert_eq!((reply.header("content-encoding"), &reply.json()["ok"]), ("gzip", &json!(true)));
+}
+
+#[test]
+fn a_batch_streams_a_line_for_each_unit() {
+    let server = Server::start(&[]);
+    let batch = json!({
+        "files": { "n.h": "#define N M" },
+        "options": "-DM=5",
+        "units": [
+            { "source": "#include \"n.h\"\nint n = N;" },
+            { "source": "int n = ;" },
+            { "source": "", "options": "-fabsent" },
+        ],
+    });
+    let text = server.post_json("/v1/batch", &batch).expect(200).text();
+    let mut lines: Vec<Value> =
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    lines.sort_by_key(|line| line["index"].as_u64());
+    let [good, wrong, refused] = &lines[..] else { panic!("{text}") };
+    assert_eq!(
+        (&good["ok"], &wrong["ok"], &refused["status"]),
+        (&json!(true), &json!(false), &json!(400))
+    );
+}
+
+#[test]
+fn the_clock_is_never_stale_and_is_pinned_by_the_id() {
+    let server = Server::start(&[]);
+    let (route, source) = ("/v1/compile?outputs=preprocessed", "char now[] = __TIME__;");
+    let first = server.post(route, source).expect(200).json();
+    wait_until(|| server.post(route, source).json()["preprocessed"] != first["preprocessed"]);
+    let time = first["preprocessed"].as_str().unwrap().rsplit('"').nth(1).unwrap();
+    let dump = format!("/v1/compilations/{}/asm", first["id"].as_str().unwrap());
+    assert!(server.get(&dump).text().contains(time));
+
+    assert!(server.post("/v1/compile/asm?clock=3661", source).text().contains("01:01:01"));
+    server.post("/v1/compile?clock=1", FOO);
+    assert_eq!(server.post("/v1/compile?clock=2", FOO).json()["cached"], true);
+}
+
+#[test]
+fn tokens_and_cors_are_as_configured() {
+    let server = Server::start(&["--token", "one,two", "--cors-origin", "https://a.example"]);
+    server.post("/v1/compile", FOO).problem(401, "unauthorized");
+    server
+        .curl("/api/languages", &["-H", "Authorization: Bearer three"], None)
+        .problem(401, "unauthorized");
+    server.curl("/v1/info", &["-H", "Authorization: Bearer two"], None).expect(200);
+    server.get("/healthz").expect(200);
+    for (origin, allowed) in [("https://a.example", "https://a.example"), ("https://b.example", "")]
+    {
+        let flags = [
+            "-X",
+            "OPTIONS",
+            "-H",
+            &format!("Origin: {origin}"),
+            "-H",
+            "Access-Control-Request-Method: POST",
+        ];
+        assert_eq!(
+            server
+                .curl("/v1/compile", &flags, None)
+                .expect(200)
+                .header("access-control-allow-origin"),
+            allowed
+        );
+    }
+}
+
+#[test]
+fn the_log_has_request_ids_and_no_source() {
+    let server = Server::start(&["--log-format", "json"]);
+    let reply = server.curl(
+        "/v1/compile?options=-Dsecret",
+        &["-H", "X-Request-Id: job-7"],
+        Some(b"secret x"),
+    );
+    assert_eq!(reply.header("x-request-id"), "job-7");
+    let line: Value = serde_json::from_str(server.log().lines().last().unwrap()).unwrap();
+    assert_eq!((&line["span"]["id"], &line["status"]), (&json!("job-7"), &json!(422)));
+    assert!(!server.log().contains("secret"));
+    assert_eq!(server.metric(r#"requests_total{route="/v1/compile",status="422"}"#), 1);
+}
+
+#[test]
+fn the_spec_in_the_repository_is_the_one_served() {
+    let server = Server::start(&[]);
+    let is_current = server.get("/openapi.yaml").text() == include_str!("../../openapi.yaml");
+    assert!(is_current, "refresh it: cargo run -- openapi > openapi.yaml");
+    let docs = server.get("/docs").expect(200).text();
+    assert!(docs.contains("POST /v1/compile") && !docs.contains("<script"));
+    for link in docs.split("href=\"#").skip(1) {
+        let anchor = link.split('"').next().unwrap();
+        assert!(docs.contains(&format!("id=\"{anchor}\"")), "nothing describes {anchor}");
+    }
+}
