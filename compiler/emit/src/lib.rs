@@ -1,3 +1,113 @@
-//! Assembly text, ELF and DWARF.
+//! The last stage: finished functions and the symbol table to an ELF object and to assembly text.
+//!
+//! [`Emitter::function`] encodes one function, and runs on any thread. [`Emitter::unit`] then lays everything out
+//! as an image, and writes that as ELF, as text, or as both. The two come from the same instructions.
 //!
 //! Internal to Gimlet: this interface may change in any release.
+
+mod dwarf_writer;
+mod eh_frame;
+mod elf;
+mod image;
+mod sections;
+mod text;
+
+use gimlet_base::{Diagnostic, Interner, Options, Scopes, SourceMap, SymbolId, Symbols};
+use gimlet_x86::encode::{Encoded, encode};
+use gimlet_x86::{Function, Label, Printer, Variable, assembler};
+
+use image::Image;
+pub use text::{Assembly, Line, LineKind};
+
+/// What emission reads, and what is wanted of it.
+#[derive(Clone, Copy)]
+pub struct Emitter<'a> {
+    pub symbols: &'a Symbols,
+    pub tree: &'a gimlet_tree::Unit,
+    pub names: &'a Interner,
+    pub sources: &'a SourceMap,
+    pub options: &'a Options,
+    pub text: bool,
+    pub object: bool,
+}
+
+/// What goes into a unit.
+#[derive(Clone, Copy)]
+pub struct Contents<'a> {
+    pub file_name: &'a str,
+    /// What relative file names in the debug information are relative to.
+    pub working_folder: &'a str,
+    /// The variables, literals and aliases to define, in order. Any other symbol in it is passed over.
+    pub live: &'a [SymbolId],
+    pub functions: &'a [EmittedFunction],
+    /// Some function builds a trampoline on the stack.
+    pub executable_stack: bool,
+}
+
+pub struct Output {
+    pub object: Option<Vec<u8>>,
+    pub assembly: Option<Assembly>,
+}
+
+/// An encoded function.
+pub struct EmittedFunction {
+    /// Its items are kept only if text is wanted.
+    function: Function,
+    encoded: Encoded,
+}
+
+impl EmittedFunction {
+    pub fn symbol(&self) -> SymbolId {
+        self.function.symbol
+    }
+
+    /// What the scopes in its lines' origins refer to.
+    pub fn scopes(&self) -> &Scopes {
+        &self.function.scopes
+    }
+
+    /// Empty without `-g`.
+    pub fn variables(&self) -> &[Variable] {
+        &self.function.variables
+    }
+
+    pub fn label_offset(&self, label: Label) -> u32 {
+        self.encoded.label_offsets[label]
+    }
+
+    /// Its machine code, with zeros where other symbols' addresses go.
+    pub fn code(&self) -> &[u8] {
+        &self.encoded.code.bytes
+    }
+}
+
+impl Emitter<'_> {
+    /// Fails only on an `asm` statement that cannot be assembled.
+    pub fn function(&self, mut function: Function) -> Result<EmittedFunction, Diagnostic> {
+        let mut encoded = encode(&function, &self.printer(function.symbol))?;
+        if !self.text {
+            (function.items, encoded.item_offsets) = Default::default();
+        }
+        Ok(EmittedFunction { function, encoded })
+    }
+
+    pub fn unit(&self, contents: &Contents) -> Result<Output, Diagnostic> {
+        let top_level = assembler::assemble(&self.tree.top_level_asm, self.options.syntax)?;
+        let mut image = Image::new(self, contents, &top_level)?;
+        let assembly = self.text.then(|| text::write(self, contents, &image));
+        if self.object {
+            eh_frame::add(&mut image)?;
+        }
+        image.resolve()?;
+        let object = self.object.then(|| elf::write(image, contents.file_name)).transpose()?;
+        Ok(Output { object, assembly })
+    }
+
+    fn printer(&self, function: SymbolId) -> Printer<'_> {
+        Printer {
+            symbols: self.symbols,
+            function: &self.symbols[function].name,
+            syntax: self.options.syntax,
+        }
+    }
+}

@@ -84,6 +84,11 @@ pub enum Cfi {
     Offset(Reg, i32),
     /// The register has its old value again.
     Restore(Reg),
+    /// The next three come only from `asm`.
+    AdjustCfaOffset(i32),
+    /// As `Offset`, from the register that the CFA is based on.
+    RelOffset(Reg, i32),
+    Undefined(Reg),
     RememberState,
     RestoreState,
 }

@@ -1,5 +1,6 @@
 //! A machine instruction: a pattern, a mode and operands.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use crate::md::{Constraint, Form, MAX_OPERANDS, Role, Row};
@@ -177,11 +178,13 @@ impl Insn {
         self.pattern.row()
     }
 
-    /// The instruction that comes first, if the pattern stands for two.
+    /// The machine instructions that this stands for: itself, after its prelude if the pattern has one.
     #[inline]
-    pub(crate) fn prelude(&self) -> Option<Insn> {
-        let pattern = self.row().prelude?;
-        Some(Insn::new(pattern, self.mode, &self.operands[..pattern.constraints().len()]))
+    pub fn parts(&self) -> impl Iterator<Item = Cow<'_, Insn>> {
+        let prelude = self.row().prelude.map(|pattern| {
+            Cow::Owned(Insn::new(pattern, self.mode, &self.operands[..pattern.constraints().len()]))
+        });
+        prelude.into_iter().chain([Cow::Borrowed(self)])
     }
 }
 

@@ -3,13 +3,16 @@
 //!
 //! Internal to Gimlet: this interface may change in any release.
 
+pub mod assembler;
 pub mod code;
 mod cond;
+pub mod encode;
 mod function;
 mod insn;
 mod md;
 mod mode;
 mod operand;
+pub mod print;
 mod reg;
 pub mod rtx;
 mod variable;
@@ -25,5 +28,6 @@ pub use mode::{Mode, ModeSet};
 pub use operand::{
     Anchor, AsmName, ConstantId, Label, Mem, MemAttrs, Operand, Reloc, Segment, TableId,
 };
+pub use print::Printer;
 pub use reg::{Reg, RegClass, RegSet};
 pub use variable::{DebugExpr, DebugOp, Piece, Variable, VariableRange, Whereabouts};

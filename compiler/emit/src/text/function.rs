@@ -1,0 +1,176 @@
+//! The text of a function, with its constants and jump tables.
+
+use std::fmt::Write;
+
+use gimlet_base::BitSet;
+use gimlet_x86::encode::encoded_len;
+use gimlet_x86::{Anchor, Cfi, Function, Item, Label, Printer, Reg};
+
+use super::{Named, Text};
+use crate::{EmittedFunction, sections};
+
+impl Text<'_> {
+    pub(super) fn function(&mut self, emitted: &EmittedFunction) {
+        let emitter = self.emitter;
+        let (function, symbol) = (&emitted.function, &emitter.symbols[emitted.symbol()]);
+        let (name, printer) = (Named(&symbol.name), emitter.printer(function.symbol));
+        self.enter_syntax(emitter.options.syntax);
+        self.enter_section(sections::for_function(symbol, emitter.options));
+        self.align(emitted.encoded.code.alignment.max(symbol.align));
+        self.binding(symbol);
+        self.about(symbol, format_args!("\t.type\t{name}, @function"));
+        self.about(symbol, format_args!("{name}:"));
+        self.directive(format_args!(".cfi_startproc"));
+        self.body(emitted, &printer);
+        self.directive(format_args!(".cfi_endproc"));
+        self.about(symbol, format_args!("\t.size\t{name}, .-{name}"));
+        for &(label_symbol, label) in &function.label_symbols {
+            self.line(|out| {
+                _ = write!(out, "\t.set\t{}, ", Named(&emitter.symbols[label_symbol].name));
+                printer.address(out, Anchor::Label(label), 0);
+            });
+        }
+        self.jump_tables(function, &printer);
+        self.constants(function, &printer);
+        for array in sections::for_array_entries(symbol) {
+            self.enter_section(array);
+            self.align(8);
+            self.about(symbol, format_args!("\t.quad\t{name}"));
+        }
+    }
+
+    fn body(
+        &mut self,
+        EmittedFunction { function, encoded, .. }: &EmittedFunction,
+        printer: &Printer,
+    ) {
+        let mut asm_texts = encoded.assembled.iter().flat_map(|assembled| &assembled.texts);
+        let mut unplaced = mentioned_labels(function);
+        for (item, offsets) in function.items.iter().zip(encoded.item_offsets.windows(2)) {
+            let (mut start, end) = (offsets[0], offsets[1]);
+            match item {
+                Item::Insn(insn, origin) => {
+                    for part in insn.parts() {
+                        let part_end = if part.pattern == insn.pattern {
+                            end
+                        } else {
+                            start + encoded_len(&part)
+                        };
+                        self.code_line(Some(*origin), start..part_end, |out| {
+                            out.push('\t');
+                            printer.instruction(out, &part);
+                        });
+                        start = part_end;
+                    }
+                }
+                Item::Asm(_, origin) => {
+                    self.user_text(asm_texts.next().map_or("", |it| it), Some(*origin), start..end)
+                }
+                &Item::Label(label) if unplaced.remove(label) => {
+                    self.label(printer, Anchor::Label(label))
+                }
+                Item::Align { log2, max_skip } if *max_skip > 0 => {
+                    self.code_line(None, start..end, |out| {
+                        _ = write!(out, "\t.p2align {log2},,{max_skip}")
+                    });
+                }
+                &Item::Cfi(rule) => self.frame_rule(rule),
+                Item::Label(_) | Item::Align { .. } | Item::PrologueEnd | Item::Statement(_) => {}
+            }
+        }
+        unplaced.iter().for_each(|label| self.label(printer, Anchor::Label(label)));
+    }
+
+    fn label(&mut self, printer: &Printer, anchor: Anchor) {
+        self.line(|out| {
+            printer.address(out, anchor, 0);
+            out.push(':');
+        });
+    }
+
+    fn frame_rule(&mut self, rule: Cfi) {
+        let (name, reg, offset) = match rule {
+            Cfi::DefCfa(reg, offset) => ("def_cfa", Some(reg), Some(offset)),
+            Cfi::DefCfaRegister(reg) => ("def_cfa_register", Some(reg), None),
+            Cfi::DefCfaOffset(offset) => ("def_cfa_offset", None, Some(offset)),
+            Cfi::AdjustCfaOffset(change) => ("adjust_cfa_offset", None, Some(change)),
+            Cfi::Offset(reg, offset) => ("offset", Some(reg), Some(offset)),
+            Cfi::RelOffset(reg, offset) => ("rel_offset", Some(reg), Some(offset)),
+            Cfi::Restore(reg) => ("restore", Some(reg), None),
+            Cfi::Undefined(reg) => ("undefined", Some(reg), None),
+            Cfi::RememberState => ("remember_state", None, None),
+            Cfi::RestoreState => ("restore_state", None, None),
+        };
+        self.line(|out| {
+            out.extend(["\t.cfi_", name]);
+            let arguments =
+                reg.and_then(Reg::dwarf_number).map(i32::from).into_iter().chain(offset);
+            arguments
+                .zip([" ", ", "])
+                .for_each(|(argument, separator)| _ = write!(out, "{separator}{argument}"));
+        });
+    }
+
+    fn jump_tables(&mut self, function: &Function, printer: &Printer) {
+        for (table, labels) in function.jump_tables.iter_enumerated() {
+            self.enter_section(sections::for_jump_tables(
+                &self.emitter.symbols[function.symbol],
+                self.emitter.options,
+            ));
+            self.align(4);
+            self.label(printer, Anchor::Table(table));
+            for &label in labels {
+                self.line(|out| {
+                    out.push_str("\t.long\t");
+                    printer.address(out, Anchor::Label(label), 0);
+                    out.push('-');
+                    printer.address(out, Anchor::Table(table), 0);
+                });
+            }
+        }
+    }
+
+    fn constants(&mut self, function: &Function, printer: &Printer) {
+        for (id, constant) in function.constants.iter_enumerated() {
+            self.enter_section(sections::for_constants());
+            self.align(constant.size.into());
+            self.label(printer, Anchor::Constant(id));
+            let (low, high) = (constant.bits as u64, (constant.bits >> 64) as u64);
+            match constant.size {
+                4 => self.directive(format_args!(
+                    ".long\t{:#x}\t# {:?}",
+                    low as u32,
+                    f32::from_bits(low as u32)
+                )),
+                8 => self.directive(format_args!(".quad\t{low:#x}\t# {:?}", f64::from_bits(low))),
+                _ => self.directive(format_args!(".quad\t{low:#x}, {high:#x}")),
+            }
+        }
+    }
+}
+
+/// The labels that code or data refers to. The others would only be clutter.
+fn mentioned_labels(function: &Function) -> BitSet<Label> {
+    let mut labels = BitSet::new(function.label_count);
+    let mut mention = |anchor| {
+        if let Anchor::Label(label) = anchor {
+            labels.insert(label);
+        }
+    };
+    for item in &function.items {
+        match item {
+            Item::Insn(insn, _) => {
+                insn.operands().iter().for_each(|operand| mention(operand.anchor()))
+            }
+            Item::Asm(asm, _) => asm.operands.iter().for_each(|it| mention(it.operand.anchor())),
+            _ => {}
+        }
+    }
+    let in_data = function
+        .jump_tables
+        .iter()
+        .flatten()
+        .chain(function.label_symbols.iter().map(|(_, label)| label));
+    in_data.for_each(|&label| mention(Anchor::Label(label)));
+    labels
+}
