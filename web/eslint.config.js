@@ -6,6 +6,11 @@ export default defineConfig(
   { ignores: ["test-results"] },
   js.configs.recommended,
   ts.configs.strict,
+  // Playwright reads which fixtures a function needs from its first parameter's pattern.
+  {
+    files: ["tests/**"],
+    rules: { "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }] },
+  },
   {
     files: ["page/**/*.ts"],
     extends: [ts.configs.strictTypeChecked],
