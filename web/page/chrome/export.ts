@@ -3,7 +3,7 @@
 import { createLink, curlCommand, describeError, product } from "../api/client";
 import type { App } from "../app";
 import { h } from "../dom";
-import { unitOf } from "../state/state";
+import { unitOf, type State } from "../state/state";
 import { button, icon, menu, popover, textField, type MenuItem } from "./controls";
 import { notify, notifyError } from "./notice";
 
@@ -71,6 +71,11 @@ function copyPanel(
   return h("div", { class: "anchor" }, opener, panel);
 }
 
+async function shortLink(state: State): Promise<string> {
+  // The service reads `source` and `options` to show the link to Compiler Explorer's clients.
+  return (await createLink({ ...state, options: unitOf(state).options })).href;
+}
+
 export function exportControls(app: App, openPasses: () => string[]): HTMLElement[] {
   const opener = (className: string, ...content: (Node | string)[]): HTMLButtonElement =>
     h("button", { type: "button", class: className }, ...content);
@@ -84,7 +89,7 @@ export function exportControls(app: App, openPasses: () => string[]): HTMLElemen
     opener("primary", icon("link"), "Share"),
     textField("Link"),
     "This link restores the source, the flags and the panes.",
-    async () => (await createLink(app.state.value)).href,
+    () => shortLink(app.state.value),
   );
   return [menu(opener("quiet", "Download"), productDownloads(app)), curl, share];
 }
