@@ -1,11 +1,14 @@
 //! From the compiler's own data to the public JSON, a function at a time.
 
+mod assembly;
 mod callgraph;
+mod debug;
 mod flow;
 mod gimple;
 mod gimple_codes;
 mod tree;
 mod tree_text;
+mod variables;
 
 use gimlet_base::diagnostic::Renderer;
 use gimlet_base::location::inline_chain;
@@ -110,6 +113,10 @@ impl json::Diagnostic {
             rendered: renderer.render(diagnostic),
         }
     }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The values of one `case`, as C writes them.

@@ -10,7 +10,7 @@ wire! {
     /// One line of assembly, and where it came from.
     pub struct AssemblyLine {
         pub text: String,
-        /// `instruction`, `label`, `data` or `directive`.
+        /// `instruction`, `label`, `data`, `directive` or `comment`.
         pub kind: String,
         pub span: Option<Span>,
         /// The function that the line is part of.
