@@ -2576,6 +2576,28 @@ components:
     Request:
       additionalProperties: false
       description: One translation unit, and what is wanted of it.
+      example:
+        dumps:
+        - tree
+        - callgraph
+        - gimple
+        - ssa
+        - expand
+        - ira
+        - final
+        - debug
+        options:
+        - -O2
+        - -g
+        outputs:
+        - asm
+        - object
+        - passes
+        - remarks
+        - stack_usage
+        - timings
+        - sarif
+        source: static int sq(int x) { return x * x; } int sum(int n) { int s = 0; while (n) s += sq(n--); return s; }
       properties:
         clock:
           description: |-

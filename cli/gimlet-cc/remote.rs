@@ -8,7 +8,7 @@ use std::env;
 use std::io::{self, ErrorKind};
 use std::sync::{Arc, Mutex};
 
-use gimlet_client::{Client, Flags, Output};
+use gimlet_client::{Client, Flags, Output, Seconds};
 use gimlet_compiler::{Compilation, FileSystem, Options, Request, Stage, Wanted, options};
 
 use crate::{Failure, Result, host, unit::Job};
@@ -135,7 +135,7 @@ impl<'a> Scan<'a> {
             clock: self
                 .preprocessed
                 .read_clock
-                .then_some(clock.seconds + i64::from(clock.utc_offset)),
+                .then_some(Seconds(clock.seconds + i64::from(clock.utc_offset))),
             ..gimlet_client::Request::default()
         };
         let files = self.files.iter().map(|(name, text)| (name.clone(), &text[..])).collect();

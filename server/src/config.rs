@@ -32,6 +32,10 @@ pub struct Config {
     #[arg(long, env = "GIMLET_WORKERS", value_name = "N")]
     workers: Option<NonZero<usize>>,
 
+    /// How many threads one compilation may use [default: the number of cores]
+    #[arg(long, env = "GIMLET_THREADS", value_name = "N")]
+    threads: Option<NonZero<usize>>,
+
     /// A bearer token that opens /v1 and /api; repeat it, or separate several with commas
     #[arg(long = "token", env = "GIMLET_TOKEN", value_name = "TOKEN", value_delimiter = ',')]
     #[arg(hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
@@ -74,8 +78,16 @@ pub struct Config {
 
 impl Config {
     pub(crate) fn workers(&self) -> usize {
-        self.workers.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+        self.workers.map_or_else(cores, NonZero::get)
     }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.map_or_else(cores, NonZero::get)
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -92,6 +104,15 @@ pub(crate) struct Limits {
     #[arg(long, env = "GIMLET_MAX_BODY", default_value = "64MiB", value_parser = size)]
     #[arg(value_name = "SIZE")]
     pub max_body: u64,
+
+    /// The bodies of all open requests together
+    #[arg(long, env = "GIMLET_MAX_HELD", default_value = "1GiB", value_parser = size)]
+    #[arg(value_name = "SIZE")]
+    pub max_held: u64,
+
+    /// The values in a JSON body; also the bytes in a string of flags or in a form's fields
+    #[arg(long, env = "GIMLET_MAX_VALUES", default_value_t = 1_000_000, value_name = "N")]
+    pub max_values: u64,
 
     /// The files of one unit
     #[arg(long, env = "GIMLET_MAX_FILES", default_value_t = 4096, value_name = "N")]

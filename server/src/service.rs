@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use blake3::Hash;
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
-use gimlet_client::{Cause, Content, Problem};
+use gimlet_client::{Cause, Content, KnownFile, Problem};
 
 use crate::cache::{Cache, trimmed};
 use crate::config::{Config, Limits, check_size};
@@ -147,22 +147,20 @@ impl Service {
     }
 
     /// The bytes of one file, or the hash that is not known.
-    pub async fn resolve_one(&self, content: Content) -> Result<Blob, String> {
+    pub async fn resolve_one(&self, content: Content) -> Result<Blob, Hash> {
         match content {
             Content::Text(text) => Ok(Blob::new(trimmed(text.into_bytes()))),
             Content::Binary(binary) => Ok(Blob::new(trimmed(binary.bytes))),
-            Content::Known(file) => {
-                let Ok(hash) = Hash::from_hex(&file.blake3) else { return Err(file.blake3) };
-                let bytes = self.cache.get(file_key(hash)).await.ok_or(file.blake3)?;
-                Ok(Blob { hash, bytes })
+            Content::Known(KnownFile { blake3: hash }) => {
+                Ok(Blob { hash, bytes: self.cache.get(file_key(hash)).await.ok_or(hash)? })
             }
         }
     }
 }
 
-pub fn missing_files(hashes: Vec<String>) -> Problem {
+pub fn missing_files(hashes: Vec<Hash>) -> Problem {
     let problem = Cause::MissingFiles.because("the service does not have the files in `missing`");
-    Problem { missing: Some(hashes.into()), ..problem }
+    Problem { missing: Some(hashes.iter().map(Hash::to_string).collect()), ..problem }
 }
 
 fn file_key(hash: Hash) -> Hash {

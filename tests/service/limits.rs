@@ -48,6 +48,22 @@ fn each_limit_on_a_request_is_named() {
 }
 
 #[test]
+fn requests_cannot_fill_the_memory_of_the_service() {
+    let server = Server::start(&["--max-held=10K", "--max-values=20"]);
+    assert!(
+        server.post("/v1/compile", " ".repeat(20_000)).problem(503, "busy").contains("max-held")
+    );
+    for options in [json!(vec!["-g"; 30]), json!("-g ".repeat(30))] {
+        let reply = server.post_json("/v1/compile", &json!({ "source": "", "options": options }));
+        assert!(reply.problem(413, "too-large").contains("max-values"));
+    }
+    let source = format!("char *s = \"{}\";", ",".repeat(6000));
+    for _ in 0..2 {
+        server.post_json("/v1/compile", &json!({ "source": source })).expect(200);
+    }
+}
+
+#[test]
 fn a_client_past_its_rate_is_told_to_wait() {
     let server = Server::start(&["--max-rate=2", "--client-header=X-Real-IP"]);
     let ask =

@@ -80,7 +80,7 @@ impl Client {
             let mut progressed = false;
             for (name, content) in &mut request.files {
                 if let (Content::Known(file), Some(bytes)) = (&content, files.get(name))
-                    && missing.contains(&file.blake3)
+                    && missing.contains(&file.blake3.to_string())
                 {
                     *content = bytes.to_vec().into();
                     progressed = true;

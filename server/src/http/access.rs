@@ -1,7 +1,7 @@
 //! Who may use the API, and how often.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, atomic::AtomicU64};
 use std::time::{Duration, Instant};
 
 use axum::extract::{Request, State};
@@ -12,6 +12,7 @@ use gimlet_client::{Cause, Problem};
 use quick_cache::sync::Cache;
 
 use super::body::{discard, text_of};
+use super::memory::Share;
 use super::response::Outcome;
 use crate::{config::Config, job::key_of};
 
@@ -23,17 +24,21 @@ pub struct Guard {
     tokens: Vec<Hash>,
     client_header: Option<HeaderName>,
     rate: u64,
+    /// The bytes of the bodies of all open requests.
+    held: Arc<AtomicU64>,
     /// For each client, when its current second began and its requests since.
-    windows: Cache<Hash, Arc<std::sync::Mutex<(Instant, u64)>>>,
+    windows: Cache<Hash, Arc<Mutex<(Instant, u64)>>>,
 }
 
-pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Outcome {
+pub async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Outcome {
     // The rate comes first, so that it also slows the guessing of tokens.
     if let Err(problem) = guard.check_rate(&request).and_then(|()| guard.check_token(&request)) {
         let (head, body) = request.into_parts();
         discard(&head.headers, body);
         return Err(problem.into());
     }
+    let share = Arc::new(Share::new(guard.held.clone()));
+    request.extensions_mut().insert(share.clone());
     Ok(next.run(request).await)
 }
 
@@ -47,6 +52,7 @@ impl Guard {
                 .collect(),
             client_header: config.client_header.clone(),
             rate: config.limits.max_rate,
+            held: Arc::default(),
             windows: Cache::new(CLIENTS),
         }
     }

@@ -27,7 +27,7 @@ pub const JSON_LINES: &str = "application/x-ndjson";
 pub async fn batch(State(service): App, upload: Upload) -> Outcome {
     let batch: Batch = upload.json()?;
     check_size(batch.units.len(), "units", "max-units", service.config.limits.max_units)?;
-    let flags = request::flags(batch.options)?;
+    let flags = request::flags(batch.options, &upload.limits)?;
     let shared = Arc::new(Shared { flags, files: service.resolve(batch.files).await? });
 
     // Enough to keep every worker busy, and few enough to leave the queue to others.

@@ -12,8 +12,10 @@ use gimlet_client::{Cause, Problem};
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
+use super::memory::{Share, check_values, count_json_values};
 use super::response::Refusal;
-use crate::{config::check_size, service::Service};
+use crate::config::{Limits, check_size};
+use crate::service::Service;
 
 /// How long a client may take to send its body.
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
@@ -24,27 +26,28 @@ const LINGER: Duration = Duration::from_secs(5);
 pub struct Upload {
     pub head: Parts,
     pub bytes: Vec<u8>,
+    pub limits: Limits,
 }
 
 impl FromRequest<Arc<Service>> for Upload {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, service: &Arc<Service>) -> Result<Self, Refusal> {
-        let limit = service.config.limits.max_body;
+        let limits = service.config.limits;
         let (head, body) = request.into_parts();
+        let share = head.extensions.get::<Arc<Share>>().expect("the guard gives each request one");
+        let receiving = timeout(UPLOAD_TIME, receive(&head.headers, body, share, &limits));
         let too_slow = |_| Cause::RequestTimeout.because("the body did not arrive in time");
-        let bytes =
-            timeout(UPLOAD_TIME, receive(&head.headers, body, limit)).await.map_err(too_slow)??;
-        let bytes = match &*text_of(&head.headers, header::CONTENT_ENCODING).to_ascii_lowercase() {
-            "" | "identity" => bytes,
-            "gzip" => tokio::task::block_in_place(|| decompress(&bytes, limit))?,
-            other => {
-                return Err(Cause::BadRequest
-                    .because(format_args!("the encoding `{other}` is not supported: use gzip"))
-                    .into());
+        let mut bytes = receiving.await.map_err(too_slow)??;
+        match &*text_of(&head.headers, header::CONTENT_ENCODING).to_ascii_lowercase() {
+            "" | "identity" => {}
+            "gzip" => {
+                bytes = tokio::task::block_in_place(|| decompress(&bytes, limits.max_body))?;
+                share.take(bytes.len(), &limits)?;
             }
-        };
-        Ok(Self { head, bytes })
+            _ => return Err(Cause::BadRequest.because("the only Content-Encoding is gzip").into()),
+        }
+        Ok(Self { head, bytes, limits })
     }
 }
 
@@ -63,12 +66,19 @@ impl Upload {
                 error.valid_up_to()
             ))
         })?;
+        check_values(count_json_values(&self.bytes), "values in the JSON", &self.limits)?;
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| Cause::BadRequest.because(format_args!("in the JSON: {error}")))
     }
 }
 
-async fn receive(headers: &HeaderMap, body: Body, limit: u64) -> Result<Vec<u8>, Problem> {
+async fn receive(
+    headers: &HeaderMap,
+    body: Body,
+    share: &Share,
+    limits: &Limits,
+) -> Result<Vec<u8>, Problem> {
+    let limit = limits.max_body;
     let declared = body.size_hint().lower() as usize;
     if let Err(problem) = check_body(declared, limit) {
         discard(headers, body);
@@ -78,7 +88,8 @@ async fn receive(headers: &HeaderMap, body: Body, limit: u64) -> Result<Vec<u8>,
     let mut chunks = body.into_data_stream();
     while let Some(chunk) = chunks.next().await {
         let chunk = chunk.map_err(|error| Cause::BadRequest.because(error))?;
-        if let Err(problem) = check_body(bytes.len() + chunk.len(), limit) {
+        let checked = check_body(bytes.len() + chunk.len(), limit);
+        if let Err(problem) = checked.and_then(|()| share.take(chunk.len(), limits)) {
             discard(headers, Body::from_stream(chunks));
             return Err(problem);
         }

@@ -8,6 +8,7 @@ mod compile;
 mod docs;
 mod etag;
 mod links;
+mod memory;
 mod observe;
 mod operations;
 mod page;

@@ -9,37 +9,32 @@ use gimlet_client::{Cause, Flags, Output, Problem, Request};
 use serde::{Deserialize, de::IntoDeserializer};
 
 use super::body::{Upload, query_of, text_of};
+use super::memory::check_values;
 use super::response::JSON;
-use crate::config::check_size;
+use crate::config::{Limits, check_size};
 use crate::job::{Blob, Unit};
 use crate::service::{Service, missing_files};
-
-/// The last second of the year 9999, as for `SOURCE_DATE_EPOCH`.
-const LAST_CLOCK: i64 = 253_402_300_799;
 
 /// Fields in the query apply after those in the body.
 pub async fn read(mut upload: Upload) -> Result<Request, Problem> {
     let mut request = match &*upload.media_type() {
         JSON => upload.json()?,
         "multipart/form-data" => read_form(&mut upload).await?,
-        // No C file starts so.
-        _ if upload
-            .bytes
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(&upload.bytes)
-            .trim_ascii_start()
-            .starts_with(b"{") =>
-        {
-            return Err(bad(
-                "the body looks like JSON: send it with Content-Type: application/json",
-            ));
+        _ if looks_like_json(&upload.bytes) => {
+            return Err(bad("the body looks like JSON: send Content-Type: application/json"));
         }
         _ => Request { source: mem::take(&mut upload.bytes).into(), ..Request::default() },
     };
+    check_flags(&request.options, &upload.limits)?;
     for (field, value) in query_of(&upload.head.uri) {
         set_field(&mut request, &field, &value)?;
     }
     Ok(request)
+}
+
+/// No C file starts with a brace.
+fn looks_like_json(body: &[u8]) -> bool {
+    body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii_start().starts_with(b"{")
 }
 
 /// The part named `source` is the unit, any other file is a header, and the rest are fields.
@@ -49,7 +44,7 @@ async fn read_form(upload: &mut Upload) -> Result<Request, Problem> {
     let body = stream::iter([std::io::Result::Ok(mem::take(&mut upload.bytes))]);
     let mut form = multer::Multipart::new(body, boundary.map_err(malformed)?);
 
-    let (mut request, mut source) = (Request::default(), None);
+    let (mut request, mut source, mut field_bytes) = (Request::default(), None, 0);
     while let Some(part) = form.next_field().await.map_err(malformed)? {
         let field = part.name().unwrap_or_default().to_owned();
         let file_name = part.file_name().map(str::to_owned);
@@ -65,7 +60,10 @@ async fn read_form(upload: &mut Upload) -> Result<Request, Problem> {
                     "two files are named `{name}`: give each a `filename` with its folder"
                 )));
             }
+            check_size(request.files.len(), "files", "max-files", upload.limits.max_files)?;
         } else {
+            field_bytes += field.len() + bytes.len();
+            check_values(field_bytes, "bytes in the form's fields", &upload.limits)?;
             let value =
                 str::from_utf8(&bytes).map_err(|_| bad(format!("`{field}` is not UTF-8")))?;
             set_field(&mut request, &field, value)?;
@@ -84,9 +82,9 @@ fn set_field(request: &mut Request, field: &str, value: &str) -> Result<(), Prob
         "name" => request.name = Some(value.to_owned()),
         "folder" => request.folder = Some(value.to_owned()),
         "options" => {
-            let earlier = words(mem::take(&mut request.options))?;
-            request.options =
-                Flags::List([earlier, words(Flags::Line(value.to_owned()))?].concat());
+            let mut all = words(mem::take(&mut request.options))?;
+            all.extend(words(Flags::Line(value.to_owned()))?);
+            request.options = Flags::List(all);
         }
         "outputs" => {
             let outputs = request.outputs.get_or_insert_default();
@@ -100,7 +98,10 @@ fn set_field(request: &mut Request, field: &str, value: &str) -> Result<(), Prob
         "header_root" => {
             request.header_root = Some(value.parse().map_err(|error| invalid(&error))?)
         }
-        "clock" => request.clock = Some(value.parse().map_err(|error| invalid(&error))?),
+        "clock" => {
+            let seconds: i64 = value.parse().map_err(|error| invalid(&error))?;
+            request.clock = Some(seconds.try_into().map_err(bad)?);
+        }
         _ => return Err(bad(format!("unknown field `{field}`"))),
     }
     Ok(())
@@ -118,18 +119,24 @@ pub async fn take_unit(
     {
         return Err(bad(format!("{name:?} is not a file name")));
     }
-    if request.clock.is_some_and(|clock| !(0..=LAST_CLOCK).contains(&clock)) {
-        return Err(bad(format!("`clock` must be from 0 to {LAST_CLOCK}")));
-    }
-    let flags = [shared.flags.clone(), flags(mem::take(&mut request.options))?].concat();
+    let limits = &service.config.limits;
+    let flags = [shared.flags.clone(), flags(mem::take(&mut request.options), limits)?].concat();
     let mut files = shared.files.clone();
     files.append(&mut service.resolve(mem::take(&mut request.files)).await?);
-    check_size(files.len(), "files", "max-files", service.config.limits.max_files)?;
+    check_size(files.len(), "files", "max-files", limits.max_files)?;
     let source = mem::take(&mut request.source);
     let source = service.resolve_one(source).await.map_err(|hash| missing_files(vec![hash]))?;
     let header_root = request.header_root.unwrap_or(true);
     let folder = request.folder.take().unwrap_or_else(|| ".".to_owned());
-    Ok(Unit { name, folder, source, files, flags, header_root, clock: request.clock })
+    Ok(Unit {
+        name,
+        folder,
+        source,
+        files,
+        flags,
+        header_root,
+        clock: request.clock.map(|seconds| seconds.0),
+    })
 }
 
 /// What the units of a batch have in common.
@@ -140,7 +147,8 @@ pub struct Shared {
 }
 
 /// The flags that matter. Those that only name the output are dropped, so they are not in the id.
-pub fn flags(flags: Flags) -> Result<Vec<String>, Problem> {
+pub fn flags(flags: Flags, limits: &Limits) -> Result<Vec<String>, Problem> {
+    check_flags(&flags, limits)?;
     let mut kept = Vec::new();
     let mut words = words(flags)?.into_iter();
     while let Some(word) = words.next() {
@@ -152,6 +160,11 @@ pub fn flags(flags: Flags) -> Result<Vec<String>, Problem> {
         }
     }
     Ok(kept)
+}
+
+fn check_flags(flags: &Flags, limits: &Limits) -> Result<(), Problem> {
+    let Flags::Line(line) = flags else { return Ok(()) };
+    check_values(line.len(), "bytes of flags", limits)
 }
 
 fn words(flags: Flags) -> Result<Vec<String>, Problem> {

@@ -40,7 +40,7 @@ pub struct Pool {
 impl Pool {
     pub async fn start(config: &Config, metrics: Arc<Metrics>) -> Result<Self, Fatal> {
         let header_root = config.header_root.canonicalize()?;
-        let settings = Settings { header_root, limits: config.limits };
+        let settings = Settings { header_root, limits: config.limits, threads: config.threads() };
         let (worker, sandbox) = Worker::spawn(&settings)
             .await
             .map_err(|error| format!("cannot start a worker: {error}"))?;

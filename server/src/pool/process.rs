@@ -3,7 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
-use std::{env, fmt, fs, io};
+use std::{fmt, fs, io};
 
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -44,7 +44,6 @@ impl Worker {
             .arg0("gimlet")
             .arg("worker")
             .env_clear()
-            .envs(env::var_os("RAYON_NUM_THREADS").map(|count| ("RAYON_NUM_THREADS", count)))
             // Ctrl-C is for the service, which then drains.
             .process_group(0)
             .stdin(Stdio::piped())

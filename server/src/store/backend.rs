@@ -40,7 +40,9 @@ impl Backend {
             ),
             "s3" => (Operator::new(s3(&url)?)?, Operator::new(s3(&url)?)?),
             other => {
-                return Err(format!("a store is a folder, redis:// or s3://, not {other}://").into());
+                return Err(
+                    format!("a store is a folder, redis:// or s3://, not {other}://").into()
+                );
             }
         };
         let description =
@@ -93,7 +95,9 @@ fn s3(url: &Url) -> Result<S3, Fatal> {
             "region" => s3.region(&value),
             "endpoint" => s3.endpoint(&value),
             _ => {
-                return Err(format!("an S3 store takes `region` and `endpoint`, not `{key}`").into());
+                return Err(
+                    format!("an S3 store takes `region` and `endpoint`, not `{key}`").into()
+                );
             }
         };
     }

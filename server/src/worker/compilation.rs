@@ -5,8 +5,7 @@ use gimlet_client::{Binary, Cause, Output, Problem, Products};
 use gimlet_compiler::{InternalError, Options, Request, Stage};
 
 use super::files::{Files, HeaderRoot};
-use super::sarif;
-use crate::config::Limits;
+use super::{Settings, sarif};
 use crate::job::{Unit, Wanted};
 
 /// A unit whose flags have been accepted.
@@ -14,11 +13,17 @@ pub struct Compilation<'a> {
     unit: &'a Unit,
     options: Options,
     files: Files<'a>,
+    threads: usize,
     read_clock: bool,
 }
 
 impl<'a> Compilation<'a> {
-    pub fn new(unit: &'a Unit, headers: &'a HeaderRoot, limits: &Limits) -> Result<Self, Problem> {
+    pub fn new(
+        unit: &'a Unit,
+        headers: &'a HeaderRoot,
+        settings: &Settings,
+    ) -> Result<Self, Problem> {
+        let Settings { limits, threads, .. } = *settings;
         let mut options = gimlet_compiler::options::parse(&unit.flags)
             .map_err(|error| Cause::BadOption.because(error))?;
         options.preprocessor.clock =
@@ -26,7 +31,7 @@ impl<'a> Compilation<'a> {
         options.limits.nesting = limits.max_nesting as usize;
         options.limits.macro_tokens = limits.max_macro_tokens as usize;
         options.limits.diagnostics = limits.max_diagnostics as usize;
-        Ok(Self { unit, options, files: Files::new(unit, headers), read_clock: false })
+        Ok(Self { unit, options, files: Files::new(unit, headers), threads, read_clock: false })
     }
 
     pub fn unit(&self) -> &Unit {
@@ -56,7 +61,7 @@ impl<'a> Compilation<'a> {
             files: &self.files,
             folder: &self.unit.folder,
             wanted: &in_compiler_terms(wanted),
-            threads: None,
+            threads: Some(self.threads),
         });
         let made = made.map_err(bug)?;
         self.read_clock |= made.read_clock;

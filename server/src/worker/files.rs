@@ -93,7 +93,7 @@ fn reduce(path: &str) -> String {
         match part {
             "" | "." => {}
             ".." if is_absolute || parts.last().is_some_and(|last| *last != "..") => {
-                drop(parts.pop())
+                _ = parts.pop()
             }
             _ => parts.push(part),
         }

@@ -27,6 +27,8 @@ const STACK_SIZE: usize = 1 << 30;
 pub struct Settings {
     pub header_root: PathBuf,
     pub limits: Limits,
+    /// Counted by the service, since a worker may not read its control group's quota.
+    pub threads: usize,
 }
 
 /// Serves jobs until standard input ends.
@@ -42,8 +44,7 @@ pub fn run() -> Result<(), Fatal> {
 fn serve(settings: &Settings) -> Result<(), Fatal> {
     let headers = HeaderRoot::new(settings.header_root.clone());
     while let Some(job) = receive::<Job>()? {
-        let result =
-            panic::catch_unwind(AssertUnwindSafe(|| make(&job, &headers, &settings.limits)));
+        let result = panic::catch_unwind(AssertUnwindSafe(|| make(&job, &headers, settings)));
         let result = result
             .unwrap_or_else(|_| Err(Cause::InternalError.because("rendering the answer panicked")));
         send(&result.map_or_else(|problem| Reply::Refused(to_json(&problem)), Reply::Made))?;
@@ -51,8 +52,9 @@ fn serve(settings: &Settings) -> Result<(), Fatal> {
     Ok(())
 }
 
-fn make(job: &Job, headers: &HeaderRoot, limits: &Limits) -> Result<Rendered, Problem> {
-    let mut compilation = Compilation::new(&job.unit, headers, limits)?;
+fn make(job: &Job, headers: &HeaderRoot, settings: &Settings) -> Result<Rendered, Problem> {
+    let limits = &settings.limits;
+    let mut compilation = Compilation::new(&job.unit, headers, settings)?;
     let (ok, body) = render(&mut compilation, &job.product)?;
     if body.len() as u64 > limits.max_output {
         let problem = Cause::CompileLimit

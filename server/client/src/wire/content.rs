@@ -25,15 +25,16 @@ wire! {
 
     /// A file named by its hash. If the service no longer has it, the answer is `missing-files`.
     pub struct KnownFile {
-        #[cfg_attr(feature = "schema", schema(pattern = "^[0-9a-f]{64}$"))]
-        pub blake3: String,
+        #[serde(serialize_with = "as_text")]
+        #[cfg_attr(feature = "schema", schema(value_type = String, pattern = "^[0-9a-f]{64}$"))]
+        pub blake3: blake3::Hash,
     }
 }
 
 impl Content {
     /// Stands for these bytes without holding them.
     pub fn known(bytes: &[u8]) -> Self {
-        Self::Known(KnownFile { blake3: blake3::hash(bytes).to_string() })
+        Self::Known(KnownFile { blake3: blake3::hash(bytes) })
     }
 }
 
@@ -87,11 +88,18 @@ impl<'de> Visitor<'de> for ContentVisitor {
                 Ok(Content::Binary(Binary { bytes: from_base64(&text)? }))
             }
             Fields { base64: None, blake3: Some(blake3) } => {
-                Ok(Content::Known(KnownFile { blake3 }))
+                let hash =
+                    blake3::Hash::from_hex(&blake3).ok().filter(|hash| *hash.to_hex() == blake3);
+                let bad = || de::Error::custom("`blake3` is 64 lower-case hexadecimal digits");
+                Ok(Content::Known(KnownFile { blake3: hash.ok_or_else(bad)? }))
             }
             _ => Err(de::Error::invalid_value(de::Unexpected::Map, &self)),
         }
     }
+}
+
+fn as_text<S: Serializer>(hash: &blake3::Hash, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(hash)
 }
 
 fn encode<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {

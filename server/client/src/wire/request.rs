@@ -6,8 +6,13 @@ wire! {
     /// One translation unit, and what is wanted of it.
     #[derive(Default)]
     #[serde(deny_unknown_fields)]
+    #[cfg_attr(feature = "schema", schema(example = json!({
+        "source": "static int sq(int x) { return x * x; } int sum(int n) { int s = 0; while (n) s += sq(n--); return s; }",
+        "options": ["-O2", "-g"],
+        "outputs": ["asm", "object", "passes", "remarks", "stack_usage", "timings", "sarif"],
+        "dumps": ["tree", "callgraph", "gimple", "ssa", "expand", "ira", "final", "debug"],
+    })))]
     pub struct Request {
-        #[cfg_attr(feature = "schema", schema(example = "int square(int x) { return x * x; }"))]
         pub source: Content,
         /// The source's file name. The default is `main.c`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -37,8 +42,8 @@ wire! {
         /// The time for `__DATE__` and `__TIME__`, in seconds since 1970, read as UTC. The default
         /// is the present.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 253402300799_i64))]
-        pub clock: Option<i64>,
+        #[cfg_attr(feature = "schema", schema(value_type = Option<i64>, minimum = 0, maximum = 253402300799_i64))]
+        pub clock: Option<Seconds>,
     }
 
     /// Units to compile concurrently.
@@ -82,6 +87,20 @@ wire! {
         /// Any JSON object. The service does not look inside.
         #[cfg_attr(feature = "schema", schema(value_type = Object))]
         pub state: serde_json::Map<String, serde_json::Value>,
+    }
+}
+
+/// A time from 1970 to the end of 9999, as `SOURCE_DATE_EPOCH` may be.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "i64")]
+pub struct Seconds(pub i64);
+
+impl TryFrom<i64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: i64) -> Result<Self, Self::Error> {
+        let is_valid = (0..=253_402_300_799).contains(&seconds);
+        is_valid.then_some(Self(seconds)).ok_or("the clock must be from 0 to 253402300799")
     }
 }
 
