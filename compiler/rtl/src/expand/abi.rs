@@ -1,0 +1,120 @@
+//! Where the System V ABI puts arguments and results. Callers and callees share these rules.
+
+use gimlet_gimple::{Passing, Ty};
+use gimlet_x86::Reg;
+use smallvec::SmallVec;
+
+use super::value::in_sse;
+
+pub const GENERAL_ARGUMENTS: [Reg; 6] = [Reg::RDI, Reg::RSI, Reg::RDX, Reg::RCX, Reg::R8, Reg::R9];
+pub const SSE_ARGUMENTS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Register(Reg),
+    /// The low and high words of an `I128`.
+    Registers([Reg; 2]),
+    /// At this offset in the argument area.
+    Stack(u64),
+}
+
+impl Place {
+    pub fn registers(&self) -> &[Reg] {
+        match self {
+            Place::Register(reg) => std::slice::from_ref(reg),
+            Place::Registers(regs) => regs,
+            Place::Stack(_) => &[],
+        }
+    }
+}
+
+/// The places of a list of arguments, and what they take up.
+#[derive(Default)]
+pub struct Arguments {
+    pub places: SmallVec<[Place; 6]>,
+    pub general_count: usize,
+    pub sse_count: usize,
+    pub stack_size: u64,
+    pub stack_align: u32,
+}
+
+impl Arguments {
+    pub fn assign(mut arguments: impl Iterator<Item = (Passing, Ty)>) -> Arguments {
+        let mut it = Arguments::default();
+        while let Some((passing, ty)) = arguments.next() {
+            match passing {
+                Passing::Chain => it.places.push(Place::Register(Reg::R10)),
+                Passing::Memory { size, align } => it.push_on_stack(size, align),
+                Passing::Scalar if it.has_room(&[ty]) => it.push_in_registers(ty),
+                Passing::Scalar => it.push_on_stack(ty.size(), ty.size() as u32),
+                Passing::Pair { align } => {
+                    let (_, second) = arguments.next().expect("a pair has a second half");
+                    if it.has_room(&[ty, second]) {
+                        it.push_in_registers(ty);
+                        it.push_in_registers(second);
+                    } else {
+                        it.push_on_stack(8, align);
+                        it.push_on_stack(8, 8);
+                    }
+                }
+            }
+        }
+        it
+    }
+
+    fn has_room(&self, types: &[Ty]) -> bool {
+        let (mut general, mut sse) = (self.general_count, self.sse_count);
+        for &ty in types {
+            match ty {
+                Ty::F80 => return false,
+                Ty::I128 => general += 2,
+                _ if in_sse(ty) => sse += 1,
+                _ => general += 1,
+            }
+        }
+        general <= GENERAL_ARGUMENTS.len() && sse <= SSE_ARGUMENTS
+    }
+
+    fn push_in_registers(&mut self, ty: Ty) {
+        let place = next_place(ty, &GENERAL_ARGUMENTS, &mut self.general_count, &mut self.sse_count);
+        self.places.push(place);
+    }
+
+    fn push_on_stack(&mut self, size: u64, align: u32) {
+        let offset = self.stack_size.next_multiple_of(align.max(8).into());
+        self.places.push(Place::Stack(offset));
+        self.stack_size = offset.saturating_add(size.next_multiple_of(8)).min(i32::MAX as u64);
+        self.stack_align = self.stack_align.max(align);
+    }
+}
+
+/// The registers of each result. `None` is the x87's stack, with the first result on top.
+pub fn result_places(types: impl Iterator<Item = Ty>) -> impl Iterator<Item = Option<Place>> {
+    let (mut general, mut sse) = (0, 0);
+    types.map(move |ty| {
+        (ty != Ty::F80).then(|| next_place(ty, &[Reg::RAX, Reg::RDX], &mut general, &mut sse))
+    })
+}
+
+fn next_place(ty: Ty, registers: &[Reg], general: &mut usize, sse: &mut usize) -> Place {
+    let take = |count: &mut usize| std::mem::replace(count, *count + 1);
+    match ty {
+        Ty::I128 => Place::Registers([registers[take(general)], registers[take(general)]]),
+        _ if in_sse(ty) => Place::Register(Reg::xmm(take(sse) as u32)),
+        _ => Place::Register(registers[take(general)]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_does_not_fit_whole_leaves_its_register_to_a_later_argument() {
+        let word = (Passing::Scalar, Ty::I64);
+        let rest = [(Passing::Pair { align: 8 }, Ty::I64), word, word, word, (word.0, Ty::I128)];
+        let places = Arguments::assign([word; 5].into_iter().chain(rest)).places;
+        let expected = [0, 8].map(Place::Stack).into_iter().chain([Place::Register(Reg::R9)]);
+        assert!(places[5..].iter().copied().eq(expected.chain([16, 32].map(Place::Stack))));
+    }
+}

@@ -1,0 +1,104 @@
+//! Constants in registers and in the pool.
+//!
+//! A constant is made where it is used, unless it is costly and the place is in a loop. Then it is
+//! made once before the loop; if registers run short, the allocator moves it back.
+
+use gimlet_base::FxHashMap;
+use gimlet_gimple::{BlockId, Value, ValueId};
+use gimlet_x86::{Anchor, Constant, Insn, Mem, Mode, Operand, Pattern, Reg, pat};
+
+use super::Expander;
+use super::value::{in_sse, is_short, register_mode};
+
+/// The constants that wait for the walk to reach the block before their loop.
+#[derive(Default)]
+pub struct Invariants {
+    known: FxHashMap<(BlockId, Pattern, Mode, Option<Operand>), Reg>,
+    pending: FxHashMap<BlockId, Vec<Insn>>,
+}
+
+impl Expander<'_> {
+    /// A register that holds a constant; of a pair, the low half.
+    pub(super) fn constant(&mut self, value: ValueId) -> Reg {
+        let ty = self.ty(value);
+        match *self.gimple.value(value) {
+            Value::Symbol(symbol, offset) => self.symbol_in_reg(symbol, offset),
+            Value::Slot(slot, offset) => {
+                let address = self.displaced(self.slots.address(slot), offset);
+                compute!(self, pat::LEA, Mode::DI, address)
+            }
+            _ => {
+                let bits = self.bits(value).expect("any other constant is a number");
+                if in_sse(ty) {
+                    self.sse_constant(register_mode(ty), bits)
+                } else {
+                    self.integer_constant(register_mode(ty), bits as i64)
+                }
+            }
+        }
+    }
+
+    pub(super) fn integer_constant(&mut self, mode: Mode, value: i64) -> Reg {
+        if is_short(mode, value) {
+            return compute!(self, pat::MOV, mode, mode.sign_extend(value));
+        }
+        self.invariant(pat::MOV, mode, Some(value.into()))
+    }
+
+    /// A register, or the constant itself if it fits an instruction.
+    pub(super) fn immediate(&mut self, mode: Mode, value: i64) -> Operand {
+        if is_short(mode, value) {
+            return Operand::Imm(mode.sign_extend(value));
+        }
+        self.integer_constant(mode, value).into()
+    }
+
+    pub(super) fn sse_constant(&mut self, mode: Mode, bits: u128) -> Reg {
+        match bits {
+            0 => self.invariant(pat::CLEAR_SSE, mode, None),
+            u128::MAX if mode.is_vector() => self.invariant(pat::ALL_ONES, mode, None),
+            _ => {
+                let pattern = if mode.size() == 16 { pat::MOV_VECTOR } else { pat::MOV_FLOAT };
+                let memory = self.pooled(bits, mode.size().into());
+                self.invariant(pattern, mode, Some(memory.into()))
+            }
+        }
+    }
+
+    /// Read-only memory that holds these 4, 8 or 16 bytes.
+    pub(super) fn pooled(&mut self, bits: u128, size: u64) -> Mem {
+        let constant = Constant { bits, size: size as u8 };
+        let id = *self.pool.entry(constant).or_insert_with(|| self.rtl.constants.push(constant));
+        let memory = Mem::rip(Anchor::Constant(id), 0);
+        if size == 16 { memory.aligned() } else { memory }
+    }
+
+    /// The result of an insn that reads no register and leaves the flags alone.
+    pub(super) fn invariant(&mut self, pattern: Pattern, mode: Mode, input: Option<Operand>) -> Reg {
+        let key = self.estimate.before_loop(self.block).map(|block| (block, pattern, mode, input));
+        if let Some(&known) = key.and_then(|key| self.invariants.known.get(&key)) {
+            return known;
+        }
+        let result = self.temporary(mode);
+        let insn = match input {
+            Some(input) => Insn::new(pattern, mode, &[result.into(), input]),
+            None => Insn::new(pattern, mode, &[result.into()]),
+        };
+        match key {
+            Some(key) => {
+                self.invariants.known.insert(key, result);
+                self.invariants.pending.entry(key.0).or_default().push(insn);
+            }
+            None => self.emit(insn),
+        }
+        result
+    }
+
+    /// Emits what the loops after the current block have asked for.
+    pub(super) fn emit_invariants(&mut self) {
+        if let Some(insns) = self.invariants.pending.remove(&self.block) {
+            self.start_run(None);
+            insns.into_iter().for_each(|insn| self.emit(insn));
+        }
+    }
+}

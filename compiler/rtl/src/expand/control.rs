@@ -1,0 +1,120 @@
+//! Terminators and edges. A PHI becomes a parameter of its block, and each edge passes all the
+//! arguments at once, so the order of the copies is left to the allocator.
+
+use gimlet_base::symbol::SymbolKind;
+use gimlet_base::{FxHashMap, Location, ScopeId};
+use gimlet_gimple::{self as gimple, EdgeId, Op, StatementId};
+use smallvec::{SmallVec, smallvec};
+
+use super::Expander;
+use crate::{BlockId, Edge, Function, Kind};
+
+pub type Edges = SmallVec<[Edge; 2]>;
+
+impl<'a> Expander<'a> {
+    /// Ends the current block, and returns the last statement that is still to be expanded.
+    pub(super) fn expand_terminator(&mut self) -> Option<StatementId> {
+        let gimple = self.gimple;
+        let Some(terminator) = gimple.terminator(self.block) else {
+            self.start_run(None);
+            self.location = gimple[gimple.outgoing(self.block)[0]].location;
+            let edges = self.edges();
+            self.end_block(Kind::Jump, edges);
+            return gimple.last(self.block);
+        };
+        self.start_run(Some(terminator));
+        match (gimple[terminator].op, gimple.operands(terminator)) {
+            (Op::Cond { comparison, .. }, &[a, b]) => {
+                let edges = self.edges();
+                let test = self.compare(comparison, a, b);
+                self.end_block(Kind::Branch(test), edges);
+            }
+            (Op::Switch(switch), &[index]) => self.expand_switch(index, &gimple.switches[switch]),
+            (Op::ComputedGoto, &[address]) => {
+                let (target, edges) = (self.reg_or_mem(address), self.edges());
+                self.end_block(Kind::ComputedJump(target), edges);
+            }
+            (Op::Asm(asm), _) => self.expand_asm(terminator, asm),
+            (Op::Return, values) => {
+                if let Some((call, id)) = self.tail_call_before(terminator) {
+                    self.start_run(Some(call));
+                    self.expand_tail_call(call, id);
+                    return gimple.previous(call);
+                }
+                if self.location.span.is_none() {
+                    self.location = Location { span: gimple.end, scope: ScopeId::FUNCTION };
+                }
+                self.expand_return(values);
+            }
+            _ => self.end_block(Kind::Unreachable, smallvec![]),
+        }
+        gimple.previous(terminator)
+    }
+
+    /// The edges that leave the current block, with their arguments.
+    pub(super) fn edges(&mut self) -> Edges {
+        self.gimple.outgoing(self.block).iter().map(|&edge| self.edge(edge)).collect()
+    }
+
+    fn edge(&mut self, id: EdgeId) -> Edge {
+        let target = self.gimple[id].to();
+        let mut edge = Edge::new(self.blocks[target.index()].0, self.estimate.probability(id));
+        for phi in self.merging_phis(target) {
+            edge.args.extend(self.parts(self.gimple.phi_argument(phi, id)));
+        }
+        edge
+    }
+
+    /// The PHIs that become parameters. One with a single argument is only a copy.
+    fn merging_phis(&self, block: gimple::BlockId) -> impl Iterator<Item = StatementId> + use<'a> {
+        let gimple = self.gimple;
+        gimple.phis(block).filter(move |&phi| {
+            gimple.incoming(block).len() > 1 && gimple.results(phi).any(|it| gimple.use_count(it) > 0)
+        })
+    }
+
+    pub(super) fn define_block_parameters(&mut self) {
+        let gimple = self.gimple;
+        let results = self.merging_phis(self.block).flat_map(|phi| gimple.results(phi));
+        let params = results.flat_map(|result| self.dests(result)).collect();
+        self.rtl.blocks[self.blocks[self.block.index()].0].params = params;
+    }
+
+    /// A block for a terminator's own use, that this share of the current block's runs reach.
+    pub(super) fn add_block(&mut self, share: f32) -> BlockId {
+        self.rtl.new_block(self.estimate.frequency(self.block) * share)
+    }
+
+    pub(super) fn begin_block(&mut self, added: BlockId) {
+        self.added_block = Some((added, self.buffer.len()));
+    }
+
+    pub(super) fn end_block(&mut self, terminator: Kind, edges: Edges) {
+        self.emit(terminator);
+        let block = match self.added_block.take() {
+            Some((added, start)) => {
+                self.rtl.blocks[added].insns = self.buffer.split_off(start);
+                added
+            }
+            None => self.blocks[self.block.index()].0,
+        };
+        self.rtl.blocks[block].succs = edges;
+    }
+
+    /// Lists the labels whose address is taken. Data may name one whose block is gone.
+    pub(super) fn place_labels(&mut self) {
+        let gimple = self.gimple;
+        if !gimple.traits.pinned {
+            return;
+        }
+        let labelled = |&block: &gimple::BlockId| Some((gimple[block].label?, block));
+        let blocks: FxHashMap<_, _> = self.estimate.order.iter().filter_map(labelled).collect();
+        for (id, symbol) in self.symbols.iter() {
+            if symbol.kind == (SymbolKind::Label { function: gimple.symbol }) {
+                let block = blocks.get(&id).map_or(Function::ENTRY, |it| self.blocks[it.index()].0);
+                let block = if block == Function::ENTRY { self.rtl.new_block(0.0) } else { block };
+                self.rtl.labels.push((id, block));
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Conversions from one type to another.
+
+use gimlet_base::Float;
+use gimlet_gimple::{Ty, UnaryOp, ValueId};
+use gimlet_x86::{Code, Mode, Mode::DI, Reg, conversion_optab, pat};
+
+use super::Expander;
+use super::call::Argument;
+use super::value::{in_sse, mode_of, register_mode};
+
+/// How libgcc's names spell a type.
+fn suffix(ty: Ty) -> String {
+    mode_of(ty.max(Ty::I64)).name().to_ascii_lowercase()
+}
+
+impl Expander<'_> {
+    pub(super) fn convert(&mut self, op: UnaryOp, result: ValueId, a: ValueId) {
+        use UnaryOp::*;
+        let (from, to, dest) = (self.ty(a), self.ty(result), self.dest(result));
+        let involves = |ty: Ty| from == ty || to == ty;
+        match op {
+            ZeroExtend | SignExtend if to == Ty::I128 => self.wide_extend(result, a, op == SignExtend),
+            ZeroExtend | SignExtend => self.extend(dest, register_mode(to), a, op == SignExtend),
+            Bitcast => self.bitcast(result, a),
+            Splat => self.splat(result, a),
+            _ if involves(Ty::I128) || involves(Ty::F128) => self.convert_by_call(op, result, a),
+            _ if to == Ty::F80 => self.x87_value(result),
+            _ if from == Ty::F80 => self.convert_from_x87(op, result, a),
+            UnsignedToFloat if from == Ty::I64 => self.unsigned_to_float(dest, mode_of(to), a),
+            UnsignedToFloat => emit!(self, pat::FLOAT_DI, mode_of(to), dest, self.extended(a, DI, false)),
+            FloatToUnsigned if to == Ty::I64 => self.float_to_unsigned(dest, a),
+            _ => {
+                let (code, mode) = match op {
+                    SignedToFloat => (Code::Float, mode_of(to)),
+                    FloatToSigned => (Code::Fix, mode_of(to)),
+                    FloatToUnsigned => (Code::Fix, DI),
+                    _ if to > from => (Code::FloatExtend, mode_of(to)),
+                    _ => (Code::FloatTruncate, mode_of(to)),
+                };
+                let pattern = conversion_optab(code, mode, mode_of(from)).expect("SSE2 converts these");
+                // These keep the rest of their destination, and so wait for it: let that be the input.
+                let input = if op == FloatResize { self.reg(a).into() } else { self.reg_or_mem(a) };
+                emit!(self, pattern, mode, dest, input);
+            }
+        }
+    }
+
+    fn convert_by_call(&mut self, op: UnaryOp, result: ValueId, a: ValueId) {
+        let (from, to) = (self.ty(a), self.ty(result));
+        let (verb, tail) = match op {
+            UnaryOp::SignedToFloat => ("float", ""),
+            UnaryOp::UnsignedToFloat => ("floatun", ""),
+            UnaryOp::FloatToSigned => ("fix", ""),
+            UnaryOp::FloatToUnsigned => ("fixuns", ""),
+            _ if to > from => ("extend", "2"),
+            _ => ("trunc", "2"),
+        };
+        let argument = match from {
+            Ty::I32 => Argument::Word(self.extended(a, DI, op == UnaryOp::SignedToFloat).into()),
+            _ => Argument::Value(a),
+        };
+        self.call_runtime(&format!("__{verb}{}{}{tail}", suffix(from), suffix(to)), &[argument], Some(result));
+    }
+
+    /// A value with its top bit set is halved, keeping its low bit for the rounding, and doubled.
+    fn unsigned_to_float(&mut self, dest: Reg, mode: Mode, a: ValueId) {
+        let input = self.reg(a);
+        let (half, odd) = (compute!(self, pat::SHR, DI, input, 1), compute!(self, pat::AND, DI, input, 1));
+        let half = compute!(self, pat::OR, DI, half, odd);
+        let is_large = compute!(self, pat::SAR, DI, input, 63);
+        emit!(self, pat::TEST_ZERO, DI, input);
+        let small = compute!(self, pat::CMOV, DI, half, input, gimlet_x86::Cond::NoSign);
+        let converted = compute!(self, pat::FLOAT_DI, mode, small);
+        let mask = compute!(self, pat::MOVQ_TO_SSE, mode, is_large);
+        let again = compute!(self, pat::FAND_SCALAR, mode, mask, converted);
+        emit!(self, pat::FADD, mode, dest, converted, again);
+    }
+
+    fn float_to_unsigned(&mut self, dest: Reg, a: ValueId) {
+        let (ty, mode, input) = (self.ty(a), self.mode(a), self.reg(a));
+        let fix = conversion_optab(Code::Fix, DI, mode).expect("SSE2 converts these");
+        let limit = Float::from_int(ty.format().expect("it is a float"), 1 << 63, false);
+        let excess = compute!(self, pat::FSUB, mode, input, self.pooled(limit.bits, ty.size()));
+        let [direct, excess] = [input, excess].map(|it| compute!(self, fix, DI, it));
+        self.join_unsigned(dest, direct, excess);
+    }
+
+    /// From the signed conversions of `x` and of `x - 2^63`. The first is `2^63` if it overflowed.
+    pub(super) fn join_unsigned(&mut self, dest: Reg, direct: Reg, excess: Reg) {
+        let overflowed = compute!(self, pat::SAR, DI, direct, 63);
+        let excess = compute!(self, pat::AND, DI, excess, overflowed);
+        emit!(self, pat::OR, DI, dest, direct, excess);
+    }
+
+    /// Between the register files.
+    fn bitcast(&mut self, result: ValueId, a: ValueId) {
+        let (ty, dest) = (self.ty(result), self.dest(result));
+        if let Some(memory) = self.folded_load(a) {
+            return self.load(result, memory);
+        }
+        match (ty.size(), in_sse(ty)) {
+            (16, true) => {
+                let [low, high] = self.halves_in_regs(a).map(|it| compute!(self, pat::MOVQ_TO_SSE, Mode::V2DI, it));
+                emit!(self, pat::PUNPCKL, Mode::V2DI, dest, low, high);
+            }
+            (16, false) => {
+                let ([low, high], input) = (self.dest_pair(result), self.reg(a));
+                emit!(self, pat::MOVQ_FROM_SSE, DI, low, input);
+                let upper = compute!(self, pat::PSHUFD, Mode::V2DI, input, 0b11_10_11_10);
+                emit!(self, pat::MOVQ_FROM_SSE, DI, high, upper);
+            }
+            _ => {
+                let input = self.reg(a);
+                self.cross_over(dest, mode_of(ty), input);
+            }
+        }
+    }
+
+    /// Moves the 32 or 64 bits of `mode` from a register of the other file.
+    pub(super) fn cross_over(&mut self, dest: Reg, mode: Mode, input: Reg) {
+        let pattern = match mode {
+            Mode::SI => pat::MOVD_FROM_SSE,
+            Mode::DI => pat::MOVQ_FROM_SSE,
+            Mode::SF => pat::MOVD_TO_SSE,
+            _ => pat::MOVQ_TO_SSE,
+        };
+        emit!(self, pattern, mode, dest, input);
+    }
+}

@@ -1,0 +1,149 @@
+//! Gives the function's slots their places in the frame, under the stack protector's canary.
+
+use gimlet_base::Level;
+use gimlet_base::options::StackProtector;
+use gimlet_gimple::{Intrinsic, Op, SlotId, Value};
+use gimlet_x86::{Cond, Mem, Mode, Reg, pat};
+use smallvec::smallvec;
+
+use super::Expander;
+use crate::{Edge, Kind};
+
+/// Where the C library keeps the canary's value, from the thread pointer.
+const THREAD_CANARY: i32 = 40;
+/// `-fstack-protector` guards buffers of this many bytes or more.
+const SMALLEST_BUFFER: u64 = 8;
+
+#[derive(Default)]
+pub struct Slots {
+    addresses: Vec<Option<Mem>>,
+    canary: Option<Mem>,
+    /// 16 bytes through which values enter and leave the x87.
+    scratch: Option<Mem>,
+}
+
+impl Slots {
+    /// `None` for a slot that only debug binds name.
+    #[inline]
+    pub fn placed(&self, slot: SlotId) -> Option<Mem> {
+        self.addresses[slot.index()]
+    }
+
+    #[inline]
+    pub fn address(&self, slot: SlotId) -> Mem {
+        self.placed(slot).expect("every slot that the code names has a place")
+    }
+
+    pub fn is_protected(&self) -> bool {
+        self.canary.is_some()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Usage {
+    Unused,
+    /// Only loaded and stored at constant offsets, so it cannot be overrun.
+    Direct,
+    Addressed,
+}
+
+impl Expander<'_> {
+    pub(super) fn lay_out_frame(&mut self) {
+        let gimple = self.gimple;
+        self.rtl.frame.is_reentered = gimple.traits.reentered;
+        self.slots.addresses = vec![None; gimple.slots.len()];
+        for (slot, home) in self.incoming.slot_homes(gimple) {
+            self.slots.addresses[slot.index()] = Some(home);
+        }
+        let usage = self.slot_usage();
+        if self.needs_canary(&usage) {
+            self.slots.canary = Some(self.allocate(8, 8).volatile());
+        }
+        let is_wanted = |&slot: &SlotId| {
+            let keeps_variable =
+                self.options.level == Level::O0 && gimple.slots[slot].variable.is_some();
+            self.slots.placed(slot).is_none() && (usage[slot.index()] > Usage::Unused || keeps_variable)
+        };
+        let mut slots: Vec<SlotId> = gimple.slots.indices().filter(is_wanted).collect();
+        // Small slots go near the register that addresses them, for short displacements: `rbp`
+        // above them at -O0, else `rsp` below. Under a canary, buffers must come first.
+        if self.options.level == Level::O0 && !self.slots.is_protected() {
+            slots.sort_by_key(|&slot| gimple.slots[slot].size > 16);
+        } else {
+            slots.sort_by_key(|&it| std::cmp::Reverse((usage[it.index()], gimple.slots[it].size)));
+        }
+        for slot in slots {
+            let gimlet_gimple::Slot { size, align, .. } = gimple.slots[slot];
+            self.slots.addresses[slot.index()] = Some(self.allocate(size.max(1), align));
+        }
+    }
+
+    fn slot_usage(&self) -> Vec<Usage> {
+        let gimple = self.gimple;
+        let mut usage = vec![Usage::Unused; gimple.slots.len()];
+        if usage.is_empty() {
+            return usage;
+        }
+        for statement in self.estimate.order.iter().flat_map(|&block| gimple.statements(block)) {
+            let op = gimple[statement].op;
+            for (index, &operand) in gimple.operands(statement).iter().enumerate() {
+                if let Value::Slot(slot, _) = *gimple.value(operand) {
+                    let here = match op {
+                        Op::DebugBind(_) => Usage::Unused,
+                        Op::Load(_) | Op::Store(_) if index == 0 => Usage::Direct,
+                        _ => Usage::Addressed,
+                    };
+                    usage[slot.index()] = usage[slot.index()].max(here);
+                }
+            }
+        }
+        usage
+    }
+
+    fn needs_canary(&self, usage: &[Usage]) -> bool {
+        let gimple = self.gimple;
+        let smallest = match self.options.stack_protector {
+            StackProtector::Off => return false,
+            StackProtector::All => return true,
+            StackProtector::Basic => SMALLEST_BUFFER,
+            StackProtector::Strong => 0,
+        };
+        let mut slots = gimple.slots.iter().zip(usage);
+        let mut code = self.estimate.order.iter().flat_map(|&block| gimple.code(block));
+        slots.any(|(slot, &usage)| usage == Usage::Addressed && slot.size >= smallest)
+            || code.any(|it| matches!(gimple[it].op, Op::Intrinsic(Intrinsic::Alloca { .. })))
+    }
+
+    pub(super) fn allocate(&mut self, size: u64, align: u32) -> Mem {
+        Mem::at(Reg::VIRTUAL_STACK_VARS, self.rtl.frame.allocate(size, align.max(1)))
+    }
+
+    pub(super) fn scratch(&mut self) -> Mem {
+        let scratch = self.slots.scratch.unwrap_or_else(|| self.allocate(16, 16));
+        *self.slots.scratch.insert(scratch)
+    }
+
+    pub(super) fn set_canary(&mut self) {
+        if let Some(canary) = self.slots.canary {
+            let value = compute!(self, pat::MOV, Mode::DI, Mem::thread(THREAD_CANARY).volatile());
+            self.mov(Mode::DI, canary, value);
+        }
+    }
+
+    /// Ends the block with the check, and goes on in the one where it has passed.
+    pub(super) fn check_canary(&mut self) {
+        let Some(canary) = self.slots.canary else { return };
+        let value = compute!(self, pat::MOV, Mode::DI, canary);
+        // Subtracting leaves no copy of the secret in a register.
+        let difference =
+            compute!(self, pat::SUB, Mode::DI, value, Mem::thread(THREAD_CANARY).volatile());
+        emit!(self, pat::TEST_ZERO, Mode::DI, difference);
+        let (intact, smashed) = (self.add_block(1.0), self.add_block(0.0));
+        let edges = smallvec![Edge::new(intact, 1.0), Edge::new(smashed, 0.0)];
+        self.end_block(Kind::Branch(Cond::Equal.into()), edges);
+        self.begin_block(smashed);
+        self.call_runtime("__stack_chk_fail", &[], None);
+        self.end_block(Kind::Unreachable, smallvec![]);
+        self.begin_block(intact);
+    }
+}

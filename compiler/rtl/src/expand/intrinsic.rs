@@ -1,0 +1,156 @@
+//! Built-in operations: the dynamic stack, atomics, `__builtin_setjmp`, and questions that no pass
+//! could answer.
+
+use gimlet_gimple::{Intrinsic, StatementId, Ty, ValueId};
+use gimlet_x86::{Mem, Mode, Mode::DI, Mode::VOID, Operand, Reg, RegSet, Role, insn, pat};
+use smallvec::smallvec;
+
+use super::Expander;
+use super::value::register_mode;
+use crate::{Asm, AsmOperand, Binding, Call, Kind};
+
+/// Stores the place to resume in the buffer at `rax`, and leaves in `eax` whether it was resumed.
+const SET_JUMP: &str = "{leaq 1f(%%rip), %%rcx|lea rcx, [rip+1f]}\n\
+    \t{movq %%rcx, 8(%%rax)|mov [rax+8], rcx}\n\
+    \t{xorl %%eax, %%eax|xor eax, eax}\n\
+    \tjmp 2f\n\
+    1:\tendbr64\n\
+    \t{movl $1, %%eax|mov eax, 1}\n\
+    2:";
+const LONG_JUMP: &str = "{movq 8(%%rax), %%rcx|mov rcx, [rax+8]}\n\
+    \t{movq (%%rax), %%rbp|mov rbp, [rax]}\n\
+    \t{movq 16(%%rax), %%rsp|mov rsp, [rax+16]}\n\
+    \t{jmp *%%rcx|jmp rcx}";
+/// Lowers the stack pointer by `rax` bytes, touching each page on the way.
+const PROBED_ALLOCA: &str = "1:\t{cmpq $4096, %%rax|cmp rax, 4096}\n\
+    \tjb 2f\n\
+    \t{subq $4096, %%rsp|sub rsp, 4096}\n\
+    \t{orq $0, (%%rsp)|or QWORD PTR [rsp], 0}\n\
+    \t{subq $4096, %%rax|sub rax, 4096}\n\
+    \tjmp 1b\n\
+    2:\t{subq %%rax, %%rsp|sub rsp, rax}\n\
+    \t{orq $0, (%%rsp)|or QWORD PTR [rsp], 0}";
+
+impl Expander<'_> {
+    pub(super) fn expand_intrinsic(&mut self, statement: StatementId, intrinsic: Intrinsic) {
+        use Intrinsic::*;
+        match (intrinsic, self.gimple.operands(statement), self.gimple.result(statement)) {
+            (Alloca { align }, &[bytes], Some(result)) => self.alloca(result, bytes, align),
+            (StackSave, [], Some(result)) => emit!(self, pat::MOV, DI, self.dest(result), Reg::RSP),
+            (StackRestore, &[saved], _) => {
+                self.rtl.frame.is_dynamic = true;
+                emit!(self, pat::MOV, DI, Reg::RSP, self.reg(saved));
+            }
+            (VaStart, &[list], _) => self.expand_va_start(list),
+            (FrameAddress, [], Some(result)) => {
+                self.rtl.frame.needs_pointer = true;
+                emit!(self, pat::MOV, DI, self.dest(result), Reg::RBP);
+            }
+            (Prefetch { locality }, &[address], _) => {
+                let patterns = [pat::PREFETCH_NTA, pat::PREFETCH_T2, pat::PREFETCH_T1, pat::PREFETCH_T0];
+                emit!(self, patterns[usize::from(locality.min(3))], VOID, self.address(address));
+            }
+            (Trap, ..) => emit!(self, pat::UD2, VOID),
+            (SetJump, &[buffer], Some(result)) => self.set_jump(result, buffer),
+            (LongJump, &[buffer], _) => {
+                let buffer = self.reg(buffer);
+                self.fixed_sequence(LONG_JUMP, buffer, None, RegSet::EMPTY);
+            }
+            (AtomicExchange | AtomicFetchAdd, &[address, value], Some(old)) => {
+                let (memory, mode) = (self.address(address).volatile(), self.mode(old));
+                if intrinsic == AtomicFetchAdd && !self.is_wanted(old) {
+                    return emit!(self, pat::ATOMIC_ADD, mode, memory, self.reg_or_imm(value, mode));
+                }
+                let pattern = if intrinsic == AtomicExchange { pat::ATOMIC_EXCHANGE } else { pat::ATOMIC_FETCH_ADD };
+                emit!(self, pattern, mode, memory, self.dest(old), self.reg(value));
+            }
+            (AtomicCompareExchange, &[address, expected, desired], Some(old)) => {
+                self.compare_and_swap(old, address, [expected, desired])
+            }
+            (Fence { hardware: true }, ..) => emit!(self, pat::MFENCE, VOID),
+            (Fence { hardware: false }, ..) => {}
+            (IsConstant, &[value], Some(result)) => {
+                let is_constant = self.gimple.as_int(value).is_some() || self.gimple.as_float(value).is_some();
+                self.answer(result, is_constant.into());
+            }
+            (ObjectSize { kind }, _, Some(result)) => self.answer(result, if kind < 2 { -1 } else { 0 }),
+            (VarargCount, ..) => self.error("invalid use of '__builtin_va_arg_pack_len ()'"),
+            _ => unreachable!("{intrinsic:?} has the wrong operands"),
+        }
+    }
+
+    fn answer(&mut self, result: ValueId, value: i64) {
+        if self.is_wanted(result) {
+            emit!(self, pat::MOV, register_mode(self.ty(result)), self.dest(result), value);
+        }
+    }
+
+    fn alloca(&mut self, result: ValueId, bytes: ValueId, align: u32) {
+        self.rtl.frame.is_dynamic = true;
+        let align = i64::from(align.max(16));
+        // The stack moves by multiples of 16, with room to align the block further.
+        let padded = compute!(self, pat::ADD, DI, self.reg(bytes), align - 1);
+        let size = compute!(self, pat::AND, DI, padded, -16);
+        if self.options.stack_clash_protection {
+            let rest = self.temporary(DI);
+            self.fixed_sequence(PROBED_ALLOCA, size, Some(rest), RegSet::EMPTY);
+        } else {
+            emit!(self, pat::SUB, DI, Reg::RSP, Reg::RSP, size);
+        }
+        let dest = self.dest(result);
+        if align == 16 {
+            emit!(self, pat::LEA, DI, dest, Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, 0));
+        } else {
+            let beyond = compute!(self, pat::LEA, DI, Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, align as i32 - 16));
+            emit!(self, pat::AND, DI, dest, beyond, -align);
+        }
+    }
+
+    fn set_jump(&mut self, result: ValueId, buffer: ValueId) {
+        self.rtl.frame.needs_pointer = true;
+        let (buffer, dest) = (self.reg(buffer), self.dest(result));
+        self.mov(DI, Mem::at(buffer, 0), Reg::RBP);
+        self.mov(DI, Mem::at(buffer, 16), Reg::RSP);
+        let lost = (RegSet::GENERAL | RegSet::SSE) - RegSet::of(&[Reg::RAX, Reg::RSP, Reg::RBP]);
+        self.fixed_sequence(SET_JUMP, buffer, Some(dest), lost);
+    }
+
+    /// Code with jumps of its own, which takes a value in `rax` and may leave one there.
+    fn fixed_sequence(&mut self, template: &str, input: Reg, output: Option<Reg>, clobbers: RegSet) {
+        let operand = |reg: Reg, role| {
+            let mode = self.rtl.mode_of(reg);
+            AsmOperand { value: reg.into(), mode, role, fixed: Some(Reg::RAX), tied_to: None }
+        };
+        let output = output.map(|output| operand(output, Role::Def));
+        let operands: Vec<_> = output.into_iter().chain([operand(input, Role::Use)]).collect();
+        self.emit(Kind::Asm(Box::new(Asm {
+            template: template.into(),
+            is_basic: false,
+            first_label: operands.len() as u32,
+            operands,
+            names: Vec::new(),
+            clobbers,
+            is_volatile: true,
+            clobbers_memory: true,
+        })));
+    }
+
+    fn compare_and_swap(&mut self, old: ValueId, address: ValueId, values: [ValueId; 2]) {
+        if self.ty(old) != Ty::I128 {
+            let memory = self.address(address).volatile();
+            let [expected, desired] = values.map(|it| self.reg(it));
+            return emit!(self, pat::ATOMIC_COMPARE_AND_SWAP, self.mode(old), memory, self.dest(old), expected, desired);
+        }
+        let bind = |(reg, value): (Reg, Operand)| Binding { reg, mode: DI, value };
+        let [expected, desired] = values.map(|it| self.halves(it));
+        let inputs = [Reg::RAX, Reg::RDX, Reg::RBX, Reg::RCX].into_iter().zip(expected.into_iter().chain(desired));
+        let [low, high] = self.dest_pair(old);
+        let memory = Mem::at(self.reg(address), 0).volatile();
+        self.emit(Kind::Call(Box::new(Call {
+            insn: insn!(pat::ATOMIC_COMPARE_AND_SWAP_TI, Mode::TI, memory),
+            args: inputs.map(bind).collect(),
+            results: smallvec![bind((Reg::RAX, low.into())), bind((Reg::RDX, high.into()))],
+            clobbers: RegSet::of(&[Reg::RAX, Reg::RDX, Reg::RBX, Reg::RCX]),
+        })));
+    }
+}
