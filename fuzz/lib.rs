@@ -1,0 +1,41 @@
+//! What the targets that read C share.
+
+use std::io;
+
+use gimlet_base::diagnostic::{Renderer, WarningFlag};
+use gimlet_base::options::Limits;
+use gimlet_base::{FileSystem, Options, Standard, Text};
+use gimlet_cpp::{Features, Preprocessor};
+
+/// Holds one header, which is the input again.
+struct Mirror(Text);
+
+impl FileSystem for Mirror {
+    fn read(&self, path: &str) -> io::Result<Text> {
+        (path == "a").then(|| self.0.clone()).ok_or(io::ErrorKind::NotFound.into())
+    }
+}
+
+/// Runs `work` on the source, and renders the diagnostics. The source's length picks the dialect.
+pub fn with_preprocessor(source: &[u8], work: impl FnOnce(&mut Preprocessor)) {
+    let standard = [Standard::C17, Standard::C23, Standard::C89][source.len() % 3];
+    let limits = Limits { nesting: 100, macro_tokens: 10_000, diagnostics: 10 };
+    let mut options = Options { standard, limits, ..Options::default() };
+    options.preprocessor.trigraphs = standard == Standard::C89;
+    options.preprocessor.no_system_macros = true;
+    options.preprocessor.print_definitions = true;
+    let enable = |name: &str| WarningFlag { name: name.into(), enable: Some(true), as_error: None };
+    options.warnings.flags.extend(["all", "extra", "pedantic"].map(enable));
+    let features = Features {
+        has_builtin: gimlet_tree::has_builtin,
+        has_attribute: gimlet_tree::has_attribute,
+        has_c_attribute: gimlet_tree::has_c_attribute,
+    };
+    let files = Mirror(source.into());
+    let mut preprocessor = Preprocessor::new("a.c", source.into(), &options, &files, features);
+    work(&mut preprocessor);
+    let renderer = Renderer { sources: &preprocessor.sources, color: false };
+    for diagnostic in &preprocessor.diagnostics.list {
+        assert!(renderer.render(diagnostic).ends_with('\n'));
+    }
+}
