@@ -9,7 +9,8 @@
 //!   outgoing arguments    from virtual-outgoing-args up, later rsp
 //! ```
 
-use gimlet_x86::RegSet;
+use gimlet_base::{Level, Options};
+use gimlet_x86::{Reg, RegSet};
 
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
@@ -43,5 +44,32 @@ impl Frame {
         let end = self.size.saturating_add(size).min(i32::MAX as u64 - u64::from(align));
         self.size = end.next_multiple_of(align.into());
         -(self.size as i32)
+    }
+
+    /// Whether the prologue must align the stack further than the caller did.
+    pub fn is_realigned(&self) -> bool {
+        self.align > 16
+    }
+
+    /// Settles whether there is a frame pointer, which the allocator must know.
+    pub(crate) fn choose_base(&mut self, options: &Options) {
+        let is_asked_for = options.level == Level::O0 || options.keep_frame_pointer;
+        self.needs_pointer |= is_asked_for || self.is_dynamic || self.is_realigned();
+    }
+
+    /// The register that the slots are addressed from.
+    pub(crate) fn base(&self) -> Reg {
+        match (self.is_realigned(), self.is_dynamic) {
+            // Neither `rbp` nor `rsp` is at a known distance from the slots.
+            (true, true) => Reg::RBX,
+            (false, _) if self.needs_pointer => Reg::RBP,
+            _ => Reg::RSP,
+        }
+    }
+
+    /// The registers that hold no pseudo.
+    pub(crate) fn reserved(&self) -> RegSet {
+        let pointer = if self.needs_pointer { Reg::RBP } else { Reg::RSP };
+        RegSet::of(&[Reg::RSP, pointer, self.base()])
     }
 }

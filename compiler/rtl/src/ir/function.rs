@@ -106,6 +106,10 @@ pub struct Function {
     pub variable_slots: Vec<(VariableId, Mem)>,
     /// The pseudos that stand for a variable, for the dumps.
     pub variable_pseudos: Vec<(Reg, VariableId)>,
+    /// What `final` has made.
+    pub finished: Option<gimlet_x86::Function>,
+    /// What the allocator's checker found wrong, for the verifier to report.
+    pub(crate) fault: Option<String>,
     insn_count: usize,
 }
 
@@ -131,6 +135,8 @@ impl Function {
             variables: IndexVec::new(),
             variable_slots: Vec::new(),
             variable_pseudos: Vec::new(),
+            finished: None,
+            fault: None,
             insn_count: 0,
         }
     }

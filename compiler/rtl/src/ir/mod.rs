@@ -27,7 +27,11 @@
 //!
 //! Insns are [strict](gimlet_x86::Insn::is_strict) but for the soft frame registers, which last
 //! until `pro_and_epilogue`. Blocks have no parameters, and each binding's value is its register.
-//! Only debug insns still name pseudos.
+//! Spill slots are addressed from `frame`, and [`Frame::size`] includes them. A conditional edge
+//! that needed moves has been split, with the new block right after its source.
+//!
+//! Only debug insns still name pseudos. After each definition of a pseudo that some bind names
+//! comes a [`Note::Defined`] with its place; from there on, only plain moves carry the value about.
 
 mod cfg;
 mod frame;
