@@ -35,6 +35,7 @@ impl Span {
 pub type Text = Arc<[u8]>;
 
 /// What `#line` says of the text from `offset` on.
+#[derive(Clone)]
 struct LineMarker {
     offset: u32,
     line: u32,
@@ -42,6 +43,7 @@ struct LineMarker {
     is_system: bool,
 }
 
+#[derive(Clone)]
 pub struct SourceFile {
     pub name: String,
     pub text: Text,
@@ -80,7 +82,7 @@ pub struct Position<'a> {
 }
 
 /// Every file that was read, laid end to end so that one `u32` names any byte.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SourceMap {
     pub files: IndexVec<FileId, SourceFile>,
 }

@@ -210,6 +210,7 @@ const RUNTIME_FUNCTIONS: &str = "memcpy memmove memset memcmp strlen puts putcha
     __popcountdi2 __atomic_load __atomic_store __atomic_exchange __atomic_compare_exchange";
 
 /// The symbols of a unit. The parser fills the table; it is frozen from then on.
+#[derive(Clone)]
 pub struct Symbols {
     symbols: IndexVec<SymbolId, Symbol>,
     runtime: FxHashMap<&'static str, SymbolId>,

@@ -71,6 +71,7 @@ impl Preprocessor<'_> {
     }
 
     /// Runs the directive that `hash` starts. The tokens it yields, if any, are left pending.
+    #[inline(never)]
     pub(crate) fn run_directive(&mut self, hash: Token) {
         self.in_directive = true;
         let outermost = self.expansion.outermost;

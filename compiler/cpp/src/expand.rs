@@ -53,11 +53,16 @@ pub(crate) struct Argument {
 
 impl Preprocessor<'_> {
     /// The next token after expansion.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn next_expanded(&mut self) -> Token {
+        self.next_expanded_in_place()
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_expanded_in_place(&mut self) -> Token {
         let mut layout = 0;
         loop {
-            let mut token = self.next_unexpanded();
+            let mut token = self.next_unexpanded_in_place();
             token.flags |= layout;
             if token.kind != TokenKind::Identifier || token.has(flag::PAINTED) {
                 return token;
@@ -71,8 +76,13 @@ impl Preprocessor<'_> {
     }
 
     /// The next token, from an expansion or a file, without expanding it.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn next_unexpanded(&mut self) -> Token {
+        self.next_unexpanded_in_place()
+    }
+
+    #[inline(always)]
+    fn next_unexpanded_in_place(&mut self) -> Token {
         loop {
             if let Some(token) = self.pending.pop() {
                 match token.kind {
@@ -82,7 +92,7 @@ impl Preprocessor<'_> {
                 }
                 continue;
             }
-            let token = self.lex();
+            let token = self.lex_in_place();
             match token.kind {
                 TokenKind::Hash if token.has(flag::LINE_START) => self.run_directive(token),
                 TokenKind::Eof if !self.expansion.collecting && self.leave_file() => {}
@@ -97,6 +107,7 @@ impl Preprocessor<'_> {
     }
 
     /// Pushes the expansion of the macro that `name` names, or returns the token that stands.
+    #[inline(never)]
     fn expand(&mut self, mut name: Token, id: MacroId) -> Option<Token> {
         let definition = self.definition(id);
         if definition.is_active {
@@ -241,7 +252,7 @@ impl Preprocessor<'_> {
         let mut depth = 0usize;
         let mut start = 0;
         loop {
-            let mut token = self.next_unexpanded();
+            let mut token = self.next_unexpanded_in_place();
             match token.kind {
                 TokenKind::End | TokenKind::Eof => return token,
                 TokenKind::LeftParen => depth += 1,

@@ -9,7 +9,6 @@ use crate::directive::Directive;
 use crate::lexer::OpenFile;
 use crate::print::FileChange;
 use crate::search::Found;
-use crate::token::flag;
 use crate::{Dependency, Preprocessor, TokenKind, predefined, skip, text};
 
 const DEPTH_LIMIT: usize = 200;
@@ -104,7 +103,6 @@ impl Preprocessor<'_> {
             first_token: base + skip::after_blanks(&text, 0, true) as u32,
             text,
             base,
-            next_flags: flag::LINE_START,
             id: Some(id),
             is_system,
             outer_conditionals: self.conditionals.len(),

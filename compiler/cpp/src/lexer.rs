@@ -2,7 +2,7 @@
 
 use gimlet_base::{FileId, Name, Span, Standard, Text, Warning};
 
-use crate::scan::{self, Dialect};
+use crate::scan::{self, Dialect, Start};
 use crate::search::HeaderId;
 use crate::skip::{self, Comment};
 use crate::token::flag;
@@ -15,8 +15,6 @@ pub(crate) struct OpenFile {
     pub position: usize,
     /// The offset of the text in the source map.
     pub base: u32,
-    /// The layout flags of the next token, as far as they are known.
-    pub next_flags: u8,
     pub id: Option<FileId>,
     pub header: Option<HeaderId>,
     /// Where `#include_next` goes on in the search path.
@@ -42,10 +40,40 @@ impl OpenFile {
 
 impl Preprocessor<'_> {
     /// The file's next token. A directive's `#` is returned like any other.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn lex(&mut self) -> Token {
-        let mut flags = std::mem::take(&mut self.file.next_flags);
+        self.lex_in_place()
+    }
+
+    /// `lex` for the hottest loop. It handles only short names and lone punctuators itself.
+    #[inline(always)]
+    pub(crate) fn lex_in_place(&mut self) -> Token {
+        let text = &self.file.text[..];
         let mut position = self.file.position;
+        let mut flags = if position == 0 { flag::LINE_START } else { 0 };
+        while let Some(window) = text.get(position..).and_then(<[u8]>::first_chunk) {
+            match scan::START[window[0] as usize] {
+                Start::Blank => {
+                    position += 1;
+                    flags |= flag::SPACE_BEFORE;
+                }
+                Start::Newline if !self.in_directive => {
+                    position += 1 + scan::indentation(window);
+                    flags |= flag::LAYOUT;
+                }
+                Start::Letter if let Some(length) = scan::short_name(window) => {
+                    let name = self.names.intern_short(window, length).index() as u32;
+                    return self.accept(TokenKind::Identifier, name, flags, position, length);
+                }
+                Start::Lone(kind) => return self.accept(kind, 0, flags, position, 1),
+                _ => break,
+            }
+        }
+        self.lex_any(position, flags)
+    }
+
+    #[inline(never)]
+    fn lex_any(&mut self, mut position: usize, mut flags: u8) -> Token {
         loop {
             let text = &self.file.text[..];
             let Some(&byte) = text.get(position) else {
@@ -55,9 +83,6 @@ impl Preprocessor<'_> {
             match byte {
                 b' ' | b'\t' | 0x0B | 0x0C => {
                     position += 1;
-                    while text.get(position) == Some(&b' ') {
-                        position += 1;
-                    }
                     flags |= flag::SPACE_BEFORE;
                 }
                 b'\n' if self.in_directive => {

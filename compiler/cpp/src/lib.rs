@@ -115,10 +115,10 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token of the unit; `Eof` for ever at its end, or after a fatal error.
-    #[inline]
+    #[inline(never)]
     pub fn next_token(&mut self) -> Token {
         loop {
-            let token = self.next_expanded();
+            let token = self.next_expanded_in_place();
             match token.kind {
                 TokenKind::Stray | TokenKind::Hash | TokenKind::HashHash => self.reject(token),
                 _ => return token,

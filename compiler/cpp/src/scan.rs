@@ -45,21 +45,81 @@ impl Dialect {
 const LETTER: u8 = 1;
 const DIGIT: u8 = 2;
 const DOLLAR: u8 = 4;
+/// After a word, this may go on with it or make it a literal's prefix.
+const UNUSUAL: u8 = 8;
 
 static CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
+    let mut classes = [UNUSUAL; 256];
     let mut byte = 0;
     while byte < 128 {
         classes[byte] = match byte as u8 {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => LETTER,
             b'0'..=b'9' => DIGIT,
             b'$' => DOLLAR,
+            b'"' | b'\'' | b'\\' => UNUSUAL,
             _ => 0,
         };
         byte += 1;
     }
     classes
 };
+
+/// What the lexer's quick path makes of a token's first byte.
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    Blank,
+    Newline,
+    Letter,
+    /// A punctuator that starts no longer one.
+    Lone(TokenKind),
+    Other,
+}
+
+pub(crate) static START: [Start; 256] = {
+    let mut starts = [Start::Other; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        starts[byte] = match byte as u8 {
+            b' ' | b'\t' => Start::Blank,
+            b'\n' => Start::Newline,
+            _ if CLASSES[byte] == LETTER => Start::Letter,
+            byte if let Some(kind) = lone_punctuator(byte) => Start::Lone(kind),
+            _ => Start::Other,
+        };
+        byte += 1;
+    }
+    starts
+};
+
+const fn lone_punctuator(byte: u8) -> Option<TokenKind> {
+    Some(match byte {
+        b'(' => LeftParen,
+        b')' => RightParen,
+        b'[' => LeftBracket,
+        b']' => RightBracket,
+        b'{' => LeftBrace,
+        b'}' => RightBrace,
+        b',' => Comma,
+        b';' => Semicolon,
+        b'?' => Question,
+        b'~' => Tilde,
+        _ => return None,
+    })
+}
+
+/// How many spaces, up to 15, follow the newline that starts `window`.
+#[inline(always)]
+pub(crate) fn indentation(window: &[u8; 16]) -> usize {
+    let differences = (u128::from_le_bytes(*window) >> 8) ^ u128::from_le_bytes([b' '; 16]);
+    differences.trailing_zeros() as usize / 8
+}
+
+/// The length of the name that starts `window`, if it plainly ends there.
+#[inline(always)]
+pub(crate) fn short_name(window: &[u8; 16]) -> Option<usize> {
+    let length = (1..16).find(|&at| CLASSES[window[at] as usize] & (LETTER | DIGIT) == 0)?;
+    (CLASSES[window[length] as usize] == 0).then_some(length)
+}
 
 /// How far past a token's end `scan` may have looked.
 pub(crate) const LOOKAHEAD: usize = 10;
@@ -71,16 +131,6 @@ pub(crate) fn scan(text: &[u8], dialect: Dialect) -> (TokenKind, usize) {
     let or_assignment =
         |plain, assignment| if at(1) == b'=' { (assignment, 2) } else { (plain, 1) };
     match text[0] {
-        b'(' => (LeftParen, 1),
-        b')' => (RightParen, 1),
-        b'[' => (LeftBracket, 1),
-        b']' => (RightBracket, 1),
-        b'{' => (LeftBrace, 1),
-        b'}' => (RightBrace, 1),
-        b',' => (Comma, 1),
-        b';' => (Semicolon, 1),
-        b'?' => (Question, 1),
-        b'~' => (Tilde, 1),
         b'0'..=b'9' => (Number, number_length(text, dialect)),
         b'.' if at(1).is_ascii_digit() => (Number, number_length(text, dialect)),
         b'.' if at(1) == b'.' && at(2) == b'.' => (Ellipsis, 3),
@@ -116,7 +166,7 @@ pub(crate) fn scan(text: &[u8], dialect: Dialect) -> (TokenKind, usize) {
         b'%' => or_assignment(Percent, PercentEqual),
         b'#' if at(1) == b'#' => (HashHash, 2),
         b'#' => (Hash, 1),
-        _ => word(text, dialect),
+        byte => lone_punctuator(byte).map_or_else(|| word(text, dialect), |kind| (kind, 1)),
     }
 }
 
@@ -203,7 +253,7 @@ pub(crate) fn number_length(text: &[u8], dialect: Dialect) -> usize {
         length += match text[length..] {
             [b'.', ..] => 1,
             [b'+' | b'-', ..] if matches!(text[length - 1] | 0x20, b'e' | b'p') => 1,
-            [b'\'', next, ..] if dialect.c23 && CLASSES[next as usize] & !DOLLAR != 0 => 2,
+            [b'\'', next, ..] if dialect.c23 && CLASSES[next as usize] & (LETTER | DIGIT) != 0 => 2,
             [b'\\' | 0x80..=0xFF, ..] => match extended_character(&text[length..]) {
                 Some((_, size)) => size,
                 None => return length,

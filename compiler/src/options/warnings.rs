@@ -11,31 +11,30 @@ const GROUPS: &str = "all extra implicit unused";
 const NEVER_GIVEN: &str = "abi absolute-value address-of-packed-member aggregate-return \
     aggressive-loop-optimizations alloc-* alloca* analyzer-* arith-conversion array-* \
     attribute-alias bad-function-cast bidi-chars bool-compare bool-operation c++-compat \
-    c11-c2x-compat c90-c99-compat c99-c11-compat cast-align cast-function-type cast-qual clobbered \
-    comment comments conversion coverage-mismatch dangling-else dangling-pointer deprecated \
-    designated-init disabled-optimization discarded-array-qualifiers double-promotion \
+    c11-c2x-compat c90-c99-compat c99-c11-compat cast-align cast-function-type cast-qual \
+    clobbered comment comments conversion coverage-mismatch dangling-else dangling-pointer \
+    deprecated designated-init disabled-optimization discarded-array-qualifiers double-promotion \
     duplicate-decl-specifier duplicated-branches duplicated-cond enum-compare enum-conversion \
     expansion-to-defined float-conversion float-equal format-contains-nul format-nonliteral \
-    format-overflow format-signedness format-truncation format-y2k format-zero-length \
-    frame-address frame-larger-than free-nonheap-object if-not-aligned ignored-attributes \
-    ignored-qualifiers implicit-fallthrough infinite-recursion init-self inline \
-    int-in-bool-context invalid-memory-model invalid-pch jump-misses-init larger-than* \
-    logical-not-parentheses logical-op long-long lto-type-mismatch memset-elt-size \
-    memset-transposed-args misleading-indentation mismatched-dealloc missing-attributes \
-    missing-braces missing-field-initializers missing-format-attribute missing-include-dirs \
-    missing-noreturn missing-parameter-type missing-profile multistatement-macros narrowing \
-    nested-externs nonnull nonnull-compare normalized null-dereference odr old-style-declaration \
-    overlength-strings override-init override-init-side-effects packed packed-bitfield-compat \
-    packed-not-aligned padded pointer-compare prio-ctor-dtor psabi redundant-decls restrict \
-    scalar-storage-order sequence-point shadow-compatible-local shadow-local shift-negative-value \
-    shift-overflow sign-conversion sizeof-array-div sizeof-pointer-div sizeof-pointer-memaccess \
-    stack-protector stack-usage strict-aliasing strict-overflow string-compare stringop-overflow \
-    stringop-overread stringop-truncation suggest-attribute suggest-final-methods \
-    suggest-final-types switch-bool switch-default switch-enum switch-outside-range \
-    switch-unreachable sync-nand tautological-compare traditional traditional-conversion \
-    trampolines trigraphs type-limits unreachable-code unsafe-loop-optimizations \
-    unsuffixed-float-constants unused-but-set-parameter unused-const-variable \
-    unused-local-typedefs unused-macros use-after-free variadic-macros \
+    format-overflow format-signedness format-truncation format-y2k frame-address \
+    frame-larger-than free-nonheap-object if-not-aligned ignored-attributes ignored-qualifiers \
+    implicit-fallthrough infinite-recursion init-self inline int-in-bool-context \
+    invalid-memory-model invalid-pch jump-misses-init larger-than* logical-op long-long \
+    lto-type-mismatch memset-elt-size memset-transposed-args misleading-indentation \
+    mismatched-dealloc missing-attributes missing-braces missing-field-initializers \
+    missing-format-attribute missing-include-dirs missing-noreturn missing-parameter-type \
+    missing-profile multistatement-macros narrowing nested-externs nonnull nonnull-compare \
+    normalized null-dereference odr old-style-declaration overlength-strings override-init \
+    override-init-side-effects packed packed-bitfield-compat packed-not-aligned padded \
+    pointer-compare prio-ctor-dtor psabi redundant-decls restrict scalar-storage-order \
+    sequence-point shadow-compatible-local shadow-local shift-negative-value shift-overflow \
+    sign-conversion sizeof-array-div sizeof-pointer-div stack-protector stack-usage \
+    strict-aliasing strict-overflow string-compare stringop-overflow stringop-overread \
+    stringop-truncation suggest-attribute suggest-final-methods suggest-final-types switch-bool \
+    switch-default switch-enum switch-outside-range switch-unreachable sync-nand \
+    tautological-compare traditional traditional-conversion trampolines trigraphs type-limits \
+    unreachable-code unsafe-loop-optimizations unsuffixed-float-constants \
+    unused-but-set-parameter unused-macros use-after-free variadic-macros \
     vector-operation-performance vla-larger-than vla-parameter volatile-register-var \
     write-strings zero-length-bounds";
 

@@ -82,6 +82,7 @@ struct Region {
 }
 
 /// The diagnostics of one unit, in the order of their discovery.
+#[derive(Clone)]
 pub struct Diagnostics {
     pub list: Vec<Diagnostic>,
     options: WarningOptions,
@@ -231,6 +232,11 @@ impl Diagnostics {
         let is_error = setting.as_error.unwrap_or(self.options.as_errors);
         let severity = if is_error { Severity::Error } else { Severity::Warning };
         (!is_system || self.options.in_system_headers).then_some(severity)
+    }
+
+    /// Whether `span` is a whole use of a macro, as is the span of each token of the macro's body.
+    pub fn is_expansion(&mut self, span: Span) -> bool {
+        self.expansion_at(span).is_some()
     }
 
     fn expansion_at(&mut self, span: Span) -> Option<Expansion> {
