@@ -5,13 +5,19 @@
 //!
 //! Internal to Gimlet: this interface may change in any release.
 
+pub mod analysis;
+mod bytes;
+pub mod cleanup;
 mod context;
 pub mod copy;
+mod dce;
+mod dse;
 mod finish;
+mod sra;
 mod ssa;
 mod summary;
 
-use gimlet_base::Level::{self, O0};
+use gimlet_base::Level::{self, O0, O1};
 use gimlet_gimple::Function;
 
 pub use context::{Context, Unit};
@@ -32,6 +38,9 @@ const fn pass(
 #[rustfmt::skip]
 pub static EARLY: &[Pass] = &[
     pass("ssa", O0, ssa::run, "Gives each name one definition, with PHIs where paths join."),
+    pass("sra1", O1, sra::run, "Keeps the members of local aggregates in registers."),
+    pass("dse1", O1, dse::run, "Removes stores that nothing can read."),
+    pass("dce1", O1, dce::run, "Removes statements whose results nothing needs."),
 ];
 
 /// From there to the GIMPLE that is expanded into RTL.
