@@ -10,7 +10,10 @@ pub mod combine;
 pub mod expand;
 pub mod ir;
 mod passes;
+pub mod text;
+mod verify;
 mod vregs;
 
 pub use ir::*;
 pub use passes::{Context, PASSES, Run};
+pub use verify::verify;

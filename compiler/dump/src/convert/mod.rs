@@ -6,6 +6,7 @@ mod debug;
 mod flow;
 mod gimple;
 mod gimple_codes;
+mod rtl;
 mod tree;
 mod tree_text;
 mod variables;

@@ -1,0 +1,135 @@
+//! An RTL function at any stage.
+
+use gimlet_rtl::text::{Printer, Sexp, block_number, pattern_name};
+use gimlet_rtl::{Block, BlockId, Cfg, Function, Kind, Param};
+use gimlet_x86::{Mode, Operand};
+
+use super::Context;
+use super::flow::{Flow, number};
+use crate::json;
+
+/// The two blocks without insns that every dump has. RTL itself has no use for them.
+const ENTRY: u32 = 0;
+const EXIT: u32 = 1;
+
+impl Context<'_> {
+    pub fn rtl_function(&self, function: &Function) -> json::RtlFunction {
+        let printer = Printer::new(function, self.symbols, self.names);
+        Converter { context: *self, function, printer }.whole_function()
+    }
+}
+
+struct Converter<'a> {
+    context: Context<'a>,
+    function: &'a Function,
+    printer: Printer<'a>,
+}
+
+impl Converter<'_> {
+    fn whole_function(&self) -> json::RtlFunction {
+        let function = self.function;
+        let cfg = Cfg::new(function);
+        let flow = Flow::new(&cfg, block_number);
+        let blocks = function.ordered_blocks().map(|(id, block)| self.block(&flow, id, block));
+        json::RtlFunction {
+            name: self.context.name(function.symbol),
+            span: self.context.span(function.span),
+            text: self.printer.function(),
+            params: function.params.iter().map(|param| self.param(param)).collect(),
+            blocks: self.ends().into_iter().chain(blocks).collect(),
+            loops: flow.loops(),
+            pseudos: Vec::new(),
+        }
+    }
+
+    fn ends(&self) -> [json::RtlBlock; 2] {
+        let first = block_number(Function::ENTRY);
+        let leaving = self.function.ordered_blocks().filter(|(_, block)| leaves(block));
+        let preds = leaving.map(|(id, _)| block_number(id)).collect();
+        [
+            json::BlockLinks { id: ENTRY, preds: Vec::new(), succs: vec![edge(first)], idom: None },
+            json::BlockLinks { id: EXIT, preds, succs: Vec::new(), idom: None },
+        ]
+        .map(|links| json::RtlBlock { links, insns: Vec::new() })
+    }
+
+    fn block(&self, flow: &Flow<Cfg>, id: BlockId, block: &Block) -> json::RtlBlock {
+        let mut links = flow.links(id, |position| {
+            let kind = match block.terminator().kind {
+                Kind::Branch(_) => ["true", "false"][position],
+                Kind::Switch(..) => "switch",
+                _ if block.has_abnormal_edges() => "abnormal",
+                _ => "fallthru",
+            };
+            (kind, None)
+        });
+        if id == Function::ENTRY {
+            (links.preds, links.idom) = (vec![ENTRY], Some(ENTRY));
+        }
+        links.succs.extend(leaves(block).then(|| edge(EXIT)));
+        let insns = block.insns.iter().map(|insn| json::Insn {
+            id: number(insn.id),
+            pattern: pattern_name(insn),
+            rtx: rtx(self.printer.body(block, insn)),
+            text: self.printer.insn(block, insn),
+            span: self.context.location(insn.location, &self.function.scopes),
+            statement: insn.statement.map(number),
+        });
+        json::RtlBlock { links, insns: insns.collect() }
+    }
+
+    fn param(&self, param: &Param) -> json::RtlParam {
+        let places =
+            |operands: &[Operand]| parts(operands.iter().map(|it| self.place(it)).collect());
+        json::RtlParam {
+            name: param.variable.map_or("", |variable| self.printer.variable(variable)).into(),
+            incoming: places(&param.incoming),
+            home: places(&param.home),
+        }
+    }
+
+    fn place(&self, operand: &Operand) -> json::Place {
+        let (kind, register, offset) = match *operand {
+            Operand::Reg(reg) if reg.is_pseudo() => ("pseudo", Some(reg), None),
+            Operand::Reg(reg) => ("register", Some(reg), None),
+            Operand::Mem(mem) => ("stack", mem.base, Some(mem.disp.into())),
+            _ => ("constant", None, None),
+        };
+        json::Place {
+            register: register.map(|reg| reg.to_string()),
+            offset,
+            ..bare_place(kind, self.printer.own_mode_operand(operand))
+        }
+    }
+}
+
+/// The place of a value that is in all of these.
+fn parts(mut parts: Vec<json::Place>) -> json::Place {
+    if parts.len() < 2 {
+        return parts.pop().unwrap_or_else(|| bare_place("none", "none".into()));
+    }
+    let text = parts.iter().map(|part| &*part.text).collect::<Vec<_>>().join(", ");
+    json::Place { parts, ..bare_place("parts", text) }
+}
+
+fn bare_place(kind: &str, text: String) -> json::Place {
+    json::Place { kind: kind.into(), text, register: None, offset: None, parts: Vec::new() }
+}
+
+fn leaves(block: &Block) -> bool {
+    matches!(block.terminator().kind, Kind::Return(_) | Kind::TailCall(_))
+}
+
+fn edge(to: u32) -> json::Edge {
+    json::Edge { to, kind: "fallthru".into(), back: false, label: None }
+}
+
+fn rtx(sexp: Sexp) -> json::Rtx {
+    json::Rtx {
+        code: sexp.code.into(),
+        mode: (sexp.mode != Mode::VOID).then(|| sexp.mode.name().into()),
+        value: sexp.value,
+        name: sexp.name,
+        operands: sexp.operands.into_iter().map(rtx).collect(),
+    }
+}
