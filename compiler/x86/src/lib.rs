@@ -15,6 +15,8 @@ mod operand;
 pub mod print;
 mod reg;
 pub mod rtx;
+#[cfg(test)]
+mod tests;
 mod variable;
 
 pub use code::Code;

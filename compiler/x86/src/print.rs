@@ -33,7 +33,7 @@ impl Printer<'_> {
         for index in 0..insn.operands().len() {
             match form.places[index] {
                 Place::Hidden | Place::Condition => {}
-                Place::RegAndRm => written.extend([index, index]),
+                Place::Doubled => written.extend([index, index]),
                 _ => written.push(index),
             }
         }

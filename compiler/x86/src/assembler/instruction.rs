@@ -181,7 +181,7 @@ fn bind(
             (_, Some(output)) => operands[output as usize],
             (Place::Condition, _) => Operand::Cond(cond?),
             (Place::Hidden, _) => Operand::Reg(constraint.fixed?),
-            (Place::RegAndRm, _) => return None,
+            (Place::Doubled, _) => return None,
             _ => {
                 let own_mode =
                     if form.sizing == Sizing::Narrow { Mode::SI } else { constraint.mode_in(mode) };

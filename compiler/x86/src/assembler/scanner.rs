@@ -17,7 +17,10 @@ pub fn statements(text: &str) -> Result<Vec<String>> {
             '#' => length = rest.find('\n').unwrap_or(rest.len()),
             '/' if rest.starts_with("//") => length = rest.find('\n').unwrap_or(rest.len()),
             '/' if rest.starts_with("/*") => {
-                length = rest[2..].find("*/").ok_or("unterminated comment in 'asm'")? + 4
+                length = rest[2..].find("*/").ok_or("unterminated comment in 'asm'")? + 4;
+                if rest[..length].contains('\n') {
+                    statements.push(std::mem::take(&mut current));
+                }
             }
             _ => {
                 match rest.as_bytes() {

@@ -63,7 +63,7 @@ impl<'a> Fields<'a> {
         if matches!(reg.number(), 4..8) && self.insn.operand_mode(index) == Mode::QI {
             self.rex |= REX;
         }
-        if matches!(place, Place::Reg | Place::RegAndRm) {
+        if matches!(place, Place::Reg | Place::RegAndRm | Place::Doubled) {
             self.reg = number & 7;
             self.rex |= if number >= 8 { REX_R } else { 0 };
         }

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `r` `m` | ModRM's `reg` field; its `r/m` field |
 //! | `R` | the `r/m` field, registers only |
-//! | `s` | both fields, and written twice: `xor %eax, %eax` |
+//! | `S` `s` | both fields; both, and written twice as in `xor %eax, %eax` |
 //! | `o` | added to the opcode |
 //! | `b` `i` | an 8-bit immediate: sign-extended; as it is |
 //! | `h` `z` `q` | an immediate of 16 bits; of the operand's size, up to 32 bits; of 64 bits |
@@ -45,6 +45,8 @@ pub(crate) enum Place {
     Rm,
     RmRegister,
     RegAndRm,
+    /// Written twice, too.
+    Doubled,
     Opcode,
     Condition,
     SignedByte,
@@ -108,7 +110,12 @@ impl Form {
             (Place::Hidden | Place::Condition, _)
             | (Place::Rm, Operand::Reg(_) | Operand::Mem(_)) => true,
             (
-                Place::Implied | Place::Reg | Place::RmRegister | Place::RegAndRm | Place::Opcode,
+                Place::Implied
+                | Place::Reg
+                | Place::RmRegister
+                | Place::RegAndRm
+                | Place::Doubled
+                | Place::Opcode,
                 Operand::Reg(_),
             ) => true,
             (Place::Accumulator, Operand::Reg(Reg::RAX)) | (Place::One, Operand::Imm(1)) => true,
@@ -170,7 +177,8 @@ impl Form {
     }
 
     const fn push(&mut self, byte: u8) {
-        if self.prefix_count == self.byte_count && matches!(byte, 0x66 | 0xf0 | 0xf2 | 0xf3) {
+        if self.prefix_count == self.byte_count && matches!(byte, 0x66 | 0x9b | 0xf0 | 0xf2 | 0xf3)
+        {
             self.prefix_count += 1;
         }
         self.bytes[self.byte_count as usize] = byte;
@@ -187,7 +195,8 @@ const fn place(letter: u8) -> Place {
         b'r' => Place::Reg,
         b'm' => Place::Rm,
         b'R' => Place::RmRegister,
-        b's' => Place::RegAndRm,
+        b's' => Place::Doubled,
+        b'S' => Place::RegAndRm,
         b'o' => Place::Opcode,
         b'b' => Place::SignedByte,
         b'i' => Place::Byte,
