@@ -55,6 +55,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// What has been reported so far, leaving the report empty.
+    pub fn take(&mut self) -> Report {
+        std::mem::replace(self, Report { wants_remarks: self.wants_remarks, ..Report::default() })
+    }
+
     pub fn remark(&mut self, applied: bool, location: Location, message: impl FnOnce() -> String) {
         if self.wants_remarks {
             self.remarks.push(Remark { applied, location, message: message() });

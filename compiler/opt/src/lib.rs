@@ -13,6 +13,8 @@ pub mod copy;
 mod dce;
 mod dse;
 mod finish;
+mod inline;
+mod loops;
 mod sra;
 mod ssa;
 mod summary;
@@ -38,6 +40,7 @@ const fn pass(
 #[rustfmt::skip]
 pub static EARLY: &[Pass] = &[
     pass("ssa", O0, ssa::run, "Gives each name one definition, with PHIs where paths join."),
+    pass("inline", O0, inline::run, "Replaces calls by the bodies of their callees, where that pays."),
     pass("sra1", O1, sra::run, "Keeps the members of local aggregates in registers."),
     pass("dse1", O1, dse::run, "Removes stores that nothing can read."),
     pass("dce1", O1, dce::run, "Removes statements whose results nothing needs."),
@@ -46,5 +49,9 @@ pub static EARLY: &[Pass] = &[
 /// From there to the GIMPLE that is expanded into RTL.
 #[rustfmt::skip]
 pub static LATE: &[Pass] = &[
+    pass("rotate", O1, loops::rotate::run, "Copies the test of a loop in front of it, so that it can test at the bottom."),
+    pass("unroll", O1, loops::unroll::run, "Replaces a loop that runs a few times by that many copies of its body."),
+    pass("licm", O1, loops::invariant::run, "Moves out of a loop what is the same in every iteration."),
+    pass("widen", O1, loops::widen::run, "Makes counters that index arrays as wide as pointers."),
     pass("optimized", O0, finish::run, "The final GIMPLE, as it is handed to the back end."),
 ];

@@ -1,29 +1,30 @@
 //! What the callers of a function may know of it.
 
-use gimlet_base::symbol::Inlining;
+use std::sync::Arc;
+
+use gimlet_base::pass::InlineFailure;
 use gimlet_gimple::Function;
 
 use crate::Context;
 use crate::analysis::behavior::Behavior;
+use crate::inline::Candidate;
 
 pub struct Summary {
     pub behavior: Behavior,
-    /// A copy to inline, if any caller might want it.
-    body: Option<Box<Function>>,
+    pub(crate) candidate: Result<Candidate, InlineFailure>,
 }
 
 impl Summary {
-    /// Describes a function that has been through the early passes.
-    pub fn of(function: &Function, context: &Context) -> Summary {
-        let inlining = context.unit.symbols[function.symbol].attributes.inlining;
+    /// Describes a function that has been through the early passes, and may share its body.
+    pub fn of(function: &Arc<Function>, context: &mut Context) -> Summary {
         Summary {
             behavior: Behavior::of(function, context),
-            body: (inlining == Inlining::Always).then(|| Box::new(function.clone())),
+            candidate: Candidate::of(function, context),
         }
     }
 
-    /// Frees the copy of the body, once all inlining is done.
+    /// Lets go of the body, once all inlining is done.
     pub fn drop_body(&mut self) {
-        self.body = None;
+        self.candidate = Err(InlineFailure::NotConsidered);
     }
 }

@@ -1,0 +1,85 @@
+//! A body that is offered to callers for inlining.
+
+use std::sync::Arc;
+
+use gimlet_base::pass::InlineFailure;
+use gimlet_base::symbol::{Inlining, Symbol};
+use gimlet_base::{BitSet, Options};
+use gimlet_gimple::{BlockId, Function, Intrinsic, Op, Parameter, SlotId, StatementId, Value};
+
+use super::policy;
+use crate::Context;
+use crate::analysis::cost::function_size;
+
+pub struct Candidate {
+    pub(super) body: Arc<Function>,
+    /// Its blocks in reverse postorder, without the entry and the exit.
+    pub(super) order: Vec<BlockId>,
+    pub(super) size: usize,
+    pub(super) frame_bytes: u64,
+    pub(super) calls_alloca: bool,
+}
+
+/// What speaks against inlining a function, whatever its body.
+pub(super) fn refusal(symbol: &Symbol, options: &Options) -> Option<InlineFailure> {
+    let attributes = &symbol.attributes;
+    let is_refused = attributes.inlining == Inlining::Never
+        || attributes.opaque
+        || (!policy::is_forced(symbol)
+            && (options.no_inline || symbol.is_replaceable(options.pic)));
+    is_refused.then_some(InlineFailure::NotInlinable)
+}
+
+impl Candidate {
+    pub fn of(body: &Arc<Function>, context: &mut Context) -> Result<Candidate, InlineFailure> {
+        let symbol = &context.unit.symbols[body.symbol];
+        refusal(symbol, context.unit.options).map_or(Ok(()), Err)?;
+        let (mut calls_alloca, mut needs_own_frame) =
+            (false, body.traits.pinned || body.traits.reentered);
+        for statement in body.blocks().flat_map(|block| body.code(block)) {
+            match body[statement].op {
+                Op::Intrinsic(Intrinsic::Alloca { .. }) => calls_alloca = true,
+                Op::Intrinsic(Intrinsic::VaStart) | Op::ComputedGoto => needs_own_frame = true,
+                _ => {}
+            }
+        }
+        if needs_own_frame || (calls_alloca && !policy::is_forced(symbol)) {
+            return Err(InlineFailure::NotInlinable);
+        }
+        let mut order = context.dominators(body).reverse_postorder().to_vec();
+        order.retain(|&block| block > BlockId::EXIT);
+        let (size, frame_bytes) = (function_size(body), frame_bytes(body));
+        Ok(Candidate { body: body.clone(), order, size, frame_bytes, calls_alloca })
+    }
+
+    /// Whether a call passes and expects what the body does. One without a prototype need not.
+    pub(super) fn fits(&self, caller: &Function, call: StatementId) -> bool {
+        let Op::Call(id) = caller[call].op else { return false };
+        let (body, site) = (&*self.body, &caller.calls[id]);
+        let mut arguments = caller.operands(call)[1..].iter().zip(&site.passing);
+        let receives = |parameter: &Parameter| {
+            arguments.next().is_some_and(|(&argument, &passing)| {
+                passing == parameter.passing && caller.ty(argument) == body.ty(parameter.value)
+            })
+        };
+        !site.forwards_varargs
+            && body.parameters.iter().all(receives)
+            && (body.traits.variadic || arguments.next().is_none())
+            && caller.results(call).map(|it| caller.ty(it)).eq(body.returns.iter().copied())
+    }
+}
+
+/// The size of the slots that the code names.
+pub(super) fn frame_bytes(function: &Function) -> u64 {
+    if function.slots.is_empty() {
+        return 0;
+    }
+    let code = function.blocks().flat_map(|block| function.code(block));
+    let slot = |&operand| match *function.value(operand) {
+        Value::Slot(slot, _) => Some(slot),
+        _ => None,
+    };
+    let named: BitSet<SlotId> =
+        code.flat_map(|it| function.operands(it)).filter_map(slot).collect();
+    named.iter().map(|slot| function.slots[slot].size).fold(0, u64::saturating_add)
+}
