@@ -8,7 +8,10 @@
 
 pub mod combine;
 pub mod expand;
+mod finish;
+mod frame;
 pub mod ir;
+mod layout;
 mod passes;
 pub mod text;
 mod verify;

@@ -15,9 +15,29 @@ pub struct Context<'a> {
 pub type Run = fn(&mut Function, &mut Context);
 
 /// They follow `expand`. None may run once the report holds an error.
-pub const PASSES: &[Pass<Run>] = &[Pass {
-    name: "vregs",
-    summary: "Puts the frame's own registers in place of the virtual ones.",
-    level: Level::O0,
-    run: crate::vregs::run,
-}];
+pub const PASSES: &[Pass<Run>] = &[
+    Pass {
+        name: "vregs",
+        summary: "Puts the frame's own registers in place of the virtual ones.",
+        level: Level::O0,
+        run: crate::vregs::run,
+    },
+    Pass {
+        name: "bbro",
+        summary: "Orders the blocks so that the likely paths fall through.",
+        level: Level::O1,
+        run: crate::layout::run,
+    },
+    Pass {
+        name: "pro_and_epilogue",
+        summary: "Builds the frame, and says how to unwind it.",
+        level: Level::O0,
+        run: crate::frame::run,
+    },
+    Pass {
+        name: "final",
+        summary: "Turns the blocks into one list of instructions.",
+        level: Level::O0,
+        run: crate::finish::run,
+    },
+];

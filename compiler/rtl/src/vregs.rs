@@ -38,7 +38,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
 }
 
 /// Visits every address in the function, those that only describe it too.
-fn each_address(function: &mut Function, mut visit: impl FnMut(&mut Mem)) {
+pub(crate) fn each_address(function: &mut Function, mut visit: impl FnMut(&mut Mem)) {
     function.variable_slots.iter_mut().for_each(|(_, mem)| visit(mem));
     let mut visit = |operand: &mut Operand| {
         if let Operand::Mem(mem) = operand {

@@ -76,7 +76,8 @@ impl Arguments {
     }
 
     fn push_in_registers(&mut self, ty: Ty) {
-        let place = next_place(ty, &GENERAL_ARGUMENTS, &mut self.general_count, &mut self.sse_count);
+        let place =
+            next_place(ty, &GENERAL_ARGUMENTS, &mut self.general_count, &mut self.sse_count);
         self.places.push(place);
     }
 

@@ -114,7 +114,9 @@ impl Expander<'_> {
             }
             (BinaryOp::ShiftLeft, Some(count @ 0..=3)) => scaled(1 << count),
             (BinaryOp::Mul, Some(factor @ (1 | 2 | 4 | 8))) => scaled(factor),
-            (BinaryOp::Mul, Some(factor @ (3 | 5 | 9))) if search.scale == 1 && search.room == 2 => {
+            (BinaryOp::Mul, Some(factor @ (3 | 5 | 9)))
+                if search.scale == 1 && search.room == 2 =>
+            {
                 sum.with_term(a, 1)?.with_term(a, factor as u8 - 1)
             }
             _ => None,
@@ -139,7 +141,9 @@ impl Expander<'_> {
         let home = gimple.block_of(gimple.definition(value).expect("it is computed"));
         match (op, self.int(b)) {
             _ if !search.is_free => false,
-            (Add | PointerPlus | Sub, Some(_)) => !has_few_uses || every_use(&|op, _| op != Op::Phi),
+            (Add | PointerPlus | Sub, Some(_)) => {
+                !has_few_uses || every_use(&|op, _| op != Op::Phi)
+            }
             (Mul | ShiftLeft, _) => {
                 self.estimate.frequency(home) >= self.estimate.frequency(self.block)
                     && every_use(&|op, _| matches!(op, Op::Binary(Add | PointerPlus)))
@@ -147,7 +151,9 @@ impl Expander<'_> {
             _ => {
                 (home == self.block || gimple.use_count(value) <= 2)
                     && self.estimate.frequency(home) >= self.estimate.frequency(self.block)
-                    && every_use(&|op, it| matches!(op, Op::Load(_) | Op::Store(_)) && it.index == 0)
+                    && every_use(&|op, it| {
+                        matches!(op, Op::Load(_) | Op::Store(_)) && it.index == 0
+                    })
             }
         }
     }

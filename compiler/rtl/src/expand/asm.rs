@@ -47,12 +47,16 @@ impl<'a> Expander<'a> {
     }
 
     fn try_asm(&mut self, statement: StatementId, asm: &'a gimple::Asm) -> Result<(), String> {
-        let (requests, clobbers) = (self.requests(statement, asm)?, Clobbers::parse(&asm.clobbers)?);
+        let (requests, clobbers) =
+            (self.requests(statement, asm)?, Clobbers::parse(&asm.clobbers)?);
         let mut plan = Plan { taken: clobbers.registers, ..Plan::default() };
         for request in &requests {
             let named = request.source.register.as_deref().and_then(register_named);
-            let only = request.allowed.choices.first().filter(|_| request.allowed.choices.len() == 1);
-            if let Some(reg) = named.or(only).filter(|reg| reg.is_hard() && !request.source.in_memory) {
+            let only =
+                request.allowed.choices.first().filter(|_| request.allowed.choices.len() == 1);
+            if let Some(reg) =
+                named.or(only).filter(|reg| reg.is_hard() && !request.source.in_memory)
+            {
                 if clobbers.registers.contains(reg) {
                     return Err("'asm' operand has impossible constraints".into());
                 }
@@ -72,7 +76,10 @@ impl<'a> Expander<'a> {
             operands: plan.operands,
             names: Vec::new(),
             clobbers: clobbers.registers,
-            is_volatile: asm.volatile || asm.outputs.is_empty() || asm.labels > 0 || !x87_outputs.is_empty(),
+            is_volatile: asm.volatile
+                || asm.outputs.is_empty()
+                || asm.labels > 0
+                || !x87_outputs.is_empty(),
             clobbers_memory: clobbers.memory || asm.is_basic,
         });
         if asm.labels > 0 {
@@ -91,7 +98,11 @@ impl<'a> Expander<'a> {
     }
 
     /// The operands, under the first alternative that suits them all.
-    fn requests(&self, statement: StatementId, asm: &'a gimple::Asm) -> Result<Vec<Request<'a>>, String> {
+    fn requests(
+        &self,
+        statement: StatementId,
+        asm: &'a gimple::Asm,
+    ) -> Result<Vec<Request<'a>>, String> {
         let sources = || asm.outputs.iter().chain(&asm.inputs);
         let alternatives = sources().next().map_or(1, |it| it.constraint.split(',').count());
         for alternative in 0..alternatives {
@@ -100,11 +111,18 @@ impl<'a> Expander<'a> {
             let mut requests = Vec::new();
             for (index, source) in sources().enumerate() {
                 let is_output = index < asm.outputs.len();
-                let value = if is_output && !source.in_memory { results.next() } else { operands.next() };
+                let value =
+                    if is_output && !source.in_memory { results.next() } else { operands.next() };
                 // The input that `+` implies has one alternative for all.
                 let is_tie = source.constraint.bytes().all(|it| it.is_ascii_digit());
-                let allowed = Allowed::parse(&source.constraint, if is_tie { 0 } else { alternative })?;
-                requests.push(Request { source, value: value.expect("each operand has a value"), is_output, allowed });
+                let allowed =
+                    Allowed::parse(&source.constraint, if is_tie { 0 } else { alternative })?;
+                requests.push(Request {
+                    source,
+                    value: value.expect("each operand has a value"),
+                    is_output,
+                    allowed,
+                });
             }
             if requests.iter().all(|request| self.is_possible(request)) {
                 return Ok(requests);
@@ -132,8 +150,13 @@ impl<'a> Expander<'a> {
                 .find(|&value| allowed.takes_integer(value))
                 .map(Operand::Imm),
             // Where a register will do, it is the one choice that position-independent code has.
-            Value::Symbol(symbol, offset) if allowed.takes_symbol() && !allowed.takes_register() => {
-                Some(Operand::Address(Anchor::Symbol(symbol, Reloc::Direct), offset.try_into().ok()?))
+            Value::Symbol(symbol, offset)
+                if allowed.takes_symbol() && !allowed.takes_register() =>
+            {
+                Some(Operand::Address(
+                    Anchor::Symbol(symbol, Reloc::Direct),
+                    offset.try_into().ok()?,
+                ))
             }
             _ => None,
         }
@@ -148,7 +171,8 @@ impl<'a> Expander<'a> {
             true if !source.in_memory && allowed.is_early_clobber() => Role::EarlyDef,
             true => Role::Def,
         };
-        let plain = |value: Operand, mode| AsmOperand { value, mode, role, fixed: None, tied_to: None };
+        let plain =
+            |value: Operand, mode| AsmOperand { value, mode, role, fixed: None, tied_to: None };
         if source.in_memory {
             return Ok(plain(self.address(value).volatile().into(), Mode::BLK));
         }
@@ -161,7 +185,10 @@ impl<'a> Expander<'a> {
         }
         let tied = match allowed.tied_to {
             Some(index) => {
-                let output = plan.operands.get(index).filter(|it| it.role.writes() && it.value.reg().is_some());
+                let output = plan
+                    .operands
+                    .get(index)
+                    .filter(|it| it.role.writes() && it.value.reg().is_some());
                 Some(*output.ok_or("matching constraint references invalid operand number")?)
             }
             None if !allowed.takes_register() => {
@@ -172,10 +199,14 @@ impl<'a> Expander<'a> {
             None => None,
         };
         let tied_reg = tied.and_then(|it| it.value.reg());
-        let on_x87 = allowed.x87.is_some() && !(allowed.sse && in_sse(ty)) && ty.is_float() && ty != Ty::F128;
+        let on_x87 = allowed.x87.is_some()
+            && !(allowed.sse && in_sse(ty))
+            && ty.is_float()
+            && ty != Ty::F128;
         if on_x87 || tied_reg.is_some_and(|reg| reg.class() == Some(RegClass::X87)) {
             // An input that may be anywhere gets its place once the others have theirs.
-            let place = tied_reg.unwrap_or(Reg::st(allowed.x87.flatten().unwrap_or(if is_output { 0 } else { 7 })));
+            let place = tied_reg
+                .unwrap_or(Reg::st(allowed.x87.flatten().unwrap_or(if is_output { 0 } else { 7 })));
             return Ok(plain(place.into(), Mode::XF));
         }
         let (class, fixed) = match tied_reg {
@@ -183,17 +214,26 @@ impl<'a> Expander<'a> {
             None => choose_register(request, in_sse(ty), &mut plan.taken)?,
         };
         if is_pair(ty) || (class == RegClass::General && ty.size() == 16) {
-            return Err("an operand of 16 bytes in general registers is not supported in 'asm'".into());
+            return Err(
+                "an operand of 16 bytes in general registers is not supported in 'asm'".into()
+            );
         }
         let (pseudo, mode) = self.asm_register(request, class, plan);
-        Ok(AsmOperand { fixed, tied_to: allowed.tied_to.map(|it| it as u8), ..plain(pseudo.into(), mode) })
+        Ok(AsmOperand {
+            fixed,
+            tied_to: allowed.tied_to.map(|it| it as u8),
+            ..plain(pseudo.into(), mode)
+        })
     }
 
     /// A pseudo of this class for the operand, and the mode that the template sees it in.
     fn asm_register(&mut self, request: &Request, class: RegClass, plan: &mut Plan) -> (Reg, Mode) {
         let (value, ty) = (request.value, self.ty(request.value));
         if in_sse(ty) == (class == RegClass::Sse) {
-            return (if request.is_output { self.dest(value) } else { self.reg(value) }, mode_of(ty));
+            return (
+                if request.is_output { self.dest(value) } else { self.reg(value) },
+                mode_of(ty),
+            );
         }
         let mode = match (class, ty.size()) {
             (RegClass::Sse, 8) => Mode::DF,
@@ -225,17 +265,27 @@ impl<'a> Expander<'a> {
     }
 
     /// Loads the x87's inputs, and counts those that the `asm` will neither pop nor overwrite.
-    fn push_x87_inputs(&mut self, requests: &[Request], plan: &mut Plan, clobbers: &Clobbers) -> Result<usize, String> {
+    fn push_x87_inputs(
+        &mut self,
+        requests: &[Request],
+        plan: &mut Plan,
+        clobbers: &Clobbers,
+    ) -> Result<usize, String> {
         let inputs = x87_operands(requests, plan, false);
         let mut left = 0;
         for (depth, &index) in inputs.iter().enumerate().rev() {
             let place = Operand::Reg(Reg::st(depth as u32));
-            if depth > 2 || (plan.operands[index].value != place && plan.operands[index].value != Reg::st(7).into()) {
+            if depth > 2
+                || (plan.operands[index].value != place
+                    && plan.operands[index].value != Reg::st(7).into())
+            {
                 return Err(IMPOSSIBLE.into());
             }
             plan.operands[index].value = place;
             self.x87_push(requests[index].value);
-            left += usize::from(requests[index].allowed.tied_to.is_none() && clobbers.x87 >> depth & 1 == 0);
+            left += usize::from(
+                requests[index].allowed.tied_to.is_none() && clobbers.x87 >> depth & 1 == 0,
+            );
         }
         Ok(left)
     }
@@ -243,21 +293,30 @@ impl<'a> Expander<'a> {
 
 /// The numbers of the outputs or inputs that are on the x87's stack, from its top down.
 fn x87_operands(requests: &[Request], plan: &Plan, outputs: bool) -> Vec<usize> {
-    let place = |index: usize| plan.operands[index].value.reg().filter(|it| it.class() == Some(RegClass::X87));
-    let mut indices: Vec<usize> =
-        (0..requests.len()).filter(|&it| requests[it].is_output == outputs && place(it).is_some()).collect();
+    let place = |index: usize| {
+        plan.operands[index].value.reg().filter(|it| it.class() == Some(RegClass::X87))
+    };
+    let mut indices: Vec<usize> = (0..requests.len())
+        .filter(|&it| requests[it].is_output == outputs && place(it).is_some())
+        .collect();
     indices.sort_by_key(|&index| place(index));
     indices
 }
 
 /// The register file of an operand, and its register if the constraint is narrower than the file.
-fn choose_register(request: &Request, prefers_sse: bool, taken: &mut RegSet) -> Result<(RegClass, Option<Reg>), String> {
+fn choose_register(
+    request: &Request,
+    prefers_sse: bool,
+    taken: &mut RegSet,
+) -> Result<(RegClass, Option<Reg>), String> {
     let allowed = &request.allowed;
     let fixed = match &request.source.register {
         Some(name) => register_named(name)
             .filter(|reg| reg.is_hard())
             .ok_or_else(|| format!("invalid register name '{}'", name.escape_debug()))?,
-        None if allowed.sse && (prefers_sse || !allowed.general) => return Ok((RegClass::Sse, None)),
+        None if allowed.sse && (prefers_sse || !allowed.general) => {
+            return Ok((RegClass::Sse, None));
+        }
         None if allowed.general || allowed.address => return Ok((RegClass::General, None)),
         None if allowed.choices.len() == 1 => allowed.choices.first().ok_or(IMPOSSIBLE)?,
         None => (allowed.choices - *taken).first().ok_or(IMPOSSIBLE)?,

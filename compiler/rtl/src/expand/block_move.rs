@@ -52,21 +52,31 @@ impl Expander<'_> {
     pub(super) fn copy_bytes(&mut self, to: Mem, from: Mem, size: u64, may_overlap: bool) {
         if size > LONGEST_INLINE {
             let [to, from] = [to, from].map(|it| compute!(self, pat::LEA, Mode::DI, it).into());
-            return self.call_runtime("memcpy", &[to, from, Operand::Imm(size as i64)].map(Argument::Word), None);
+            return self.call_runtime(
+                "memcpy",
+                &[to, from, Operand::Imm(size as i64)].map(Argument::Word),
+                None,
+            );
         }
         let mut held = SmallVec::<[_; 4]>::new();
         for (offset, mode) in pieces(size) {
             let (register, source) = (self.temporary(mode), self.displaced(from, offset));
             self.load_register(register, mode, source);
             let target = self.displaced(to, offset);
-            if may_overlap { held.push((mode, target, register)) } else { self.mov(mode, target, register) }
+            if may_overlap {
+                held.push((mode, target, register))
+            } else {
+                self.mov(mode, target, register)
+            }
         }
         held.into_iter().for_each(|(mode, target, register)| self.mov(mode, target, register));
     }
 
     pub(super) fn expand_fill(&mut self, operands: &[ValueId], volatile: bool) {
         let (to, byte, size) = (operands[0], operands[1], operands[2]);
-        let Some(size) = self.int(size).map(|it| it as u64).filter(|&it| it <= self.longest_inline()) else {
+        let Some(size) =
+            self.int(size).map(|it| it as u64).filter(|&it| it <= self.longest_inline())
+        else {
             return self.call_runtime("memset", &[to, byte, size].map(Argument::Value), None);
         };
         let to = self.block_at(to, volatile);
@@ -74,7 +84,9 @@ impl Expander<'_> {
         let (mut vector, mut word) = (None, None);
         for (offset, mode) in pieces(size) {
             let source = match constant {
-                Some(bits) if mode.is_vector() => *vector.get_or_insert_with(|| self.sse_constant(mode, bits).into()),
+                Some(bits) if mode.is_vector() => {
+                    *vector.get_or_insert_with(|| self.sse_constant(mode, bits).into())
+                }
                 Some(bits) => self.immediate(mode, bits as i64),
                 None if mode.is_vector() => *vector.get_or_insert_with(|| {
                     let bytes = self.temporary(mode);
@@ -83,7 +95,8 @@ impl Expander<'_> {
                 }),
                 None => *word.get_or_insert_with(|| {
                     let ones = self.integer_constant(Mode::DI, i64::from_le_bytes([1; 8]));
-                    compute!(self, pat::IMUL, Mode::DI, ones, self.extended(byte, Mode::DI, false)).into()
+                    compute!(self, pat::IMUL, Mode::DI, ones, self.extended(byte, Mode::DI, false))
+                        .into()
                 }),
             };
             let target = self.displaced(to, offset);

@@ -32,9 +32,13 @@ impl Expander<'_> {
 
     /// The call before a return, if it can be a jump: it is marked so and passes nothing on the
     /// stack.
-    pub(super) fn tail_call_before(&self, terminator: StatementId) -> Option<(StatementId, CallId)> {
+    pub(super) fn tail_call_before(
+        &self,
+        terminator: StatementId,
+    ) -> Option<(StatementId, CallId)> {
         let gimple = self.gimple;
-        let mut earlier = std::iter::successors(gimple.previous(terminator), |&it| gimple.previous(it));
+        let mut earlier =
+            std::iter::successors(gimple.previous(terminator), |&it| gimple.previous(it));
         let statement = earlier.find(|&it| !gimple[it].op.is_debug())?;
         let Op::Call(id) = gimple[statement].op else { return None };
         let returned = gimple.operands(terminator);
@@ -127,7 +131,8 @@ impl Expander<'_> {
     fn emit_call(&mut self, target: Operand, args: SmallVec<[Binding; 4]>, names: &[ValueId]) {
         let gimple = self.gimple;
         let mut results = SmallVec::new();
-        for (&name, place) in names.iter().zip(result_places(names.iter().map(|&it| gimple.ty(it)))) {
+        for (&name, place) in names.iter().zip(result_places(names.iter().map(|&it| gimple.ty(it))))
+        {
             if let Some(place) = place.filter(|_| self.is_wanted(name)) {
                 self.bind_outputs(name, &place, &mut results);
             }
@@ -145,11 +150,21 @@ impl Expander<'_> {
         results: SmallVec<[Binding; 1]>,
     ) {
         let insn = insn!(pat::CALL, Mode::VOID, target);
-        self.emit(Kind::Call(Box::new(Call { insn, args, results, clobbers: RegSet::CALL_CLOBBERED })));
+        self.emit(Kind::Call(Box::new(Call {
+            insn,
+            args,
+            results,
+            clobbers: RegSet::CALL_CLOBBERED,
+        })));
     }
 
     /// Calls a function of libc or libgcc.
-    pub(super) fn call_runtime(&mut self, name: &str, arguments: &[Argument], result: Option<ValueId>) {
+    pub(super) fn call_runtime(
+        &mut self,
+        name: &str,
+        arguments: &[Argument],
+        result: Option<ValueId>,
+    ) {
         let (target, args) = self.prepare_runtime_call(name, arguments);
         self.emit_call(target, args, result.as_slice());
     }
@@ -176,7 +191,9 @@ impl Expander<'_> {
         let mut bindings = SmallVec::new();
         for (&argument, place) in arguments.iter().zip(&layout.places) {
             match (argument, *place) {
-                (Argument::Value(value), Place::Stack(offset)) => self.store(outgoing(offset), value),
+                (Argument::Value(value), Place::Stack(offset)) => {
+                    self.store(outgoing(offset), value)
+                }
                 (Argument::Value(value), _) => self.bind_inputs(value, place, &mut bindings),
                 (Argument::Word(value), _) => {
                     bindings.push(Binding { reg: place.registers()[0], mode: Mode::DI, value })
@@ -190,12 +207,15 @@ impl Expander<'_> {
         let gimple = self.gimple;
         self.check_canary();
         let mut bindings = Vec::new();
-        for (&value, place) in values.iter().zip(result_places(values.iter().map(|&it| gimple.ty(it)))) {
+        for (&value, place) in
+            values.iter().zip(result_places(values.iter().map(|&it| gimple.ty(it))))
+        {
             if let Some(place) = place.filter(|_| *gimple.value(value) != Value::Undefined) {
                 self.bind_inputs(value, &place, &mut bindings);
             }
         }
-        for (index, _) in gimple.returns.iter().enumerate().rev().filter(|(_, ty)| **ty == Ty::F80) {
+        for (index, _) in gimple.returns.iter().enumerate().rev().filter(|(_, ty)| **ty == Ty::F80)
+        {
             match values.get(index) {
                 Some(&value) => self.x87_push(value),
                 // The caller pops a result even if the function has forgotten to return one.

@@ -30,7 +30,9 @@ fn floating_test(comparison: Comparison) -> (Test, bool) {
     use Comparison::*;
     let plain = |cond: Cond| (cond.into(), false);
     match comparison {
-        FloatLt | FloatLe | UnorderedOrGt | UnorderedOrGe => (floating_test(comparison.swapped()).0, true),
+        FloatLt | FloatLe | UnorderedOrGt | UnorderedOrGe => {
+            (floating_test(comparison.swapped()).0, true)
+        }
         FloatGt => plain(Cond::Above),
         FloatGe => plain(Cond::AboveEqual),
         UnorderedOrLt => plain(Cond::Below),
@@ -46,7 +48,12 @@ fn floating_test(comparison: Comparison) -> (Test, bool) {
 }
 
 impl Expander<'_> {
-    pub(super) fn compare(&mut self, mut comparison: Comparison, mut a: ValueId, mut b: ValueId) -> Test {
+    pub(super) fn compare(
+        &mut self,
+        mut comparison: Comparison,
+        mut a: ValueId,
+        mut b: ValueId,
+    ) -> Test {
         // A truth value that is only tested is the comparison that it came from.
         while let (Comparison::Eq | Comparison::Ne, Some(0)) = (comparison, self.bits(b))
             && let Some((Op::Compare(inner), &[left, right])) = self.sole(self.unextended(a))
@@ -106,14 +113,22 @@ impl Expander<'_> {
     }
 
     /// The same comparison without the extension of its operands.
-    fn narrowed(&self, comparison: Comparison, a: ValueId, b: ValueId) -> Option<(Comparison, ValueId, ValueId)> {
-        let (op @ Op::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend), &[narrow]) = self.sole(a)? else {
+    fn narrowed(
+        &self,
+        comparison: Comparison,
+        a: ValueId,
+        b: ValueId,
+    ) -> Option<(Comparison, ValueId, ValueId)> {
+        let (op @ Op::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend), &[narrow]) =
+            self.sole(a)?
+        else {
             return None;
         };
         let (ty, signed) = (self.ty(narrow), op == Op::Unary(UnaryOp::SignExtend));
         let other = match (self.gimple.as_int(b), self.sole(b)) {
             (Some(constant), _) => {
-                let fits = constant == if signed { ty.signed(constant) } else { ty.unsigned(constant) as i128 };
+                let fits = constant
+                    == if signed { ty.signed(constant) } else { ty.unsigned(constant) as i128 };
                 // A 16-bit immediate stalls the decoder.
                 (fits && (ty != Ty::I16 || i8::try_from(constant).is_ok())).then_some(b)?
             }
@@ -121,7 +136,11 @@ impl Expander<'_> {
             _ => return None,
         };
         let turns_unsigned = !signed && comparison.is_signed();
-        Some((if turns_unsigned { comparison.with_other_sign() } else { comparison }, narrow, other))
+        Some((
+            if turns_unsigned { comparison.with_other_sign() } else { comparison },
+            narrow,
+            other,
+        ))
     }
 
     /// If `value` is a masking that nothing else wants: tests it, and says when it is not zero.
@@ -153,7 +172,9 @@ impl Expander<'_> {
             Operand::Mem(_) if self.ty(a) == Ty::I16 => {
                 emit!(self, pat::TEST, Mode::HI, operand, i64::from(mask as i16))
             }
-            _ if mask <= 0xffff_ffff => emit!(self, pat::TEST, Mode::SI, operand, i64::from(mask as i32)),
+            _ if mask <= 0xffff_ffff => {
+                emit!(self, pat::TEST, Mode::SI, operand, i64::from(mask as i32))
+            }
             Operand::Reg(_) if mask.is_power_of_two() && !is_short(mode, mask as i64) => {
                 emit!(self, pat::BT, mode, operand, i64::from(mask.trailing_zeros()));
                 return Some(Cond::Below);
@@ -170,7 +191,9 @@ impl Expander<'_> {
         match op {
             _ if self.ty(a) < Ty::I32 => None,
             ShiftLeft if self.int(shifted) == Some(1) => Some((a, bit)),
-            LogicalShiftRight | ArithmeticShiftRight if self.int(a) == Some(1) => Some((shifted, bit)),
+            LogicalShiftRight | ArithmeticShiftRight if self.int(a) == Some(1) => {
+                Some((shifted, bit))
+            }
             _ => None,
         }
     }
@@ -204,7 +227,8 @@ impl Expander<'_> {
     pub(super) fn store_flag(&mut self, dest: Reg, test: Test) {
         let mut truth = compute!(self, pat::SETCC, Mode::QI, test.cond);
         if let Some(passes) = test.if_unordered {
-            let (cond, combine) = if passes { (Cond::Parity, pat::OR) } else { (Cond::NoParity, pat::AND) };
+            let (cond, combine) =
+                if passes { (Cond::Parity, pat::OR) } else { (Cond::NoParity, pat::AND) };
             let parity = compute!(self, pat::SETCC, Mode::QI, cond);
             truth = compute!(self, combine, Mode::QI, truth, parity);
         }

@@ -74,7 +74,12 @@ impl Expander<'_> {
     }
 
     /// The result of an insn that reads no register and leaves the flags alone.
-    pub(super) fn invariant(&mut self, pattern: Pattern, mode: Mode, input: Option<Operand>) -> Reg {
+    pub(super) fn invariant(
+        &mut self,
+        pattern: Pattern,
+        mode: Mode,
+        input: Option<Operand>,
+    ) -> Reg {
         let key = self.estimate.before_loop(self.block).map(|block| (block, pattern, mode, input));
         if let Some(&known) = key.and_then(|key| self.invariants.known.get(&key)) {
             return known;

@@ -24,15 +24,20 @@ impl<'a> Allowed<'a> {
     pub fn parse(constraint: &'a str, alternative: usize) -> Result<Self, String> {
         if let Some((_, suffix)) = constraint.split_once("@cc") {
             let unknown = || format!("unknown 'asm' flag output 'cc{suffix}'");
-            return Ok(Allowed { flag: Some(Cond::from_suffix(suffix).ok_or_else(unknown)?), ..Self::default() });
+            return Ok(Allowed {
+                flag: Some(Cond::from_suffix(suffix).ok_or_else(unknown)?),
+                ..Self::default()
+            });
         }
         let letters = constraint.split(',').nth(alternative);
-        let letters = letters.ok_or("operand constraints for 'asm' differ in number of alternatives")?;
+        let letters =
+            letters.ok_or("operand constraints for 'asm' differ in number of alternatives")?;
         let mut it = Allowed { letters, ..Self::default() };
         let mut rest = letters.bytes().peekable();
         while let Some(letter) = rest.next() {
             match letter {
-                b'=' | b'+' | b'&' | b'%' | b'?' | b'!' | b'*' | b'^' | b'$' | b' ' | b'<' | b'>' => {}
+                b'=' | b'+' | b'&' | b'%' | b'?' | b'!' | b'*' | b'^' | b'$' | b' ' | b'<'
+                | b'>' => {}
                 b'#' => break,
                 b'r' | b'q' | b'l' => it.general = true,
                 b'g' | b'X' => (it.general, it.memory) = (true, true),
@@ -57,7 +62,12 @@ impl<'a> Allowed<'a> {
                     it.tied_to = Some(earlier.saturating_add(usize::from(letter - b'0')));
                 }
                 b'i' | b'n' | b's' | b'e' | b'Z' | b'C' | b'E'..=b'G' | b'I'..=b'O' => {}
-                _ => return Err(format!("unsupported constraint '{}' in 'asm'", constraint.escape_debug())),
+                _ => {
+                    return Err(format!(
+                        "unsupported constraint '{}' in 'asm'",
+                        constraint.escape_debug()
+                    ));
+                }
             }
         }
         Ok(it)
@@ -113,14 +123,18 @@ impl Clobbers {
         for name in names {
             let bare = name.trim_start_matches(['%', '#']);
             match register_named(name) {
-                Some(reg) if reg.class() == Some(RegClass::X87) => it.x87 |= 1 << (reg.number() - Reg::ST0.number()),
+                Some(reg) if reg.class() == Some(RegClass::X87) => {
+                    it.x87 |= 1 << (reg.number() - Reg::ST0.number())
+                }
                 Some(Reg::RSP) => {}
                 Some(reg) => it.registers.insert(reg),
                 None if bare == "memory" => it.memory = true,
                 // Nothing is ever kept in these.
                 None if matches!(bare, "cc" | "flags" | "fpsr" | "dirflag" | "") => {}
                 None if matches!(bare.as_bytes(), [b'm', b'm', b'0'..=b'7']) => {}
-                None => return Err(format!("unknown register name '{}' in 'asm'", name.escape_debug())),
+                None => {
+                    return Err(format!("unknown register name '{}' in 'asm'", name.escape_debug()));
+                }
             }
         }
         Ok(it)

@@ -69,7 +69,8 @@ impl<'a> Expander<'a> {
     fn merging_phis(&self, block: gimple::BlockId) -> impl Iterator<Item = StatementId> + use<'a> {
         let gimple = self.gimple;
         gimple.phis(block).filter(move |&phi| {
-            gimple.incoming(block).len() > 1 && gimple.results(phi).any(|it| gimple.use_count(it) > 0)
+            gimple.incoming(block).len() > 1
+                && gimple.results(phi).any(|it| gimple.use_count(it) > 0)
         })
     }
 

@@ -19,7 +19,9 @@ impl Expander<'_> {
         let (from, to, dest) = (self.ty(a), self.ty(result), self.dest(result));
         let involves = |ty: Ty| from == ty || to == ty;
         match op {
-            ZeroExtend | SignExtend if to == Ty::I128 => self.wide_extend(result, a, op == SignExtend),
+            ZeroExtend | SignExtend if to == Ty::I128 => {
+                self.wide_extend(result, a, op == SignExtend)
+            }
             ZeroExtend | SignExtend => self.extend(dest, register_mode(to), a, op == SignExtend),
             Bitcast => self.bitcast(result, a),
             Splat => self.splat(result, a),
@@ -27,7 +29,9 @@ impl Expander<'_> {
             _ if to == Ty::F80 => self.x87_value(result),
             _ if from == Ty::F80 => self.convert_from_x87(op, result, a),
             UnsignedToFloat if from == Ty::I64 => self.unsigned_to_float(dest, mode_of(to), a),
-            UnsignedToFloat => emit!(self, pat::FLOAT_DI, mode_of(to), dest, self.extended(a, DI, false)),
+            UnsignedToFloat => {
+                emit!(self, pat::FLOAT_DI, mode_of(to), dest, self.extended(a, DI, false))
+            }
             FloatToUnsigned if to == Ty::I64 => self.float_to_unsigned(dest, a),
             _ => {
                 let (code, mode) = match op {
@@ -37,7 +41,8 @@ impl Expander<'_> {
                     _ if to > from => (Code::FloatExtend, mode_of(to)),
                     _ => (Code::FloatTruncate, mode_of(to)),
                 };
-                let pattern = conversion_optab(code, mode, mode_of(from)).expect("SSE2 converts these");
+                let pattern =
+                    conversion_optab(code, mode, mode_of(from)).expect("SSE2 converts these");
                 // These keep the rest of their destination, and so wait for it: let that be the input.
                 let input = if op == FloatResize { self.reg(a).into() } else { self.reg_or_mem(a) };
                 emit!(self, pattern, mode, dest, input);
@@ -59,13 +64,18 @@ impl Expander<'_> {
             Ty::I32 => Argument::Word(self.extended(a, DI, op == UnaryOp::SignedToFloat).into()),
             _ => Argument::Value(a),
         };
-        self.call_runtime(&format!("__{verb}{}{}{tail}", suffix(from), suffix(to)), &[argument], Some(result));
+        self.call_runtime(
+            &format!("__{verb}{}{}{tail}", suffix(from), suffix(to)),
+            &[argument],
+            Some(result),
+        );
     }
 
     /// A value with its top bit set is halved, keeping its low bit for the rounding, and doubled.
     fn unsigned_to_float(&mut self, dest: Reg, mode: Mode, a: ValueId) {
         let input = self.reg(a);
-        let (half, odd) = (compute!(self, pat::SHR, DI, input, 1), compute!(self, pat::AND, DI, input, 1));
+        let (half, odd) =
+            (compute!(self, pat::SHR, DI, input, 1), compute!(self, pat::AND, DI, input, 1));
         let half = compute!(self, pat::OR, DI, half, odd);
         let is_large = compute!(self, pat::SAR, DI, input, 63);
         emit!(self, pat::TEST_ZERO, DI, input);
@@ -100,7 +110,9 @@ impl Expander<'_> {
         }
         match (ty.size(), in_sse(ty)) {
             (16, true) => {
-                let [low, high] = self.halves_in_regs(a).map(|it| compute!(self, pat::MOVQ_TO_SSE, Mode::V2DI, it));
+                let [low, high] = self
+                    .halves_in_regs(a)
+                    .map(|it| compute!(self, pat::MOVQ_TO_SSE, Mode::V2DI, it));
                 emit!(self, pat::PUNPCKL, Mode::V2DI, dest, low, high);
             }
             (16, false) => {

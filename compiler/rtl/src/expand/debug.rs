@@ -71,7 +71,13 @@ impl Expander<'_> {
         Some(())
     }
 
-    fn push_value(&self, bind: &mut Bind, value: ValueId, is_high_half: bool, depth: u8) -> Option<()> {
+    fn push_value(
+        &self,
+        bind: &mut Bind,
+        value: ValueId,
+        is_high_half: bool,
+        depth: u8,
+    ) -> Option<()> {
         if let Some(operand) = self.debug_operand(value, is_high_half) {
             bind.bind.expression.push(DebugOp::Operand(u8::try_from(bind.operands.len()).ok()?));
             bind.operands.push(operand);
@@ -83,7 +89,9 @@ impl Expander<'_> {
         let is_in_source = self.same_register(value).is_some_and(|source| {
             let pseudo = self.pseudos[source.index()];
             op != Op::Unary(UnaryOp::ZeroExtend)
-                || pseudo.is_some_and(|it| register_mode(to) == Mode::SI || self.rtl.mode_of(it) == Mode::DI)
+                || pseudo.is_some_and(|it| {
+                    register_mode(to) == Mode::SI || self.rtl.mode_of(it) == Mode::DI
+                })
         });
         let step = match op {
             _ if is_in_source => None,

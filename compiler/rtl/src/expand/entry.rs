@@ -33,12 +33,13 @@ impl Incoming {
 
     /// The slots that live among the incoming arguments.
     pub fn slot_homes(&self, function: &gimple::Function) -> SmallVec<[(SlotId, Mem); 2]> {
-        let homes = function.parameters.iter().zip(&self.layout.places).filter_map(|(it, place)| {
-            match (*function.value(it.value), *place) {
-                (Value::Slot(slot, _), Place::Stack(offset)) => Some((slot, incoming(offset))),
-                _ => None,
-            }
-        });
+        let homes =
+            function.parameters.iter().zip(&self.layout.places).filter_map(|(it, place)| {
+                match (*function.value(it.value), *place) {
+                    (Value::Slot(slot, _), Place::Stack(offset)) => Some((slot, incoming(offset))),
+                    _ => None,
+                }
+            });
         homes.collect()
     }
 }
@@ -48,8 +49,11 @@ fn homing_stores(function: &gimple::Function) -> SmallVec<[(ValueId, StatementId
     let mut stores = SmallVec::new();
     for statement in function.code(first).take_while(|_| function.incoming(first).len() == 1) {
         match (function[statement].op, function.operands(statement)) {
-            (Op::Store(_), &[base, mut value]) if matches!(function.value(base), Value::Slot(..)) => {
-                while let Some((Op::Unary(_) | Op::Binary(_), inputs)) = function.computation(value) {
+            (Op::Store(_), &[base, mut value])
+                if matches!(function.value(base), Value::Slot(..)) =>
+            {
+                while let Some((Op::Unary(_) | Op::Binary(_), inputs)) = function.computation(value)
+                {
                     value = inputs[0];
                 }
                 if !function.is_name(value) || function.definition(value).is_some() {

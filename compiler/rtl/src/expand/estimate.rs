@@ -6,7 +6,9 @@
 
 use gimlet_base::graph::reverse_postorder;
 use gimlet_base::{BitSet, Symbols};
-use gimlet_gimple::{BlockId, Comparison, Dominators, EdgeId, Function, Loops, Op, StatementId, Ty};
+use gimlet_gimple::{
+    BlockId, Comparison, Dominators, EdgeId, Function, Loops, Op, StatementId, Ty,
+};
 
 /// The probability of going towards an error or a `cold` function.
 const COLD: f32 = 0.0005;
@@ -80,11 +82,13 @@ fn frequencies(
     let incoming = |block: BlockId, backwards: bool| {
         function.incoming(block).iter().copied().filter(move |&edge| {
             let from = function[edge].from();
-            dominators.is_reachable(from) && (dominators.rank(from) >= dominators.rank(block)) == backwards
+            dominators.is_reachable(from)
+                && (dominators.rank(from) >= dominators.rank(block)) == backwards
         })
     };
     let inflow = |frequencies: &[f32], block: BlockId, backwards: bool| -> f32 {
-        let flow = |edge: EdgeId| frequencies[function[edge].from().index()] * probabilities[edge.index()];
+        let flow =
+            |edge: EdgeId| frequencies[function[edge].from().index()] * probabilities[edge.index()];
         incoming(block, backwards).map(flow).sum()
     };
     let propagate = |frequencies: &mut [f32], iterations: &[f32], blocks: &[BlockId]| {
@@ -102,7 +106,8 @@ fn frequencies(
     for (_, it) in loops.iter() {
         propagate(&mut frequencies, &iterations, &it.blocks);
         let from_latch = |&edge: &EdgeId| dominators.dominates(it.header, function[edge].from());
-        let flow = |edge: EdgeId| frequencies[function[edge].from().index()] * probabilities[edge.index()];
+        let flow =
+            |edge: EdgeId| frequencies[function[edge].from().index()] * probabilities[edge.index()];
         let repeats: f32 = incoming(it.header, true).filter(from_latch).map(flow).sum();
         iterations[it.header.index()] = 1.0 / (1.0 - repeats).max(1.0 / MOST_ITERATIONS);
     }
@@ -131,7 +136,8 @@ impl<'a> Predictor<'a> {
             for statement in function.statements(block) {
                 if let Op::Call(_) = function[statement].op {
                     it.calling.insert(block);
-                    is_cold |= function.callee(statement).is_some_and(|it| symbols[it].attributes.cold);
+                    is_cold |=
+                        function.callee(statement).is_some_and(|it| symbols[it].attributes.cold);
                 }
             }
             if is_cold {
@@ -140,7 +146,8 @@ impl<'a> Predictor<'a> {
         }
         for &block in order {
             if let Some(id) = loops.innermost(block) {
-                let exits = it.targets(block).filter(|&to| it.exits(block, to) && !it.cold.contains(to));
+                let exits =
+                    it.targets(block).filter(|&to| it.exits(block, to) && !it.cold.contains(to));
                 it.exit_counts[id.index()] += exits.count() as u32;
             }
         }
@@ -163,7 +170,8 @@ impl<'a> Predictor<'a> {
 
     fn predict(&self, block: BlockId, probabilities: &mut [f32]) {
         let function = self.function;
-        let (Some(terminator), edges) = (function.terminator(block), function.outgoing(block)) else {
+        let (Some(terminator), edges) = (function.terminator(block), function.outgoing(block))
+        else {
             return;
         };
         if let (Op::Cond { comparison, expect }, &[yes, no]) = (function[terminator].op, edges) {
@@ -181,9 +189,15 @@ impl<'a> Predictor<'a> {
     }
 
     /// The probability that the condition holds.
-    fn predict_branch(&self, branch: StatementId, comparison: Comparison, expect: Option<bool>) -> f32 {
+    fn predict_branch(
+        &self,
+        branch: StatementId,
+        comparison: Comparison,
+        expect: Option<bool>,
+    ) -> f32 {
         let block = self.function.block_of(branch);
-        let [yes, no] = [0, 1].map(|index| self.function[self.function.outgoing(block)[index]].to());
+        let [yes, no] =
+            [0, 1].map(|index| self.function[self.function.outgoing(block)[index]].to());
         // The probability of the one target that has a property, as that of `yes`.
         let towards = |has: &dyn Fn(BlockId) -> bool, probability: f32| match (has(yes), has(no)) {
             (true, false) => Some(probability),

@@ -62,7 +62,8 @@ impl Expander<'_> {
         let is_wanted = |&slot: &SlotId| {
             let keeps_variable =
                 self.options.level == Level::O0 && gimple.slots[slot].variable.is_some();
-            self.slots.placed(slot).is_none() && (usage[slot.index()] > Usage::Unused || keeps_variable)
+            self.slots.placed(slot).is_none()
+                && (usage[slot.index()] > Usage::Unused || keeps_variable)
         };
         let mut slots: Vec<SlotId> = gimple.slots.indices().filter(is_wanted).collect();
         // Small slots go near the register that addresses them, for short displacements: `rbp`

@@ -26,7 +26,14 @@ impl Expander<'_> {
     }
 
     /// `dest = a op b` by the optab's pattern.
-    pub(super) fn plain_binary(&mut self, op: BinaryOp, dest: Reg, mode: Mode, a: ValueId, b: ValueId) {
+    pub(super) fn plain_binary(
+        &mut self,
+        op: BinaryOp,
+        dest: Reg,
+        mode: Mode,
+        a: ValueId,
+        b: ValueId,
+    ) {
         let commutes = op.is_commutative() || op == BinaryOp::PointerPlus;
         let (a, b) = if commutes { self.commuted(a, b) } else { (a, b) };
         let pattern = optab(rtx_code(op), mode).expect("every word has this operation");
@@ -40,8 +47,17 @@ impl Expander<'_> {
                 emit!(self, pat::LEA, mode, dest, self.address_mode(sum))
             }
             // An addition can become a `lea` if its input must survive.
-            (_, Some(constant)) if op == BinaryOp::Sub && is_short(mode, constant.wrapping_neg()) => {
-                emit!(self, pat::ADD, mode, dest, self.reg(a), mode.sign_extend(constant.wrapping_neg()))
+            (_, Some(constant))
+                if op == BinaryOp::Sub && is_short(mode, constant.wrapping_neg()) =>
+            {
+                emit!(
+                    self,
+                    pat::ADD,
+                    mode,
+                    dest,
+                    self.reg(a),
+                    mode.sign_extend(constant.wrapping_neg())
+                )
             }
             _ => self.plain_binary(op, dest, mode, a, b),
         }
@@ -91,11 +107,24 @@ impl Expander<'_> {
     }
 
     /// A `lea` does short shifts, and spares the copy of an input that `survives`.
-    pub(super) fn shift_left(&mut self, dest: Reg, mode: Mode, input: Reg, count: i64, survives: bool) {
+    pub(super) fn shift_left(
+        &mut self,
+        dest: Reg,
+        mode: Mode,
+        input: Reg,
+        count: i64,
+        survives: bool,
+    ) {
         match count {
             1 => emit!(self, pat::ADD, mode, dest, input, input),
             2 | 3 if survives => {
-                emit!(self, pat::LEA, mode, dest, Mem { index: Some(input), scale: 1 << count, ..Mem::ZERO })
+                emit!(
+                    self,
+                    pat::LEA,
+                    mode,
+                    dest,
+                    Mem { index: Some(input), scale: 1 << count, ..Mem::ZERO }
+                )
             }
             _ => emit!(self, pat::SHL, mode, dest, input, count),
         }
@@ -111,8 +140,13 @@ impl Expander<'_> {
             count = match self.gimple.computation(count) {
                 _ if self.is_wanted(count) => break,
                 Some((Op::Binary(BinaryOp::And), &[wider, by]))
-                    if self.int(by).is_some_and(|by| by & mask == mask) => wider,
-                Some((Op::Unary(UnaryOp::Truncate), &[wider])) if self.ty(wider) <= Ty::I64 => wider,
+                    if self.int(by).is_some_and(|by| by & mask == mask) =>
+                {
+                    wider
+                }
+                Some((Op::Unary(UnaryOp::Truncate), &[wider])) if self.ty(wider) <= Ty::I64 => {
+                    wider
+                }
                 Some((Op::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend), &[narrow])) => narrow,
                 _ => break,
             };
@@ -158,13 +192,15 @@ impl Expander<'_> {
         let high = compute!(self, pat::SHR, mode, fours, 4);
         let bytes = compute!(self, pat::ADD, mode, fours, high);
         let bytes = compute!(self, pat::AND, mode, bytes, self.immediate(mode, repeated(0x0f)));
-        let total = compute!(self, pat::IMUL, mode, bytes, self.integer_constant(mode, repeated(1)));
+        let total =
+            compute!(self, pat::IMUL, mode, bytes, self.integer_constant(mode, repeated(1)));
         emit!(self, pat::SHR, mode, dest, total, i64::from(mode.bits()) - 8);
     }
 
     pub(super) fn expand_overflow(&mut self, statement: StatementId, op: BinaryOp, signed: bool) {
         let mut results = self.gimple.results(statement);
-        let (Some(value), Some(flag), &[a, b]) = (results.next(), results.next(), self.gimple.operands(statement))
+        let (Some(value), Some(flag), &[a, b]) =
+            (results.next(), results.next(), self.gimple.operands(statement))
         else {
             unreachable!("an overflow has two operands and two results")
         };
@@ -173,9 +209,19 @@ impl Expander<'_> {
         }
         let (dest, mode) = (self.dest(value), self.mode(value));
         match op {
-            BinaryOp::Mul if signed => emit!(self, pat::IMUL, mode, dest, self.reg(a), self.reg_or_mem(b)),
+            BinaryOp::Mul if signed => {
+                emit!(self, pat::IMUL, mode, dest, self.reg(a), self.reg_or_mem(b))
+            }
             BinaryOp::Mul => {
-                emit!(self, pat::UMUL_WIDE, mode, dest, self.temporary(mode), self.reg(a), self.reg_or_mem(b))
+                emit!(
+                    self,
+                    pat::UMUL_WIDE,
+                    mode,
+                    dest,
+                    self.temporary(mode),
+                    self.reg(a),
+                    self.reg_or_mem(b)
+                )
             }
             _ => self.plain_binary(op, dest, mode, a, b),
         }

@@ -47,7 +47,8 @@ impl Expander<'_> {
                 emit!(self, pat::MOV, DI, self.dest(result), Reg::RBP);
             }
             (Prefetch { locality }, &[address], _) => {
-                let patterns = [pat::PREFETCH_NTA, pat::PREFETCH_T2, pat::PREFETCH_T1, pat::PREFETCH_T0];
+                let patterns =
+                    [pat::PREFETCH_NTA, pat::PREFETCH_T2, pat::PREFETCH_T1, pat::PREFETCH_T0];
                 emit!(self, patterns[usize::from(locality.min(3))], VOID, self.address(address));
             }
             (Trap, ..) => emit!(self, pat::UD2, VOID),
@@ -59,9 +60,19 @@ impl Expander<'_> {
             (AtomicExchange | AtomicFetchAdd, &[address, value], Some(old)) => {
                 let (memory, mode) = (self.address(address).volatile(), self.mode(old));
                 if intrinsic == AtomicFetchAdd && !self.is_wanted(old) {
-                    return emit!(self, pat::ATOMIC_ADD, mode, memory, self.reg_or_imm(value, mode));
+                    return emit!(
+                        self,
+                        pat::ATOMIC_ADD,
+                        mode,
+                        memory,
+                        self.reg_or_imm(value, mode)
+                    );
                 }
-                let pattern = if intrinsic == AtomicExchange { pat::ATOMIC_EXCHANGE } else { pat::ATOMIC_FETCH_ADD };
+                let pattern = if intrinsic == AtomicExchange {
+                    pat::ATOMIC_EXCHANGE
+                } else {
+                    pat::ATOMIC_FETCH_ADD
+                };
                 emit!(self, pattern, mode, memory, self.dest(old), self.reg(value));
             }
             (AtomicCompareExchange, &[address, expected, desired], Some(old)) => {
@@ -70,10 +81,13 @@ impl Expander<'_> {
             (Fence { hardware: true }, ..) => emit!(self, pat::MFENCE, VOID),
             (Fence { hardware: false }, ..) => {}
             (IsConstant, &[value], Some(result)) => {
-                let is_constant = self.gimple.as_int(value).is_some() || self.gimple.as_float(value).is_some();
+                let is_constant =
+                    self.gimple.as_int(value).is_some() || self.gimple.as_float(value).is_some();
                 self.answer(result, is_constant.into());
             }
-            (ObjectSize { kind }, _, Some(result)) => self.answer(result, if kind < 2 { -1 } else { 0 }),
+            (ObjectSize { kind }, _, Some(result)) => {
+                self.answer(result, if kind < 2 { -1 } else { 0 })
+            }
             (VarargCount, ..) => self.error("invalid use of '__builtin_va_arg_pack_len ()'"),
             _ => unreachable!("{intrinsic:?} has the wrong operands"),
         }
@@ -101,7 +115,12 @@ impl Expander<'_> {
         if align == 16 {
             emit!(self, pat::LEA, DI, dest, Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, 0));
         } else {
-            let beyond = compute!(self, pat::LEA, DI, Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, align as i32 - 16));
+            let beyond = compute!(
+                self,
+                pat::LEA,
+                DI,
+                Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, align as i32 - 16)
+            );
             emit!(self, pat::AND, DI, dest, beyond, -align);
         }
     }
@@ -116,34 +135,41 @@ impl Expander<'_> {
     }
 
     /// Code with jumps of its own, which takes a value in `rax` and may leave one there.
-    fn fixed_sequence(&mut self, template: &str, input: Reg, output: Option<Reg>, clobbers: RegSet) {
+    fn fixed_sequence(
+        &mut self,
+        template: &str,
+        input: Reg,
+        output: Option<Reg>,
+        clobbers: RegSet,
+    ) {
         let operand = |reg: Reg, role| {
             let mode = self.rtl.mode_of(reg);
             AsmOperand { value: reg.into(), mode, role, fixed: Some(Reg::RAX), tied_to: None }
         };
         let output = output.map(|output| operand(output, Role::Def));
         let operands: Vec<_> = output.into_iter().chain([operand(input, Role::Use)]).collect();
-        self.emit(Kind::Asm(Box::new(Asm {
-            template: template.into(),
-            is_basic: false,
-            first_label: operands.len() as u32,
-            operands,
-            names: Vec::new(),
-            clobbers,
-            is_volatile: true,
-            clobbers_memory: true,
-        })));
+        self.emit(Kind::Asm(Box::new(Asm::fixed(template, operands, clobbers))));
     }
 
     fn compare_and_swap(&mut self, old: ValueId, address: ValueId, values: [ValueId; 2]) {
         if self.ty(old) != Ty::I128 {
             let memory = self.address(address).volatile();
             let [expected, desired] = values.map(|it| self.reg(it));
-            return emit!(self, pat::ATOMIC_COMPARE_AND_SWAP, self.mode(old), memory, self.dest(old), expected, desired);
+            return emit!(
+                self,
+                pat::ATOMIC_COMPARE_AND_SWAP,
+                self.mode(old),
+                memory,
+                self.dest(old),
+                expected,
+                desired
+            );
         }
         let bind = |(reg, value): (Reg, Operand)| Binding { reg, mode: DI, value };
         let [expected, desired] = values.map(|it| self.halves(it));
-        let inputs = [Reg::RAX, Reg::RDX, Reg::RBX, Reg::RCX].into_iter().zip(expected.into_iter().chain(desired));
+        let inputs = [Reg::RAX, Reg::RDX, Reg::RBX, Reg::RCX]
+            .into_iter()
+            .zip(expected.into_iter().chain(desired));
         let [low, high] = self.dest_pair(old);
         let memory = Mem::at(self.reg(address), 0).volatile();
         self.emit(Kind::Call(Box::new(Call {

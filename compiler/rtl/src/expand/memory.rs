@@ -42,7 +42,9 @@ impl Expander<'_> {
 
     pub(super) fn store(&mut self, memory: Mem, value: ValueId) {
         match self.sole(value) {
-            Some((Op::Unary(UnaryOp::Bitcast), &[source])) => self.store_from_registers(memory, source),
+            Some((Op::Unary(UnaryOp::Bitcast), &[source])) => {
+                self.store_from_registers(memory, source)
+            }
             Some(_) if self.is_x87_tree(value) => {
                 self.x87_push(value);
                 emit!(self, pat::FSTP, Mode::XF, memory);
@@ -74,7 +76,9 @@ impl Expander<'_> {
             return None;
         }
         let (op, operands) = match self.sole(value)? {
-            (Op::Unary(UnaryOp::Truncate), &[wide]) if self.ty(wide) <= Ty::I64 => self.sole(wide)?,
+            (Op::Unary(UnaryOp::Truncate), &[wide]) if self.ty(wide) <= Ty::I64 => {
+                self.sole(wide)?
+            }
             computation => computation,
         };
         let is_old_value = |operand: ValueId| {
@@ -83,16 +87,26 @@ impl Expander<'_> {
                 _ => operand,
             };
             self.ty(loaded) == ty
-                && self.foldable_load(loaded).is_some_and(|(from, it)| from == base && it.offset == access.offset)
+                && self
+                    .foldable_load(loaded)
+                    .is_some_and(|(from, it)| from == base && it.offset == access.offset)
         };
         let (op, other) = match (op, operands) {
             (Op::Unary(op @ (UnaryOp::Neg | UnaryOp::Not)), &[a]) if is_old_value(a) => {
                 let memory = self.access(base, access);
-                emit!(self, if op == UnaryOp::Neg { pat::NEG } else { pat::NOT }, mode, memory, memory);
+                emit!(
+                    self,
+                    if op == UnaryOp::Neg { pat::NEG } else { pat::NOT },
+                    mode,
+                    memory,
+                    memory
+                );
                 return Some(());
             }
             (Op::Binary(op), &[a, b]) if is_old_value(a) => (op, b),
-            (Op::Binary(op @ (Add | PointerPlus | And | Or | Xor)), &[a, b]) if is_old_value(b) => (op, a),
+            (Op::Binary(op @ (Add | PointerPlus | And | Or | Xor)), &[a, b]) if is_old_value(b) => {
+                (op, a)
+            }
             _ => return None,
         };
         let other = match op {

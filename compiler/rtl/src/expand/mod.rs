@@ -73,7 +73,7 @@ use entry::Incoming;
 use estimate::Estimate;
 use frame::Slots;
 
-pub fn expand(gimple: &gimple::Function, context: &mut Context) -> Function {
+pub fn run(gimple: &gimple::Function, context: &mut Context) -> Function {
     let estimate = match context.options.level {
         Level::O0 => Estimate::flat(gimple),
         _ => Estimate::new(gimple, context.symbols),

@@ -49,16 +49,26 @@ impl Expander<'_> {
         } else if is_lea(factor >> zeros) {
             let odd = compute!(self, pat::LEA, mode, times(self.reg(a), factor >> zeros));
             self.shift_left(dest, mode, odd, zeros, false);
-        } else if let Some(first) = leas.clone().find(|it| factor % it == 0 && is_lea(factor / it)) {
+        } else if let Some(first) = leas.clone().find(|it| factor % it == 0 && is_lea(factor / it))
+        {
             let partial = compute!(self, pat::LEA, mode, times(self.reg(a), first));
             emit!(self, pat::LEA, mode, dest, times(partial, factor / first));
-        } else if let Some(first) = leas.find(|it| (factor - 1) % it == 0 && is_lea((factor - 1) / it + 1)) {
+        } else if let Some(first) =
+            leas.find(|it| (factor - 1) % it == 0 && is_lea((factor - 1) / it + 1))
+        {
             let input = self.reg(a);
             let partial = compute!(self, pat::LEA, mode, times(input, first));
-            emit!(self, pat::LEA, mode, dest, Mem::indexed(input, partial, ((factor - 1) / first) as u8, 0));
-        } else if let Some((power, pattern)) = [(factor - 1, pat::ADD), (factor.wrapping_add(1), pat::SUB)]
-            .into_iter()
-            .find(|(power, _)| power.count_ones() == 1 && power.trailing_zeros() < mode.bits())
+            emit!(
+                self,
+                pat::LEA,
+                mode,
+                dest,
+                Mem::indexed(input, partial, ((factor - 1) / first) as u8, 0)
+            );
+        } else if let Some((power, pattern)) =
+            [(factor - 1, pat::ADD), (factor.wrapping_add(1), pat::SUB)]
+                .into_iter()
+                .find(|(power, _)| power.count_ones() == 1 && power.trailing_zeros() < mode.bits())
         {
             let input = self.reg(a);
             let shifted = compute!(self, pat::SHL, mode, input, i64::from(power.trailing_zeros()));
@@ -72,7 +82,15 @@ impl Expander<'_> {
     pub(super) fn multiply_high(&mut self, op: BinaryOp, dest: Reg, a: ValueId, b: ValueId) {
         let (a, b) = self.commuted(a, b);
         let pattern = if op == BinaryOp::SignedMulHigh { pat::SMUL_WIDE } else { pat::UMUL_WIDE };
-        emit!(self, pattern, Mode::DI, self.temporary(Mode::DI), dest, self.reg(a), self.reg_or_mem(b));
+        emit!(
+            self,
+            pattern,
+            Mode::DI,
+            self.temporary(Mode::DI),
+            dest,
+            self.reg(a),
+            self.reg_or_mem(b)
+        );
     }
 
     /// One instruction gives both quotient and remainder, so a pair of them shares the earlier one.
@@ -94,8 +112,11 @@ impl Expander<'_> {
             _ => (other, dest),
         };
         let dividend = self.extended(a, mode, signed);
-        let divisor =
-            if self.mode(b) == mode { self.reg_or_mem(b) } else { self.extended(b, mode, signed).into() };
+        let divisor = if self.mode(b) == mode {
+            self.reg_or_mem(b)
+        } else {
+            self.extended(b, mode, signed).into()
+        };
         let pattern = if signed { pat::DIVMOD } else { pat::UDIVMOD };
         emit!(self, pattern, mode, quotient, remainder, dividend, divisor);
     }

@@ -10,9 +10,12 @@ use crate::Test;
 /// The predicate of `cmpsd`, and whether its operands change places.
 fn mask_predicate(comparison: Comparison) -> Option<(i64, bool)> {
     use Comparison::*;
-    let predicates = [FloatEq, FloatLt, FloatLe, Unordered, FloatNe, UnorderedOrGe, UnorderedOrGt, Ordered];
+    let predicates =
+        [FloatEq, FloatLt, FloatLe, Unordered, FloatNe, UnorderedOrGe, UnorderedOrGt, Ordered];
     let position = |wanted| predicates.iter().position(|&it| it == wanted).map(|it| it as i64);
-    position(comparison).map(|it| (it, false)).or(position(comparison.swapped()).map(|it| (it, true)))
+    position(comparison)
+        .map(|it| (it, false))
+        .or(position(comparison.swapped()).map(|it| (it, true)))
 }
 
 impl Expander<'_> {
@@ -47,15 +50,35 @@ impl Expander<'_> {
         }
     }
 
-    fn conditional_move(&mut self, dest: Reg, mode: Mode, test: Test, [if_true, if_false]: [Reg; 2]) {
+    fn conditional_move(
+        &mut self,
+        dest: Reg,
+        mode: Mode,
+        test: Test,
+        [if_true, if_false]: [Reg; 2],
+    ) {
         let Some(passes) = test.if_unordered else {
             return emit!(self, pat::CMOV, mode, dest, if_false, if_true, test.cond);
         };
         let if_ordered = compute!(self, pat::CMOV, mode, if_false, if_true, test.cond);
-        emit!(self, pat::CMOV, mode, dest, if_ordered, if passes { if_true } else { if_false }, Cond::Parity);
+        emit!(
+            self,
+            pat::CMOV,
+            mode,
+            dest,
+            if_ordered,
+            if passes { if_true } else { if_false },
+            Cond::Parity
+        );
     }
 
-    fn select_in_sse(&mut self, dest: Reg, comparison: Comparison, [a, b]: [ValueId; 2], choices: [ValueId; 2]) {
+    fn select_in_sse(
+        &mut self,
+        dest: Reg,
+        comparison: Comparison,
+        [a, b]: [ValueId; 2],
+        choices: [ValueId; 2],
+    ) {
         use Comparison::*;
         let (ty, mode) = (self.ty(choices[0]), self.mode(choices[0]));
         let compares_alike = self.ty(a) == ty && matches!(ty, Ty::F32 | Ty::F64);
@@ -63,7 +86,9 @@ impl Expander<'_> {
         let extremum = match comparison {
             _ if !compares_alike || (choices != [a, b] && choices != [b, a]) => None,
             FloatLt | FloatGt => Some(((comparison == FloatLt) == (x == a), x, y)),
-            UnorderedOrGe | UnorderedOrLe => Some(((comparison == UnorderedOrGe) == (y == a), y, x)),
+            UnorderedOrGe | UnorderedOrLe => {
+                Some(((comparison == UnorderedOrGe) == (y == a), y, x))
+            }
             _ => None,
         };
         if let Some((is_minimum, first, otherwise)) = extremum {

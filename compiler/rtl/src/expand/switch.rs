@@ -97,8 +97,10 @@ fn ratio(part: f32, rest: f32) -> f32 {
 impl Expander<'_> {
     pub(super) fn expand_switch(&mut self, value: ValueId, cases: &[Case]) {
         let bounds = self.known_bounds(value);
-        let clipped = cases.iter().map(|case| {
-            Case { low: case.low.max(*bounds.start()), high: case.high.min(*bounds.end()), ..*case }
+        let clipped = cases.iter().map(|case| Case {
+            low: case.low.max(*bounds.start()),
+            high: case.high.min(*bounds.end()),
+            ..*case
         });
         let cases: Vec<Case> =
             clipped.filter(|case| case.successor != DEFAULT && case.low <= case.high).collect();
@@ -175,7 +177,8 @@ impl Expander<'_> {
     }
 
     fn compare_each(&mut self, switch: &Switch, node: &Node) {
-        let covered: u128 = node.cases.iter().map(|it| u128::from(it.high.abs_diff(it.low)) + 1).sum();
+        let covered: u128 =
+            node.cases.iter().map(|it| u128::from(it.high.abs_diff(it.low)) + 1).sum();
         let is_exhaustive = !switch.default_is_reachable || covered > width(&node.bounds).into();
         let mut cases: SmallVec<[Case; SMALLEST_TABLE]> = node.cases.into();
         cases.sort_by(|a, b| switch.share_of(&[*b]).total_cmp(&switch.share_of(&[*a])));
@@ -197,7 +200,13 @@ impl Expander<'_> {
         }
     }
 
-    fn test_bits(&mut self, switch: &Switch, node: &Node, range: RangeInclusive<i64>, targets: &[u32]) {
+    fn test_bits(
+        &mut self,
+        switch: &Switch,
+        node: &Node,
+        range: RangeInclusive<i64>,
+        targets: &[u32],
+    ) {
         let offset = self.rebased(switch, *range.start());
         self.check_range(switch, node, offset, &range);
         let mut rest = switch.share_of(node.cases) + node.default_share / 2.0;
@@ -210,7 +219,13 @@ impl Expander<'_> {
             rest -= share;
             let mask = self.integer_constant(Mode::DI, mask as i64);
             emit!(self, pat::BT, Mode::DI, mask, offset);
-            self.branch_off(switch, Cond::Below, target, [share, rest], position + 1 == targets.len());
+            self.branch_off(
+                switch,
+                Cond::Below,
+                target,
+                [share, rest],
+                position + 1 == targets.len(),
+            );
         }
     }
 
@@ -232,21 +247,30 @@ impl Expander<'_> {
             });
         }
         for case in node.cases {
-            edges[positions[&case.successor] as usize].probability += switch.share_of(&[*case]) / total;
+            edges[positions[&case.successor] as usize].probability +=
+                switch.share_of(&[*case]) / total;
         }
         let table = self.rtl.tables.push(successors);
         let index = match switch.mode {
             Mode::SI if offset == switch.index => self.extended(switch.value, Mode::DI, false),
             _ => offset,
         };
-        let start = self.invariant(pat::LEA, Mode::DI, Some(Mem::rip(Anchor::Table(table), 0).into()));
-        let distance = compute!(self, pat::SIGN_EXTEND_SI, Mode::DI, Mem::indexed(start, index, 4, 0));
+        let start =
+            self.invariant(pat::LEA, Mode::DI, Some(Mem::rip(Anchor::Table(table), 0).into()));
+        let distance =
+            compute!(self, pat::SIGN_EXTEND_SI, Mode::DI, Mem::indexed(start, index, 4, 0));
         let target = compute!(self, pat::ADD, Mode::DI, distance, start);
         self.end_block(Kind::Switch(target.into(), table), edges);
     }
 
     /// Leaves for the default if the index is outside the range, and goes on in a new block.
-    fn check_range(&mut self, switch: &Switch, node: &Node, offset: Reg, range: &RangeInclusive<i64>) {
+    fn check_range(
+        &mut self,
+        switch: &Switch,
+        node: &Node,
+        offset: Reg,
+        range: &RangeInclusive<i64>,
+    ) {
         let is_inside = range.contains(node.bounds.start()) && range.contains(node.bounds.end());
         if switch.default_is_reachable && !is_inside {
             self.compare_with(offset, switch.mode, width(range) as i64);
@@ -257,14 +281,24 @@ impl Expander<'_> {
     }
 
     /// Branches to a successor; otherwise to the default if `is_last`, or else to a new block.
-    fn branch_off(&mut self, switch: &Switch, cond: Cond, successor: u32, shares: [f32; 2], is_last: bool) {
+    fn branch_off(
+        &mut self,
+        switch: &Switch,
+        cond: Cond,
+        successor: u32,
+        shares: [f32; 2],
+        is_last: bool,
+    ) {
         let taken = ratio(shares[0], shares[1]);
         let next = (!is_last).then(|| self.add_block(shares[1].max(0.0)));
         let otherwise = match next {
             Some(next) => Edge::new(next, 1.0 - taken),
             None => switch.edge(DEFAULT, 1.0 - taken),
         };
-        self.end_block(Kind::Branch(cond.into()), smallvec![switch.edge(successor, taken), otherwise]);
+        self.end_block(
+            Kind::Branch(cond.into()),
+            smallvec![switch.edge(successor, taken), otherwise],
+        );
         next.into_iter().for_each(|next| self.begin_block(next));
     }
 
@@ -273,7 +307,8 @@ impl Expander<'_> {
         if low == 0 {
             return switch.index;
         }
-        let (offset, addend) = (self.temporary(Mode::DI), self.immediate(switch.mode, low.wrapping_neg()));
+        let (offset, addend) =
+            (self.temporary(Mode::DI), self.immediate(switch.mode, low.wrapping_neg()));
         emit!(self, pat::ADD, switch.mode, offset, switch.index, addend);
         offset
     }

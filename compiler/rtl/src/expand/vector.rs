@@ -21,7 +21,9 @@ fn lanes_of_size(bytes: u64) -> Mode {
 impl Expander<'_> {
     pub(super) fn vector_binary(&mut self, op: BinaryOp, result: ValueId, a: ValueId, b: ValueId) {
         let (dest, mode) = (self.dest(result), self.mode(result));
-        let Some(pattern) = optab(rtx_code(op), mode) else { return self.multiply_v4si(dest, a, b) };
+        let Some(pattern) = optab(rtx_code(op), mode) else {
+            return self.multiply_v4si(dest, a, b);
+        };
         let (a, b) = if op.is_commutative() { self.commuted(a, b) } else { (a, b) };
         let second = match self.int(b) {
             Some(count) if op.is_shift() => Operand::Imm(count & 0xff),
@@ -45,7 +47,14 @@ impl Expander<'_> {
     pub(super) fn vector_not(&mut self, result: ValueId, a: ValueId) {
         let mode = self.mode(result);
         let pattern = optab(Code::Xor, mode).expect("every vector has bitwise operators");
-        emit!(self, pattern, mode, self.dest(result), self.reg(a), self.sse_constant(mode, u128::MAX));
+        emit!(
+            self,
+            pattern,
+            mode,
+            self.dest(result),
+            self.reg(a),
+            self.sse_constant(mode, u128::MAX)
+        );
     }
 
     /// A vector whose lowest lane is the scalar.
@@ -83,7 +92,8 @@ impl Expander<'_> {
         let mut size = self.ty(lanes[0]).size();
         let mut parts: Vec<Reg> = lanes.iter().map(|&lane| self.low_lane(lane)).collect();
         while parts.len() > 2 {
-            let join = |pair: &[Reg]| compute!(self, pat::PUNPCKL, lanes_of_size(size), pair[0], pair[1]);
+            let join =
+                |pair: &[Reg]| compute!(self, pat::PUNPCKL, lanes_of_size(size), pair[0], pair[1]);
             parts = parts.chunks(2).map(join).collect();
             size *= 2;
         }
@@ -102,7 +112,15 @@ impl Expander<'_> {
             Ty::I32 | Ty::F32 => [lane; 4],
             _ => [2, 3, 2, 3],
         };
-        let lowest = if lane == 0 { input } else { compute!(self, pat::PSHUFD, V8HI, input, shuffle(lanes)) };
-        if ty.is_float() { self.mov(mode_of(ty), dest, lowest) } else { self.cross_over(dest, mode_of(ty), lowest) }
+        let lowest = if lane == 0 {
+            input
+        } else {
+            compute!(self, pat::PSHUFD, V8HI, input, shuffle(lanes))
+        };
+        if ty.is_float() {
+            self.mov(mode_of(ty), dest, lowest)
+        } else {
+            self.cross_over(dest, mode_of(ty), lowest)
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! `__int128`, as pairs of words.
 
 use gimlet_gimple::{BinaryOp, Comparison, Op, Ty, UnaryOp, ValueId};
-use gimlet_x86::{Cond, Mode::DI, Mode, Operand, Pattern, Reg, optab, pat};
+use gimlet_x86::{Cond, Mode, Mode::DI, Operand, Pattern, Reg, optab, pat};
 
 use super::Expander;
 use super::call::Argument;
@@ -32,7 +32,13 @@ impl Expander<'_> {
         self.word_by_word(patterns, dest, a, b);
     }
 
-    fn word_by_word(&mut self, patterns: [Pattern; 2], dest: [Reg; 2], a: [Operand; 2], b: [Operand; 2]) {
+    fn word_by_word(
+        &mut self,
+        patterns: [Pattern; 2],
+        dest: [Reg; 2],
+        a: [Operand; 2],
+        b: [Operand; 2],
+    ) {
         let (a, b) = (a.map(|it| self.word_in_reg(it)), b.map(|it| self.short_word(it)));
         for half in 0..2 {
             emit!(self, patterns[half], DI, dest[half], a[half], b[half]);
@@ -47,8 +53,12 @@ impl Expander<'_> {
         let (dest, input) = (self.dest_pair(result), self.halves_in_regs(a));
         let subtract = [pat::SUB, pat::SBB];
         match op {
-            UnaryOp::Not => (0..2).for_each(|half| emit!(self, pat::NOT, DI, dest[half], input[half])),
-            UnaryOp::Neg => self.word_by_word(subtract, dest, [Operand::Imm(0); 2], input.map(Operand::Reg)),
+            UnaryOp::Not => {
+                (0..2).for_each(|half| emit!(self, pat::NOT, DI, dest[half], input[half]))
+            }
+            UnaryOp::Neg => {
+                self.word_by_word(subtract, dest, [Operand::Imm(0); 2], input.map(Operand::Reg))
+            }
             UnaryOp::Abs => {
                 let sign = compute!(self, pat::SAR, DI, input[1], 63);
                 let flipped = input.map(|half| compute!(self, pat::XOR, DI, half, sign).into());

@@ -42,7 +42,9 @@ impl Expander<'_> {
         match (self.bits(value), self.gimple.computation(value)) {
             (Some(0), _) => emit!(self, pat::FLDZ, XF),
             (Some(ONE), _) => emit!(self, pat::FLD1, XF),
-            (Some(bits), _) => emit!(self, pat::FLD, self.mode(value), self.pooled(bits, self.ty(value).size())),
+            (Some(bits), _) => {
+                emit!(self, pat::FLD, self.mode(value), self.pooled(bits, self.ty(value).size()))
+            }
             (_, Some((op, operands))) if depth > 0 && self.is_x87_tree(value) => {
                 self.x87_operate(op, operands, depth - 1)
             }
@@ -53,7 +55,9 @@ impl Expander<'_> {
     fn x87_operate(&mut self, op: Op, operands: &[ValueId], depth: u8) {
         let a = operands[0];
         let pattern = match op {
-            Op::Unary(UnaryOp::SignedToFloat) => return emit!(self, pat::FILD, self.mode(a), self.in_memory(a)),
+            Op::Unary(UnaryOp::SignedToFloat) => {
+                return emit!(self, pat::FILD, self.mode(a), self.in_memory(a));
+            }
             Op::Unary(UnaryOp::UnsignedToFloat) => return self.x87_push_unsigned(a),
             Op::Unary(UnaryOp::FloatResize) => return self.x87_push(a),
             Op::Unary(UnaryOp::Neg) => pat::FCHS,

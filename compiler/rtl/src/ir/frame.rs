@@ -12,6 +12,8 @@
 use gimlet_base::{Level, Options};
 use gimlet_x86::{Reg, RegSet};
 
+use super::BlockId;
+
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     /// The bytes of slots.
@@ -32,6 +34,11 @@ pub struct Frame {
     /// The bytes of stack that it takes, return address included, `alloca`'s aside. Known from
     /// `pro_and_epilogue` on.
     pub usage: u64,
+    /// Where the prologue goes, if not in the entry. What this block does not reach has no frame.
+    pub prologue_block: Option<BlockId>,
+    /// The register and offset that give the canonical frame address in the body. Known from
+    /// `pro_and_epilogue` on.
+    pub cfa_base: Option<(Reg, i32)>,
 }
 
 impl Frame {
@@ -49,6 +56,11 @@ impl Frame {
     /// Whether the prologue must align the stack further than the caller did.
     pub fn is_realigned(&self) -> bool {
         self.align > 16
+    }
+
+    /// What a register holds in the body, as a distance from the canonical frame address.
+    pub fn offset_from_cfa(&self, reg: Reg) -> Option<i32> {
+        self.cfa_base.filter(|&(base, _)| base == reg).map(|(_, offset)| -offset)
     }
 
     /// Settles whether there is a frame pointer, which the allocator must know.

@@ -48,6 +48,8 @@ pub struct Block {
     pub frequency: f32,
     /// Its first insn is aligned to two to this power, if padding is cheap.
     pub align: u8,
+    /// It only jumps, and makes no code: jumps to it go straight to this block. Set by `bbro`.
+    pub bypass: Option<BlockId>,
 }
 
 impl Block {
@@ -179,6 +181,12 @@ impl Function {
     /// Every insn's id is below this. Debug insns have ids too, so no decision may rest on it.
     pub fn insn_bound(&self) -> usize {
         self.insn_count
+    }
+
+    /// Where a jump to the block really goes.
+    #[inline]
+    pub fn destination(&self, block: BlockId) -> BlockId {
+        self.blocks[block].bypass.unwrap_or(block)
     }
 
     /// The blocks of the layout.

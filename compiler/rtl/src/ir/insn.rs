@@ -94,6 +94,22 @@ pub struct Asm {
     pub clobbers_memory: bool,
 }
 
+impl Asm {
+    /// Code of the compiler's own that has jumps inside it.
+    pub(crate) fn fixed(template: &str, operands: Vec<AsmOperand>, clobbers: RegSet) -> Asm {
+        Asm {
+            template: template.into(),
+            is_basic: false,
+            first_label: operands.len() as u32,
+            operands,
+            names: Vec::new(),
+            clobbers,
+            is_volatile: true,
+            clobbers_memory: true,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AsmOperand {
     /// A pseudo, memory or a constant; or a register of the x87, which is left as it is.
@@ -162,10 +178,8 @@ impl Insn {
     }
 
     pub fn is_terminator(&self) -> bool {
-        let is_plain = matches!(
-            self.kind,
-            Kind::Machine(_) | Kind::Entry(_) | Kind::Call(_) | Kind::Asm(_)
-        );
+        let is_plain =
+            matches!(self.kind, Kind::Machine(_) | Kind::Entry(_) | Kind::Call(_) | Kind::Asm(_));
         !is_plain && !self.is_debug()
     }
 

@@ -1,0 +1,188 @@
+//! `final`: turns the blocks, in their last order, into one list of instructions and labels.
+//!
+//! A jump to the next block goes, and a branch is turned so that it falls through if it can.
+//!
+//! ```text
+//! if (lt) goto bb3; else goto bb4;          jge  .L4
+//! bb3: ...                            =>    ...
+//! ```
+
+use gimlet_base::{BitSet, Level, Options, Symbols};
+use gimlet_x86::Mode::VOID;
+use gimlet_x86::{self as x86, Cond, InlineAsm, Item, Label, Mode, Origin, insn, pat};
+
+use crate::{Asm, Block, BlockId, Call, Context, Function, Insn, Kind, Note, Test};
+
+const FUNCTION_ALIGNMENT: u32 = 16;
+/// Longer padding costs more than the alignment gains.
+const LONGEST_PADDING: u8 = 10;
+
+pub fn run(function: &mut Function, context: &mut Context) {
+    let Context { options, symbols, .. } = *context;
+    let mut writer = Writer::new(function, options, symbols);
+    writer.write_blocks();
+    let mut out = writer.out;
+    out.label_symbols = function
+        .labels
+        .iter()
+        .map(|&(symbol, block)| (symbol, label_of(function, block)))
+        .collect();
+    out.constants = function.constants.clone();
+    out.scopes = function.scopes.clone();
+    function.finished = Some(out);
+}
+
+/// A block's label has the block's number.
+fn label_of(function: &Function, block: BlockId) -> Label {
+    Label::new(function.destination(block).index())
+}
+
+struct Writer<'a> {
+    function: &'a Function,
+    options: &'a Options,
+    symbols: &'a Symbols,
+    out: x86::Function,
+    /// The block that is written next.
+    next: Option<BlockId>,
+    origin: Origin,
+}
+
+impl<'a> Writer<'a> {
+    fn new(function: &'a Function, options: &'a Options, symbols: &'a Symbols) -> Self {
+        let mut out = x86::Function::new(function.symbol);
+        out.label_count = function.blocks.len();
+        out.jump_tables = function.tables.iter().map(|_| Vec::new()).collect();
+        out.items.reserve(function.ordered_blocks().map(|(_, it)| it.insns.len() + 1).sum());
+        let is_for_speed = !options.optimize_size && !symbols[function.symbol].attributes.cold;
+        if options.level > Level::O0 && is_for_speed {
+            out.alignment = FUNCTION_ALIGNMENT;
+        }
+        let origin = origin_of(&function.blocks[Function::ENTRY].insns[0]);
+        Self { function, options, symbols, out, next: None, origin }
+    }
+
+    fn write_blocks(&mut self) {
+        let function = self.function;
+        let landings = self.landings();
+        let mut blocks = function.ordered_blocks().filter(|(_, it)| it.bypass.is_none()).peekable();
+        while let Some((id, block)) = blocks.next() {
+            self.next = blocks.peek().map(|&(next, _)| next);
+            if block.align > 0 {
+                self.out.alignment = self.out.alignment.max(1 << block.align);
+                self.out.items.push(Item::Align { log2: block.align, max_skip: LONGEST_PADDING });
+            }
+            self.out.items.push(Item::Label(label_of(function, id)));
+            if landings.contains(id) {
+                self.origin =
+                    origin_of(block.insns.iter().find(|it| !it.is_debug()).expect("it ends"));
+                self.machine(insn!(pat::ENDBR64, VOID));
+            }
+            for insn in &block.insns {
+                self.insn(insn, block);
+            }
+        }
+    }
+
+    /// Under `-fcf-protection`, the blocks that an indirect jump or call may reach.
+    fn landings(&self) -> BitSet<BlockId> {
+        let function = self.function;
+        if !self.options.cf_protection {
+            return BitSet::default();
+        }
+        let jumps = function.ordered_blocks().map(|(_, block)| block);
+        let switches = jumps.filter(|it| matches!(it.terminator().kind, Kind::Switch(..)));
+        let cases = switches.flat_map(|block| &block.succs).map(|edge| edge.to);
+        let targets = cases.chain(function.labels.iter().map(|&(_, block)| block));
+        targets.map(|block| function.destination(block)).chain([Function::ENTRY]).collect()
+    }
+
+    fn insn(&mut self, insn: &Insn, block: &Block) {
+        self.origin = origin_of(insn);
+        let successor = |index: usize| self.function.destination(block.succs[index].to);
+        match &insn.kind {
+            Kind::Machine(machine) => self.machine(*machine),
+            Kind::Call(call) | Kind::TailCall(call) => self.call(call),
+            Kind::Asm(asm) => self.asm(asm, &[]),
+            Kind::Note(Note::PrologueEnd) => self.out.items.push(Item::PrologueEnd),
+            Kind::Note(Note::Statement) => self.out.items.push(Item::Statement(insn.location)),
+            Kind::Note(Note::Cfi(rule)) => self.out.items.push(Item::Cfi(*rule)),
+            Kind::Jump => self.jump(successor(0)),
+            Kind::Branch(test) => self.branch(*test, successor(0), successor(1)),
+            Kind::Switch(target, table) => {
+                let label = |&edge: &u32| Label::new(successor(edge as usize).index());
+                self.out.jump_tables[*table] =
+                    self.function.tables[*table].iter().map(label).collect();
+                self.machine(insn!(pat::JMP, VOID, *target));
+            }
+            Kind::ComputedJump(target) => self.machine(insn!(pat::JMP, VOID, *target)),
+            Kind::AsmGoto(asm) => {
+                let targets: Vec<BlockId> = (0..block.succs.len()).map(successor).collect();
+                self.asm(asm, &targets[1..]);
+                self.jump(targets[0]);
+            }
+            Kind::Return(_) => self.machine(insn!(pat::RET, VOID)),
+            Kind::Entry(_) | Kind::Bind(_) | Kind::Note(Note::Defined(..)) | Kind::Unreachable => {}
+        }
+    }
+
+    #[inline]
+    fn machine(&mut self, insn: x86::Insn) {
+        self.out.items.push(Item::Insn(insn, self.origin));
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.machine(call.insn);
+        // `longjmp` comes back by an indirect jump.
+        if self.options.cf_protection
+            && call.insn.pattern == pat::CALL
+            && call.insn[0]
+                .anchor()
+                .symbol()
+                .is_some_and(|it| self.symbols[it].attributes.returns_twice)
+        {
+            self.machine(insn!(pat::ENDBR64, VOID));
+        }
+    }
+
+    fn jump(&mut self, target: BlockId) {
+        if self.next != Some(target) {
+            self.machine(insn!(pat::JMP, VOID, Label::new(target.index())));
+        }
+    }
+
+    fn branch(&mut self, test: Test, yes: BlockId, no: BlockId) {
+        if yes == no {
+            return self.jump(yes);
+        }
+        // If neither follows, the busier one is reached by the first jump.
+        let frequency = |block: BlockId| self.function.blocks[block].frequency;
+        let turns =
+            self.next == Some(yes) || (self.next != Some(no) && frequency(no) > frequency(yes));
+        let (test, yes, no) = if turns { (test.invert(), no, yes) } else { (test, yes, no) };
+        if let Some(passes) = test.if_unordered {
+            let target = if passes { yes } else { no };
+            self.machine(insn!(pat::JCC, VOID, Cond::Parity, Label::new(target.index())));
+        }
+        self.machine(insn!(pat::JCC, VOID, test.cond, Label::new(yes.index())));
+        self.jump(no);
+    }
+
+    fn asm(&mut self, asm: &Asm, labels: &[BlockId]) {
+        let numbered =
+            asm.operands[..asm.first_label as usize].iter().map(|it| (it.value, it.mode));
+        let labels = labels.iter().map(|block| (Label::new(block.index()).into(), Mode::DI));
+        let operands = numbered.chain(labels).zip(0..).map(|((operand, mode), number)| {
+            let name = asm.names.iter().find(|name| name.1 == number).map(|name| name.0.clone());
+            x86::AsmOperand { operand, mode, name }
+        });
+        let (template, operands) = (asm.template.clone(), operands.collect());
+        let asm = InlineAsm { template, is_basic: asm.is_basic, operands };
+        self.out.items.push(Item::Asm(Box::new(asm), self.origin));
+    }
+}
+
+#[inline]
+fn origin_of(insn: &Insn) -> Origin {
+    let statement = insn.statement.map(|it| it.index() as u32);
+    Origin { location: insn.location, statement, insn: insn.id.index() as u32 }
+}
