@@ -11,12 +11,15 @@ pub mod expand;
 mod finish;
 mod frame;
 pub mod ir;
+mod ira;
 mod layout;
 mod passes;
+mod reload;
 pub mod text;
 mod verify;
 mod vregs;
 
 pub use ir::*;
+pub use ira::Placement;
 pub use passes::{Context, PASSES, Run};
 pub use verify::verify;

@@ -23,6 +23,18 @@ pub const PASSES: &[Pass<Run>] = &[
         run: crate::vregs::run,
     },
     Pass {
+        name: "ira",
+        summary: "Decides which register or spill slot holds each pseudo at each point.",
+        level: Level::O0,
+        run: crate::ira::run,
+    },
+    Pass {
+        name: "reload",
+        summary: "Puts the pseudos in their places, and adds the moves that the constraints need.",
+        level: Level::O0,
+        run: crate::reload::run,
+    },
+    Pass {
         name: "bbro",
         summary: "Orders the blocks so that the likely paths fall through.",
         level: Level::O1,

@@ -6,6 +6,7 @@ use gimlet_x86::{Constant, ConstantId, Mem, Mode, Operand, Reg, TableId};
 use smallvec::SmallVec;
 
 use super::{Frame, Insn, InsnId, Kind};
+use crate::ira::Allocation;
 
 define_id! { pub struct BlockId; }
 
@@ -110,6 +111,8 @@ pub struct Function {
     pub variable_pseudos: Vec<(Reg, VariableId)>,
     /// What `final` has made.
     pub finished: Option<gimlet_x86::Function>,
+    /// What `ira` has decided, until `reload` has carried it out.
+    pub(crate) allocation: Option<Box<Allocation>>,
     /// What the allocator's checker found wrong, for the verifier to report.
     pub(crate) fault: Option<String>,
     insn_count: usize,
@@ -138,6 +141,7 @@ impl Function {
             variable_slots: Vec::new(),
             variable_pseudos: Vec::new(),
             finished: None,
+            allocation: None,
             fault: None,
             insn_count: 0,
         }

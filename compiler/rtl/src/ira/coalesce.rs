@@ -1,0 +1,119 @@
+//! Merges the pseudos at the two ends of a copy into one web when their lives do not overlap.
+//!
+//! It merges boldly, the most frequent copy first: splitting takes a web apart again where that
+//! pays, and at better places than the copies were.
+
+use gimlet_base::IndexVec;
+
+use super::piece::{Home, Piece, State, Web};
+use super::program::{AccessId, Need, PieceId, Program, WebId};
+use super::range;
+
+pub fn coalesce(
+    program: &mut Program,
+    webs: &mut IndexVec<WebId, Web>,
+    pieces: &mut IndexVec<PieceId, Piece>,
+) {
+    let mut merger = Merger { program, webs, pieces };
+    let mut copies = merger.program.copies.clone();
+    copies.extend(merger.program.edge_copies.iter().filter_map(|copy| copy.arg));
+    copies.sort_by_key(|&source| std::cmp::Reverse(merger.program.accesses[source].frequency));
+    for source in copies {
+        let (from, to) = merger.ends(source);
+        merger.merge(from, to);
+    }
+    for index in 0..merger.program.ties.len() {
+        let (from, to) = merger.ends(merger.program.ties[index]);
+        if merger.is_short_lived(from) && merger.is_short_lived(to) {
+            merger.merge(from, to);
+        }
+    }
+    merger.drop_needless_copies();
+}
+
+struct Merger<'a> {
+    program: &'a mut Program,
+    webs: &'a mut IndexVec<WebId, Web>,
+    pieces: &'a mut IndexVec<PieceId, Piece>,
+}
+
+impl Merger<'_> {
+    fn leader(&mut self, mut web: WebId) -> WebId {
+        while self.webs[web].leader != web {
+            self.webs[web].leader = self.webs[self.webs[web].leader].leader;
+            web = self.webs[web].leader;
+        }
+        web
+    }
+
+    /// The webs of a source and of the result that it is copied to.
+    fn ends(&mut self, source: AccessId) -> (WebId, WebId) {
+        let source = self.program.accesses[source];
+        let result = source.partner.map_or(source.pseudo, |it| self.program.accesses[it].pseudo);
+        (self.leader(source.pseudo), self.leader(result))
+    }
+
+    /// Ties to longer lives are left to hints, so that a temporary does not share their fate.
+    fn is_short_lived(&self, web: WebId) -> bool {
+        let ranges = &self.pieces[web].ranges;
+        self.program.is_local(ranges) && self.program.calls_across(ranges) == 0
+    }
+
+    fn merge(&mut self, a: WebId, b: WebId) {
+        let is_shared_constant =
+            |web: WebId| self.webs[web].is_remat() && self.pieces[web].accesses.len() > 2;
+        if a == b
+            || is_shared_constant(a)
+            || is_shared_constant(b)
+            || range::overlap(&self.pieces[a].ranges, &self.pieces[b].ranges)
+        {
+            return;
+        }
+        let size = |web: WebId| self.pieces[web].ranges.len() + self.pieces[web].accesses.len();
+        let (kept, absorbed) = if size(a) >= size(b) { (a, b) } else { (b, a) };
+        let Piece { ranges, accesses, .. } =
+            std::mem::replace(&mut self.pieces[absorbed], Piece::new(kept));
+        range::unite(&mut self.pieces[kept].ranges, &ranges);
+        self.pieces[kept].accesses.extend_from_slice(&accesses);
+        self.webs[absorbed].leader = kept;
+        self.webs[kept].home = Home::None;
+        if self.webs[absorbed].mode.size() > self.webs[kept].mode.size() {
+            self.webs[kept].mode = self.webs[absorbed].mode;
+        }
+    }
+
+    /// Marks the copies within one web as needing nothing, and gives each parameter the frequency
+    /// of the edges that still move a value into it.
+    fn drop_needless_copies(&mut self) {
+        for web in self.webs.indices() {
+            self.webs[web].leader = self.leader(web);
+        }
+        let Program { accesses, copies, edge_copies, links, .. } = &mut *self.program;
+        let webs = &*self.webs;
+        for &source in copies.iter() {
+            let Some(result) = accesses[source].partner else { continue };
+            if webs[accesses[source].pseudo].leader == webs[accesses[result].pseudo].leader {
+                accesses[source].need = Need::Nothing;
+                accesses[result].need = Need::Nothing;
+            }
+        }
+        for copy in edge_copies.iter() {
+            accesses[copy.param].need = Need::Nothing;
+            accesses[copy.param].frequency = 0;
+        }
+        edge_copies.retain(|copy| {
+            let web = webs[accesses[copy.param].pseudo].leader;
+            if let Some(arg) = copy.arg.filter(|&arg| webs[accesses[arg].pseudo].leader == web) {
+                accesses[arg].need = Need::Nothing;
+                return false;
+            }
+            accesses[copy.param].need = Need::Anywhere;
+            accesses[copy.param].frequency += links[copy.link].frequency;
+            true
+        });
+        for piece in self.pieces.iter_mut().filter(|piece| piece.state != State::Unused) {
+            piece.accesses.retain(|id| accesses[*id].need != Need::Nothing);
+            piece.accesses.sort_unstable();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The allocator's decisions, pseudo by pseudo, for dumps and for the checker.
+
+use gimlet_base::IndexVec;
+use gimlet_x86::{Mem, Operand, Reg};
+
+use super::piece::{Home, Piece};
+use super::program::PieceId;
+use super::range::{self, Point, Range, Step, after, step_of};
+use super::{Allocation, liveness, segments_of};
+use crate::Function;
+
+/// When a pseudo is live, and where.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub pseudo: Reg,
+    /// Counting the insns of the `ira` dump from 0, insn `n` reads at point `2n` and writes at
+    /// point `2n + 1`.
+    pub ranges: Vec<std::ops::Range<u32>>,
+    /// The registers and the spill slot that it is in at some time, in order of first use.
+    pub places: Vec<Operand>,
+    /// Whether it is at some time in no place, to be made again when needed.
+    pub is_remat: bool,
+}
+
+/// The ranges of each pseudo, which coalescing has long since merged.
+pub struct Lives(IndexVec<PieceId, Piece>);
+
+impl Lives {
+    pub fn includes(&self, pseudo: Reg, point: Point) -> bool {
+        let piece = pseudo.pseudo_index().map(|index| &self.0[PieceId::new(index)]);
+        piece.is_some_and(|piece| range::covers(&piece.ranges, point))
+    }
+}
+
+impl Allocation {
+    pub fn lives(&self) -> Lives {
+        Lives(liveness::pieces(&self.program, self.webs.len(), true))
+    }
+
+    fn placement(&self, piece: &Piece) -> Placement {
+        let web = self.webs[piece.web].leader;
+        let mut regs = vec![self.register_at(web, piece.ranges[0].from)];
+        let segments = segments_of(&self.transfers.segments, web).iter();
+        for segment in segments.filter(|it| range::overlap(&[it.range], &piece.ranges)) {
+            if !regs.contains(&segment.reg) {
+                regs.push(segment.reg);
+            }
+        }
+        let home = match self.webs[web].home {
+            Home::Slot(offset) => Some(Operand::Mem(Mem::at(Reg::FRAME, offset))),
+            _ => None,
+        };
+        Placement {
+            pseudo: Reg::pseudo(piece.web.index()),
+            ranges: piece.ranges.iter().map(|&range| self.dump_range(range)).collect(),
+            places: regs.iter().filter_map(|reg| reg.map(Operand::Reg).or(home)).collect(),
+            is_remat: regs.contains(&None) && self.webs[web].is_remat(),
+        }
+    }
+
+    fn dump_range(&self, range: Range) -> std::ops::Range<u32> {
+        let data = |step: Step| self.program.steps[step as usize];
+        let (first, last) = (step_of(range.from), step_of(range.to - 1));
+        let is_result = range.from > range::before(first);
+        let outlives = range.to > after(last);
+        let end = if data(last).insn.is_some() { 1 + u32::from(outlives) } else { 0 };
+        2 * data(first).position + u32::from(is_result)..2 * data(last).position + end
+    }
+}
+
+impl Function {
+    /// What `ira` decided for each pseudo that the code mentions. Empty before that.
+    pub fn placements(&self) -> Vec<Placement> {
+        let Some(allocation) = &self.allocation else { return Vec::new() };
+        let Lives(pieces) = allocation.lives();
+        pieces
+            .iter()
+            .filter(|it| !it.ranges.is_empty())
+            .map(|it| allocation.placement(it))
+            .collect()
+    }
+}

@@ -1,0 +1,47 @@
+//! Spill slots. Webs whose lives do not overlap share one.
+
+use super::assign::Allocator;
+use super::piece::{Home, State};
+use super::range::{self, Ranges};
+use super::transfers::Segment;
+use crate::Frame;
+
+/// A web tries to share only the slots that were made or shared last, this many.
+const SLOTS_TRIED: usize = 32;
+
+struct Slot {
+    offset: i32,
+    size: u32,
+    taken: Ranges,
+}
+
+pub fn assign(allocator: &mut Allocator, segments: &[Segment], frame: &mut Frame) {
+    let mut slots: Vec<Slot> = Vec::new();
+    for piece in allocator.pieces.iter().filter(|piece| piece.state == State::AtHome) {
+        let web = &mut allocator.webs[piece.web];
+        if web.home != Home::None {
+            continue;
+        }
+        let mut life = piece.ranges.clone();
+        if web.is_split {
+            life.clear();
+            for segment in super::segments_of(segments, piece.web) {
+                range::append(&mut life, segment.range);
+            }
+        }
+        let size = web.mode.size().max(8);
+        // After a `longjmp` a web lives again beyond its ranges. At -O0 some have none.
+        if frame.is_reentered || life.is_empty() {
+            web.home = Home::Slot(frame.allocate(size.into(), size));
+            continue;
+        }
+        let fits = |slot: &Slot| slot.size == size && !range::overlap(&slot.taken, &life);
+        let mut slot = match slots.iter().rev().take(SLOTS_TRIED).position(fits) {
+            Some(age) => slots.remove(slots.len() - 1 - age),
+            None => Slot { offset: frame.allocate(size.into(), size), size, taken: Ranges::new() },
+        };
+        range::unite(&mut slot.taken, &life);
+        web.home = Home::Slot(slot.offset);
+        slots.push(slot);
+    }
+}

@@ -1,0 +1,104 @@
+//! The moves on edges: arguments go to parameters, and split webs change places.
+//!
+//! They go before the source's jump if that is all it does, or else at the start of a target that
+//! has no other predecessor, or else in a new block.
+
+use gimlet_base::Location;
+
+use super::Reloader;
+use super::parallel::Move;
+use crate::ira::{EdgeCopy, LinkId, after, before};
+use crate::{BlockId, Insn};
+
+impl Reloader<'_> {
+    pub(super) fn edges(&mut self) {
+        let mut moves = self.edge_moves();
+        moves.sort_by_key(|&(link, _)| link);
+        for &block in &self.function.layout {
+            self.function.blocks[block].succs.iter_mut().for_each(|edge| edge.args = Vec::new());
+        }
+        let mut added = Vec::new();
+        for moves in moves.chunk_by(|a, b| a.0 == b.0) {
+            moves.iter().for_each(|&(_, it)| self.mover.add(it));
+            if !self.mover.is_idle() {
+                added.extend(self.emit_on_edge(moves[0].0));
+            }
+        }
+        self.follow_asm_gotos();
+        self.place_after_sources(&added);
+    }
+
+    fn edge_moves(&mut self) -> Vec<(LinkId, Move)> {
+        let allocation = self.allocation;
+        let transfers = allocation.transfers.on_edges.iter();
+        let mut moves: Vec<_> =
+            transfers.map(|&(link, it)| (link, self.transfer_move(it))).collect();
+        for (position, &EdgeCopy { link, param, arg }) in
+            allocation.program.edge_copies.iter().enumerate()
+        {
+            let to = self.accessed(param);
+            let from = match arg {
+                Some(arg) => self.accessed(arg),
+                None => {
+                    let (block, edge) = allocation.program.edge_of(link);
+                    let args = &self.function.blocks[block].succs[edge].args;
+                    self.constant(args[allocation.program.position_of(param)], to.mode)
+                }
+            };
+            moves.push((link, Move { from, to }));
+            if allocation.transfers.stored_copies.contains(&position) {
+                moves.push((
+                    link,
+                    Move { from, to: self.web_value(allocation.web_of(param), None) },
+                ));
+            }
+        }
+        moves
+    }
+
+    /// Emits the moves that wait. Returns the source and the new block, if the edge needed one.
+    fn emit_on_edge(&mut self, id: LinkId) -> Option<(BlockId, BlockId)> {
+        let program = &self.allocation.program;
+        let link = program.links[id];
+        let (from, to) = (&program.stretches[link.from], &program.stretches[link.to]);
+        let jump = self.function.blocks[from.block].terminator();
+        self.origin =
+            if from.only_jumps { (jump.location, jump.statement) } else { (Location::NONE, None) };
+        self.move_between(after(from.last), before(to.label));
+        let middle =
+            link.is_critical.then(|| self.function.split_edge(from.block, program.edge_of(id).1));
+        let (block, position) = match middle {
+            Some(middle) => (middle, 0),
+            None if from.only_jumps => (from.block, self.function.blocks[from.block].body().len()),
+            None => (to.block, 0),
+        };
+        self.function.blocks[block].insns.splice(position..position, self.out.drain(..));
+        Some((from.block, middle?))
+    }
+
+    fn follow_asm_gotos(&mut self) {
+        let function = &mut *self.function;
+        for (block, insns) in &self.after_jumps {
+            for edge in function.blocks[*block].succs.clone() {
+                let copy = |insn: &Insn| function.derived_insn(insn.kind.clone(), insn);
+                let copies: Vec<Insn> = insns.iter().map(copy).collect();
+                function.blocks[edge.to].insns.splice(0..0, copies);
+            }
+        }
+    }
+
+    /// Moves the new blocks, which are last in the layout and in the order of their sources.
+    fn place_after_sources(&mut self, added: &[(BlockId, BlockId)]) {
+        if added.is_empty() {
+            return;
+        }
+        let mut added = added.iter().peekable();
+        self.function.layout.clear();
+        for stretch in &self.allocation.program.stretches {
+            self.function.layout.push(stretch.block);
+            while let Some(&(_, middle)) = added.next_if(|it| it.0 == stretch.block) {
+                self.function.layout.push(middle);
+            }
+        }
+    }
+}
