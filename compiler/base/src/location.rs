@@ -27,7 +27,7 @@ impl Location {
     pub const NONE: Location = Location { span: Span::NONE, scope: ScopeId::FUNCTION };
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Scope {
     /// Always an earlier scope, and `None` only for [`ScopeId::FUNCTION`].
     pub parent: Option<ScopeId>,

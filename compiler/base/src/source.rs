@@ -85,12 +85,26 @@ pub struct Position<'a> {
 #[derive(Clone, Default)]
 pub struct SourceMap {
     pub files: IndexVec<FileId, SourceFile>,
+    /// No further file starts before this offset.
+    reserved: u32,
 }
 
 impl SourceMap {
     /// The offset that the next file will get.
     pub fn end(&self) -> u32 {
-        self.files.last().map_or(1, |last| last.start + last.text.len() as u32 + 1)
+        let end = self.files.last().map_or(1, |last| last.start + last.text.len() as u32 + 1);
+        end.max(self.reserved)
+    }
+
+    /// Leaves room for the last file to grow by `bytes`.
+    pub fn reserve(&mut self, bytes: u32) {
+        self.reserved = self.end() + bytes;
+    }
+
+    /// Lengthens a file into the room that was reserved for it.
+    pub fn grow(&mut self, file: FileId, text: Text) {
+        let file = &mut self.files[file];
+        (file.text, file.line_starts) = (text, OnceLock::new());
     }
 
     pub fn add(&mut self, name: String, text: Text, included_at: Span, is_system: bool) -> FileId {

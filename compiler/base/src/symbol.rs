@@ -21,7 +21,7 @@ pub enum SymbolKind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Linkage {
     Internal,
     External,
@@ -30,7 +30,7 @@ pub enum Linkage {
     Common,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Visibility {
     #[default]
     Default,
@@ -73,7 +73,7 @@ pub struct DataRelocation {
     pub minus: Option<SymbolId>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Inlining {
     #[default]
     Unspecified,
@@ -95,7 +95,7 @@ pub enum Purity {
 }
 
 /// What the declarations of a function promise or ask for.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct FunctionAttributes {
     pub inlining: Inlining,
     pub purity: Purity,

@@ -16,7 +16,7 @@ impl BlockId {
     pub const EXIT: BlockId = BlockId::new(1);
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Block {
     /// The symbol by which a computed goto reaches it. If the block goes, `final` still defines
     /// the symbol, somewhere in the function.
@@ -29,7 +29,7 @@ pub struct Block {
 }
 
 /// Two blocks may be joined by several edges.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Edge {
     /// The `goto`, `break` or `continue` that it stands for, so that a debugger can stop there.
     pub location: Location,

@@ -9,7 +9,7 @@ define_id! { pub struct VariableId; }
 define_id! { pub struct BindId; }
 
 /// A parameter or a variable declared in the function; a static one has no slot and no binds. Each inlined copy of one is a variable of its own.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Variable {
     pub name: gimlet_base::Name,
     pub decl: DeclId,
@@ -25,7 +25,7 @@ pub struct Piece {
     pub size: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Bind {
     pub variable: VariableId,
     /// `None` for the whole variable.
@@ -42,7 +42,7 @@ impl Bind {
 }
 
 /// One step of a bind's expression. The operators work on integers of at most 64 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DebugOp {
     /// Pushes an operand of the statement.
     Operand(u8),

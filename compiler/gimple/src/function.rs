@@ -12,7 +12,7 @@ use crate::{
 
 define_id! { pub struct SlotId; }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Form {
     /// All statements are in the entry block, with labels and gotos.
     Sequence,
@@ -21,7 +21,7 @@ pub enum Form {
 }
 
 /// Memory in the frame. One that no statement or parameter names takes no space.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Slot {
     pub size: u64,
     pub align: u32,
@@ -29,7 +29,7 @@ pub struct Slot {
     pub variable: Option<VariableId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Parameter {
     /// A name with no definition. For [`Passing::Memory`], the address of a slot whose home is
     /// among the incoming arguments.
@@ -41,7 +41,7 @@ pub struct Parameter {
     pub restrict: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Traits {
     pub variadic: bool,
     /// It calls `setjmp` or holds a `SetJump`, so control re-enters it along edges that the CFG

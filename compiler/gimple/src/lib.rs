@@ -15,6 +15,7 @@ pub mod call_graph;
 mod debug;
 mod edit;
 mod function;
+mod link;
 mod op;
 mod operator;
 mod statement;
@@ -29,6 +30,7 @@ pub use build_cfg::build_cfg;
 pub use builder::{Builder, Position};
 pub use debug::{Bind, BindId, DebugOp, Piece, Variable, VariableId};
 pub use function::{Form, Function, Parameter, Slot, SlotId, Traits};
+pub use link::{Link, Linked};
 pub use op::{
     Access, AliasClass, Asm, AsmId, AsmOperand, Call, CallId, Case, FieldId, Intrinsic, Op,
     Passing, SwitchId,

@@ -139,7 +139,7 @@ pub enum Passing {
     Chain,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Call {
     /// One for each argument.
     pub passing: SmallVec<[Passing; 4]>,
@@ -152,7 +152,7 @@ pub struct Call {
 }
 
 /// A range of a switch, both ends included. Cases are sorted as signed numbers and are disjoint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     pub low: i64,
     pub high: i64,
@@ -200,7 +200,7 @@ pub enum Intrinsic {
 /// An inline `asm`. The statement's operands are, in order, the address of each output that is
 /// in memory and then the inputs; its results are the other outputs. A `+` output
 /// is split: it becomes `=`, and a matching input goes after those that the source wrote.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Asm {
     /// Operand names are resolved: `%[x]` has become `%2`. Labels number after all inputs.
     pub template: String,
@@ -214,7 +214,7 @@ pub struct Asm {
     pub labels: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AsmOperand {
     /// As in the source, such as `=&r`, `0` or `=@ccz`.
     pub constraint: String,

@@ -10,7 +10,7 @@ define_id! {
     pub struct StatementId;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Statement {
     /// A pass may change it in place, but not between debug and real.
     pub op: Op,
@@ -28,7 +28,7 @@ pub struct Statement {
 }
 
 /// A run of consecutive names: the results of a statement.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Values {
     start: u32,
     end: u32,

@@ -9,20 +9,20 @@ use crate::{EdgeId, Function, StatementId, ValueId};
 
 define_id! { pub(crate) struct OperandId; }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub(crate) struct OperandRange {
     start: u32,
     count: u32,
     capacity: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct OperandLink {
     statement: StatementId,
     previous: Option<OperandId>,
     next: Option<OperandId>,
     /// Where a PHI's argument comes from in the source.
-    span: Span,
+    pub(crate) span: Span,
 }
 
 /// One operand of one statement. In a PHI, `index` is also that of the incoming edge.
