@@ -14,6 +14,7 @@ pub mod ir;
 mod ira;
 mod layout;
 mod passes;
+mod postreload;
 mod reload;
 pub mod text;
 mod verify;

@@ -35,6 +35,18 @@ pub const PASSES: &[Pass<Run>] = &[
         run: crate::reload::run,
     },
     Pass {
+        name: "cprop_hardreg",
+        summary: "Reads each value from the register that had it first, and drops repeated moves.",
+        level: Level::O1,
+        run: crate::postreload::cprop::run,
+    },
+    Pass {
+        name: "peephole2",
+        summary: "Deletes dead insns, and puts cheaper ones in place of single insns and pairs.",
+        level: Level::O1,
+        run: crate::postreload::peephole::run,
+    },
+    Pass {
         name: "bbro",
         summary: "Orders the blocks so that the likely paths fall through.",
         level: Level::O1,

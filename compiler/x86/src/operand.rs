@@ -138,9 +138,11 @@ pub struct MemAttrs(u16);
 impl MemAttrs {
     /// May alias anything, and may be misaligned.
     pub const UNKNOWN: MemAttrs = MemAttrs(0);
+    /// One of the allocator's own slots, whose address nothing else knows.
+    pub const SPILL_SLOT: MemAttrs = MemAttrs(4);
     const VOLATILE: u16 = 1;
     const ALIGNED: u16 = 2;
-    const ALIAS_SHIFT: u32 = 2;
+    const ALIAS_SHIFT: u32 = 3;
 
     /// A set too large to record becomes 0, which aliases everything.
     #[inline]
@@ -158,6 +160,11 @@ impl MemAttrs {
     #[inline]
     pub const fn is_volatile(self) -> bool {
         self.0 & Self::VOLATILE != 0
+    }
+
+    #[inline]
+    pub const fn is_spill_slot(self) -> bool {
+        self.0 & Self::SPILL_SLOT.0 != 0
     }
 
     /// Whether the address is a multiple of 16, as the memory operands of packed SSE arithmetic must be.

@@ -1,7 +1,7 @@
 //! Where a value is: what the allocator's tables mean in terms of operands.
 
 use gimlet_base::FxHashMap;
-use gimlet_x86::{Mem, Mode, Operand, Reg};
+use gimlet_x86::{Mem, MemAttrs, Mode, Operand, Reg};
 
 use super::Reloader;
 use super::parallel::Move;
@@ -53,7 +53,7 @@ impl Value {
 }
 
 pub fn slot(offset: i32, mode: Mode) -> Mem {
-    let memory = Mem::at(Reg::FRAME, offset);
+    let memory = Mem { attrs: MemAttrs::SPILL_SLOT, ..Mem::at(Reg::FRAME, offset) };
     if mode.size() == 16 { memory.aligned() } else { memory }
 }
 
