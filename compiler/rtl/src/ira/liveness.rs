@@ -52,8 +52,12 @@ fn extend_within_block(
         match &mut open {
             Some(range) if !access.is_def => range.to = range.to.max(access.point + 1),
             _ => {
-                let from = if access.is_def { access.point } else { before(access.step()) };
-                if let Some(ended) = open.replace(Range { from, to: access.point + 1 }) {
+                // Even a result that nothing reads keeps its place from the insn's other results.
+                let begun = match access.is_def {
+                    true => Range { from: access.point, to: before(access.step() + 1) },
+                    false => Range { from: before(access.step()), to: access.point + 1 },
+                };
+                if let Some(ended) = open.replace(begun) {
                     range::append(ranges, ended);
                 }
             }

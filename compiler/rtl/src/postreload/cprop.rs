@@ -125,7 +125,8 @@ impl Contents {
     #[inline]
     fn is_redundant(&self, insn: &x86::Insn) -> bool {
         let content = |operand| self.content(operand, insn.mode.size()).map(|it| it.value);
-        insn.as_move().is_some_and(|(to, from)| content(to).is_some_and(|it| Some(it) == content(from)))
+        insn.as_move()
+            .is_some_and(|(to, from)| content(to).is_some_and(|it| Some(it) == content(from)))
     }
 
     /// The register of a class that has held an operand's low `size` bytes longest.
@@ -141,7 +142,9 @@ impl Contents {
 
     fn read_oldest(&self, insn: &mut x86::Insn) {
         for (index, constraint) in insn.pattern.constraints().iter().enumerate() {
-            let is_free = constraint.role == Role::Use && constraint.tied_to.is_none() && constraint.fixed.is_none();
+            let is_free = constraint.role == Role::Use
+                && constraint.tied_to.is_none()
+                && constraint.fixed.is_none();
             let size = insn.operand_mode(index).size();
             if let Some(class) = constraint.class.filter(|_| is_free)
                 && let Some(reg) = self.oldest(&insn[index], size, class)
@@ -165,7 +168,10 @@ impl Contents {
         }
         let size = insn.mode.size();
         let content = self.content(from, size).unwrap_or_else(|| {
-            let fresh = Content { value: self.clock, size: if from.is_mem() { size } else { Mode::TI.size() } as u8 };
+            let fresh = Content {
+                value: self.clock,
+                size: if from.is_mem() { size } else { Mode::TI.size() } as u8,
+            };
             self.set(from, fresh, self.clock - 1);
             fresh
         });
@@ -179,7 +185,9 @@ impl Contents {
                 (self.regs[reg.index()], self.since[reg.index()]) = (content, since);
                 self.shared.insert(reg);
             }
-            _ => self.spill_slot(place).into_iter().for_each(|offset| self.set_slot(offset, content)),
+            _ => {
+                self.spill_slot(place).into_iter().for_each(|offset| self.set_slot(offset, content))
+            }
         }
     }
 

@@ -32,10 +32,14 @@ pub fn run(function: &mut Function, _: &mut Context) {
             {
                 // The merged insn takes the earlier place, and may merge again.
                 let (old, new) = (earlier[0], merged[0]);
-                let kept = (later.as_move().is_some() && earlier.pattern != pat::ADD).then_some(new);
+                let kept =
+                    (later.as_move().is_some() && earlier.pattern != pat::ADD).then_some(new);
                 let notes = leading_definitions(&mut insns[first + 1..]);
                 notes.filter(|it| **it == Some(old) || **it == Some(new)).for_each(|it| {
                     *it = kept.filter(|_| *it == Some(old));
+                });
+                forget_places(&mut insns[at + 1..], |reg| {
+                    new != reg.into() && !live.regs.contains(reg)
                 });
                 insns[first].kind = merged.into();
                 deleted.push(at);
@@ -104,10 +108,7 @@ fn merge(earlier: &x86::Insn, later: &x86::Insn, live: Live) -> Option<x86::Insn
     }
     let result = later[0].reg().filter(|&reg| reg != Reg::RSP)?;
     if later.as_move().is_some() {
-        // The hardware clears the upper half for any 32-bit result, as the move would.
-        let is_retargetable = !live.regs.contains(temporary)
-            && (later.mode.size() >= earlier.mode.size() || earlier.mode.is_integer())
-            && !earlier.pattern.is_volatile();
+        let is_retargetable = !live.regs.contains(temporary) && !earlier.pattern.is_volatile();
         let is_alone = earlier.constrained().skip(1).all(|(_, it)| !it.role.writes());
         if !is_retargetable || !is_alone {
             return None;
@@ -139,7 +140,11 @@ fn sum(insn: &x86::Insn, source: Reg) -> Option<Mem> {
 
 /// `rbp` and `r13` need a displacement when they are the base.
 fn two_registers(a: Reg, b: Reg) -> Mem {
-    if matches!(a, Reg::RBP | Reg::R13) { Mem::indexed(b, a, 1, 0) } else { Mem::indexed(a, b, 1, 0) }
+    if matches!(a, Reg::RBP | Reg::R13) {
+        Mem::indexed(b, a, 1, 0)
+    } else {
+        Mem::indexed(a, b, 1, 0)
+    }
 }
 
 /// A shorter or faster insn with the same result.

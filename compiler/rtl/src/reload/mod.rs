@@ -16,6 +16,8 @@ mod edges;
 mod operands;
 mod parallel;
 mod place;
+#[cfg(test)]
+mod tests;
 
 use std::iter::Peekable;
 use std::slice;
@@ -32,12 +34,19 @@ use place::Constants;
 pub fn run(function: &mut Function, context: &mut Context) {
     let allocation = function.allocation.take().expect("`ira` runs before `reload`");
     let original = context.options.checking.then(|| check::Original::new(function));
+    reload(function, &allocation);
+    if let Some(original) = original {
+        function.fault = check::check(&original, function, &allocation).err();
+    }
+}
+
+fn reload(function: &mut Function, allocation: &Allocation) {
     let mut reloader = Reloader {
         bound: debug::bound_pseudos(function),
         function,
-        allocation: &allocation,
+        allocation,
         transfers: allocation.transfers.in_blocks.iter().peekable(),
-        constants: Constants::new(&allocation),
+        constants: Constants::new(allocation),
         mover: Mover::default(),
         step: 0,
         access: AccessId::new(0),
@@ -50,9 +59,6 @@ pub fn run(function: &mut Function, context: &mut Context) {
     }
     reloader.edges();
     function.stage = Stage::Reloaded;
-    if let Some(original) = original {
-        function.fault = check::check(&original, function, &allocation).err();
-    }
 }
 
 struct Reloader<'a> {
