@@ -57,7 +57,7 @@ const BUILTINS: [(&str, Builtin); 19] = [
     ("__VA_OPT__", Builtin::VaOpt),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct BuiltinState {
     counter: u32,
     operator_depth: usize,

@@ -104,7 +104,7 @@ impl Preprocessor<'_> {
         if let (Some(guard), Some(header)) = (guard, self.file.header)
             && skip::after_blanks(text, self.file.position, true) == text.len()
         {
-            self.search.headers[header].guard = Some(guard);
+            self.search.headers.list[header].guard = Some(guard);
         }
         Ok(())
     }

@@ -47,8 +47,8 @@ impl Preprocessor<'_> {
         self.end_directive();
         let result = self.find_header(&name, false);
         let Some(found) = self.require(result, &name) else { return Ok(()) };
-        self.search.depend_on(found.header, found.is_system);
-        let bytes = self.search.headers[found.header].text.clone();
+        self.search.headers.depend_on(found.header, found.is_system);
+        let bytes = self.search.headers.list[found.header].text.clone();
         self.embedding.remaining = 0..parameters.length(&bytes);
         self.embedding.bytes = bytes;
         self.expansion.outermost = name.span;
@@ -69,7 +69,7 @@ impl Preprocessor<'_> {
         let found = self.find_header(&name, false).ok().flatten();
         Ok(match found.filter(|_| parameters.unknown.is_none()) {
             None => 0,
-            Some(found) if parameters.length(&self.search.headers[found.header].text) > 0 => 1,
+            Some(found) if parameters.length(&self.search.headers.list[found.header].text) > 0 => 1,
             Some(_) => 2,
         })
     }

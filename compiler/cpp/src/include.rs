@@ -39,10 +39,12 @@ pub(crate) struct Includes<'a> {
     /// The input ends with the file that has this many suspended.
     floor: usize,
     prelude: VecDeque<Prelude<'a>>,
-    /// The files with `#pragma once`. One file has many paths, so it is known by its last
-    /// component and its contents.
-    once: FxHashMap<String, Vec<Text>>,
+    pub once: OnceOnly,
 }
+
+/// The files with `#pragma once`. One file has many paths, so it is known by its last component and
+/// its contents.
+pub(crate) type OnceOnly = FxHashMap<String, Vec<Text>>;
 
 impl Includes<'_> {
     pub fn abandon(&mut self) {
@@ -275,7 +277,7 @@ impl Preprocessor<'_> {
             Ok(Some(found)) => return Some(found),
             Ok(None) if self.options.preprocessor.allow_missing_headers => {
                 let is_system = *is_angled || self.file.is_system;
-                self.search.dependencies.push(Dependency { path: text.clone(), is_system });
+                self.search.headers.dependencies.push(Dependency { path: text.clone(), is_system });
             }
             Ok(None) if CPP_HEADERS.split(' ').any(|header| header == text) => {
                 self.fatal(*span, format!("{text} is a C++ header, and Gimlet compiles only C"));
@@ -291,8 +293,8 @@ impl Preprocessor<'_> {
 
     fn enter_header(&mut self, found: Found, included_at: Span) {
         let is_system = found.is_system || self.file.is_system;
-        self.search.depend_on(found.header, is_system);
-        let header = &self.search.headers[found.header];
+        self.search.headers.depend_on(found.header, is_system);
+        let header = &self.search.headers.list[found.header];
         let is_spent = |texts: &Vec<Text>| texts.contains(&header.text);
         if header.guard.is_some_and(|guard| self.macros.is_defined(guard))
             || self.includes.once.get(last_component(&header.path)).is_some_and(is_spent)
@@ -316,7 +318,7 @@ impl Preprocessor<'_> {
 
     /// `#pragma once`
     pub(crate) fn include_only_once(&mut self) {
-        if let Some(header) = self.file.header.map(|id| &self.search.headers[id]) {
+        if let Some(header) = self.file.header.map(|id| &self.search.headers.list[id]) {
             let texts = self.includes.once.entry(last_component(&header.path).into()).or_default();
             texts.push(header.text.clone());
         }

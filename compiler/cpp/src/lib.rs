@@ -27,6 +27,7 @@ mod print;
 mod scan;
 mod search;
 mod skip;
+mod snapshot;
 mod substitute;
 mod text;
 mod token;
@@ -36,6 +37,7 @@ use gimlet_base::{Diagnostics, FileSystem, Interner, Options, SourceMap, Span, T
 pub use headers::BUILTIN_HEADER_FOLDER;
 pub use literal::Encoding;
 pub use search::{Dependency, Folder, search_path};
+pub use snapshot::{Opening, Snapshot};
 pub use token::{Token, TokenKind};
 
 /// The parser's answers to `__has_builtin` and its kin.
@@ -89,8 +91,16 @@ impl<'a> Preprocessor<'a> {
         files: &'a dyn FileSystem,
         features: Features,
     ) -> Self {
-        let mut preprocessor = Self {
-            names: Interner::with_capacity(3500),
+        let names = Interner::with_capacity(3500);
+        let mut preprocessor = Self { names, ..Self::blank(options, files, features) };
+        preprocessor.define_builtins();
+        preprocessor.open_main_file(name, text);
+        preprocessor
+    }
+
+    fn blank(options: &'a Options, files: &'a dyn FileSystem, features: Features) -> Self {
+        Self {
+            names: Interner::default(),
             sources: SourceMap::default(),
             diagnostics: Diagnostics::new(options),
             options,
@@ -108,10 +118,7 @@ impl<'a> Preprocessor<'a> {
             embedding: embed::Embedding::default(),
             in_directive: false,
             printer: None,
-        };
-        preprocessor.define_builtins();
-        preprocessor.open_main_file(name, text);
-        preprocessor
+        }
     }
 
     /// The next token of the unit; `Eof` for ever at its end, or after a fatal error.
@@ -143,7 +150,7 @@ impl<'a> Preprocessor<'a> {
             names: self.names,
             sources: self.sources,
             diagnostics: self.diagnostics,
-            dependencies: self.search.dependencies,
+            dependencies: self.search.headers.dependencies,
             read_clock: self.builtins.read_clock,
         }
     }

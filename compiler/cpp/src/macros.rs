@@ -66,7 +66,7 @@ impl Macro {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Macros {
     pub definitions: IndexVec<MacroId, Macro>,
     /// All parameter lists and bodies.

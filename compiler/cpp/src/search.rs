@@ -51,12 +51,40 @@ define_id! {
     pub(crate) struct HeaderId;
 }
 
+#[derive(Clone)]
 pub(crate) struct Header {
     pub path: String,
     pub text: Text,
     /// While this macro is defined, including the header does nothing.
     pub guard: Option<Name>,
     is_dependency: bool,
+}
+
+/// All that has been learnt of the file system.
+#[derive(Clone, Default)]
+pub(crate) struct Headers {
+    pub list: IndexVec<HeaderId, Header>,
+    by_path: FxHashMap<String, Option<HeaderId>>,
+    pub dependencies: Vec<Dependency>,
+}
+
+impl Headers {
+    pub fn depend_on(&mut self, header: HeaderId, is_system: bool) {
+        let header = &mut self.list[header];
+        if !std::mem::replace(&mut header.is_dependency, true) {
+            self.dependencies.push(Dependency { path: header.path.clone(), is_system });
+        }
+    }
+
+    /// Whether each path that was tried still holds the same text, or still none.
+    pub fn are_current(&self, files: &dyn FileSystem) -> bool {
+        let same = |now: &Text, then: &Text| Text::ptr_eq(now, then) || now == then;
+        let mut tried = self.by_path.iter().filter(|it| !it.0.starts_with(BUILTIN_HEADER_FOLDER));
+        tried.all(|(path, &header)| match (read(files, path), header) {
+            (Ok(Some(now)), Some(header)) => same(&now, &self.list[header].text),
+            (now, header) => now == Ok(None) && header.is_none(),
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -72,9 +100,7 @@ pub(crate) struct Search<'a> {
     folders: Vec<Folder>,
     /// The folders before this one are only for `#include "..."`.
     pub first_angled: usize,
-    pub headers: IndexVec<HeaderId, Header>,
-    by_path: FxHashMap<String, Option<HeaderId>>,
-    pub dependencies: Vec<Dependency>,
+    pub headers: Headers,
     /// A buffer for the path being tried.
     path: String,
 }
@@ -87,9 +113,7 @@ impl<'a> Search<'a> {
             files,
             folders: folders.chain(search_path(options)).collect(),
             first_angled: quoted.len(),
-            headers: IndexVec::new(),
-            by_path: FxHashMap::default(),
-            dependencies: Vec::new(),
+            headers: Headers::default(),
             path: String::new(),
         }
     }
@@ -122,39 +146,31 @@ impl<'a> Search<'a> {
     }
 
     fn open(&mut self) -> Result<Option<HeaderId>, String> {
-        if let Some(&known) = self.by_path.get(&self.path) {
+        let (Headers { list, by_path, .. }, path) = (&mut self.headers, &self.path);
+        if let Some(&known) = by_path.get(path) {
             return Ok(known);
         }
-        let builtin = self.path.strip_prefix(BUILTIN_HEADER_FOLDER);
+        let builtin = path.strip_prefix(BUILTIN_HEADER_FOLDER);
         let text = match builtin {
             Some(name) => headers::builtin_header(name.trim_start_matches('/')).map(Text::from),
-            None => self.read()?,
+            None => read(self.files, path)?,
         };
         let header = text.map(|text| {
             // A built-in header is no file, so `make` must never hear of it.
             let is_dependency = builtin.is_some();
-            self.headers.push(Header { path: self.path.clone(), text, guard: None, is_dependency })
+            list.push(Header { path: path.clone(), text, guard: None, is_dependency })
         });
-        self.by_path.insert(self.path.clone(), header);
+        by_path.insert(path.clone(), header);
         Ok(header)
     }
+}
 
-    fn read(&self) -> Result<Option<Text>, String> {
-        use ErrorKind::{IsADirectory, NotADirectory, NotFound};
-        match self.files.read(&self.path) {
-            Ok(text) => Ok(Some(text)),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
-                Ok(None)
-            }
-            Err(error) => Err(format!("{}: {error}", self.path)),
-        }
-    }
-
-    pub fn depend_on(&mut self, header: HeaderId, is_system: bool) {
-        let header = &mut self.headers[header];
-        if !std::mem::replace(&mut header.is_dependency, true) {
-            self.dependencies.push(Dependency { path: header.path.clone(), is_system });
-        }
+fn read(files: &dyn FileSystem, path: &str) -> Result<Option<Text>, String> {
+    use ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    match files.read(path) {
+        Ok(text) => Ok(Some(text)),
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
+        Err(error) => Err(format!("{path}: {error}")),
     }
 }
 

@@ -126,7 +126,7 @@ impl Token {
 }
 
 /// The spellings of literals, each after its length, end to end.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Spellings(Vec<u8>);
 
 impl Spellings {
