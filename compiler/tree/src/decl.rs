@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use gimlet_base::{DeclId, Name, Span, SymbolId, define_id};
 
+use crate::flags::DeclFlags;
 use crate::{ExprId, List, StmtId, Type, WideIntId};
 
 define_id! { pub struct FunctionId; }
@@ -19,10 +20,6 @@ pub struct Decl {
     pub kind: DeclKind,
     pub(crate) flags: DeclFlags,
 }
-
-/// What the checker must remember of a declaration and its uses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct DeclFlags(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug)]
 pub enum DeclKind {

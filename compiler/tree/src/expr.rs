@@ -9,6 +9,7 @@
 
 use gimlet_base::{DeclId, Span, SymbolId, define_id};
 
+use crate::flags::ExprFlags;
 use crate::{BitField, Builtin, FieldId, LabelId, List, StmtId, Type};
 
 define_id! { pub struct ExprId; }
@@ -23,10 +24,6 @@ pub struct Expr {
     pub span: Span,
     pub(crate) flags: ExprFlags,
 }
-
-/// What the checker must remember of how an expression was written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ExprFlags(pub(crate) u8);
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {

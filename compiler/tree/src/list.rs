@@ -46,6 +46,10 @@ impl<T: Copy> Pool<T> {
         self.0.extend_from_slice(items);
         List { start, len: items.len() as u32, item: PhantomData }
     }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
+    }
 }
 
 impl<T> Index<List<T>> for Pool<T> {

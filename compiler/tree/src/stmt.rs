@@ -92,6 +92,9 @@ pub struct Label {
     pub is_nonlocal: bool,
     /// The innermost guard in scope at the label: see [`Local::outer_guard`](crate::Local::outer_guard).
     pub guard: Option<DeclId>,
+    pub(crate) barrier: usize,
+    /// It comes from `__label__`, so nested functions see it.
+    pub(crate) is_declared: bool,
     pub(crate) is_defined: bool,
     pub(crate) is_used: bool,
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use gimlet_base::{DeclId, Float, IndexVec};
+use gimlet_base::{DeclId, Float, IndexVec, Span, SymbolId};
 
 use crate::list::Pool;
 use crate::*;
@@ -17,7 +17,7 @@ pub struct Unit {
     /// The variables, functions and typedefs declared at file scope, in order, each once.
     pub globals: Vec<DeclId>,
     /// The text of each `asm` at file scope.
-    pub top_level_asm: Vec<(String, gimlet_base::Span)>,
+    pub top_level_asm: Vec<(String, Span)>,
     pub(crate) exprs: IndexVec<ExprId, Expr>,
     pub(crate) stmts: IndexVec<StmtId, Stmt>,
     pub(crate) labels: IndexVec<LabelId, Label>,
@@ -48,6 +48,14 @@ impl Unit {
     /// What is known of an automatic variable or a parameter.
     pub fn local(&self, decl: DeclId) -> Option<&Local> {
         if let DeclKind::Local(local) = &self[decl].kind { Some(local) } else { None }
+    }
+
+    /// The symbol of a function or of a static variable.
+    pub fn symbol(&self, decl: DeclId) -> Option<SymbolId> {
+        match self[decl].kind {
+            DeclKind::Static(symbol) | DeclKind::Function(symbol) => Some(symbol),
+            _ => None,
+        }
     }
 
     /// The alignment of a local.

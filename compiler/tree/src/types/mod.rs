@@ -3,6 +3,10 @@
 //! A [`Type`] is an index with the qualifiers in its low bits. A typedef is an entry of its own that repeats
 //! the [`TypeKind`] of what it names, so [`Types::kind`] never has to look through one.
 
+mod classify;
+mod compatible;
+mod derive;
+pub(crate) mod layout;
 mod print;
 mod scalar;
 
@@ -10,6 +14,7 @@ use std::ops::{BitOr, BitOrAssign, Index};
 
 use gimlet_base::{DeclId, FxHashMap, IndexVec, Name, Span, define_id};
 
+pub(crate) use classify::Class;
 pub use scalar::{FloatKind, IntKind};
 
 use crate::list::{List, Pool};
@@ -173,6 +178,7 @@ pub struct Record {
     pub size: Option<Size>,
     pub align: u64,
     pub(crate) fields: std::ops::Range<u32>,
+    pub(crate) is_being_defined: bool,
     pub(crate) has_const_member: bool,
     pub(crate) is_transparent: bool,
     pub(crate) may_alias: bool,
@@ -286,7 +292,6 @@ impl Default for Types {
     }
 }
 
-/// Questions.
 impl Types {
     pub fn count(&self) -> usize {
         self.entries.len()
@@ -391,35 +396,6 @@ impl Types {
             return align.max(size);
         }
         align
-    }
-}
-
-/// Making types.
-impl Types {
-    pub(crate) fn add(&mut self, kind: TypeKind) -> Type {
-        let pointer = Type::ERROR;
-        let entry = Entry { kind, typedef: None, variable_size: None, align: 0, pointer, may_alias: false, precision: 0 };
-        self.entries.push(entry);
-        Type::at(self.entries.len() - 1)
-    }
-
-    pub(crate) fn intern(&mut self, kind: TypeKind) -> Type {
-        if let Some(&ty) = self.interned.get(&kind) {
-            return ty;
-        }
-        let ty = self.add(kind);
-        self.interned.insert(kind, ty);
-        ty
-    }
-
-    pub(crate) fn pointer_to(&mut self, pointee: Type) -> Type {
-        if !pointee.qualifiers().is_empty() {
-            return self.intern(TypeKind::Pointer(pointee));
-        }
-        if self.entries[pointee.index()].pointer == Type::ERROR {
-            self.entries[pointee.index()].pointer = self.add(TypeKind::Pointer(pointee));
-        }
-        self.entries[pointee.index()].pointer
     }
 }
 

@@ -1,0 +1,13 @@
+//! What nearly every file of the parser names.
+
+pub(crate) use gimlet_base::diagnostic::Warning;
+pub(crate) use gimlet_base::options::Standard;
+pub(crate) use gimlet_base::{DeclId, Name, Span, SymbolId};
+pub(crate) use gimlet_cpp::TokenKind as T;
+pub(crate) use smallvec::SmallVec;
+
+pub(crate) use crate::flags::{DeclFlags, ExprFlags};
+pub(crate) use crate::keyword::Keyword;
+pub(crate) use crate::parser::{Parsed, Parser, Reported, join};
+pub(crate) use crate::types::Class;
+pub(crate) use crate::*;

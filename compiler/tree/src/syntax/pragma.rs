@@ -1,0 +1,91 @@
+//! The pragmas that concern declarations: `pack`, `weak`, `GCC visibility` and `redefine_extname`.
+
+use gimlet_base::symbol::Visibility;
+
+use super::attribute::visibility_named;
+use crate::prelude::*;
+
+#[derive(Default)]
+pub(crate) struct Pragmas {
+    /// The largest alignment that a member may have.
+    pub pack: Option<u64>,
+    saved_packs: Vec<(Option<Name>, Option<u64>)>,
+    pub visibility: Vec<Visibility>,
+    /// Each weak name, with what it is an alias of.
+    pub weak: Vec<(Name, Option<Name>, Span)>,
+    pub renames: Vec<(Name, Name)>,
+}
+
+/// A pragma's token, reduced to what matters.
+#[derive(Clone, Copy)]
+enum Word {
+    Name(Name),
+    Number(i128),
+    Mark(T),
+}
+
+impl Parser<'_, '_> {
+    pub fn pragma(&mut self) -> Parsed<()> {
+        let span = self.advance();
+        let mut words = Vec::new();
+        while !self.at(T::PragmaEnd) && !self.at(T::Eof) {
+            if self.at(T::Number) {
+                let number = self.number();
+                words.push(Word::Number(self.unit.int_value(number).unwrap_or(-1)));
+            } else {
+                words.push(self.token.identifier().map_or(Word::Mark(self.token.kind), Word::Name));
+                self.advance();
+            }
+        }
+        if let [Word::Name(pragma), ref rest @ ..] = words[..]
+            && self.apply_pragma(pragma, rest, span).is_none()
+        {
+            warning!(self, Pragmas, span, "malformed '#pragma {}' - ignored", self.name(pragma));
+        }
+        self.advance();
+        Ok(())
+    }
+
+    fn apply_pragma(&mut self, pragma: Name, words: &[Word], span: Span) -> Option<()> {
+        use Word::*;
+        match (&self.pp.names[pragma], words) {
+            ("pack", [Mark(T::LeftParen), arguments @ .., Mark(T::RightParen)]) => self.pack_pragma(arguments)?,
+            ("weak", &[Name(name)]) => self.pragmas.weak.push((name, None, span)),
+            ("weak", &[Name(name), Mark(T::Equal), Name(target)]) => self.pragmas.weak.push((name, Some(target), span)),
+            ("redefine_extname", &[Name(old), Name(new)]) => self.pragmas.renames.push((old, new)),
+            ("GCC", &[_, _, Mark(T::LeftParen), Name(name), Mark(T::RightParen)]) => {
+                self.pragmas.visibility.push(visibility_named(self.name(name))?);
+            }
+            ("GCC", &[_, Name(action)]) if self.name(action) == "pop" => drop(self.pragmas.visibility.pop()?),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn pack_pragma(&mut self, arguments: &[Word]) -> Option<()> {
+        let (mut names, mut size) = (Vec::new(), None);
+        for &word in arguments {
+            match word {
+                Word::Name(name) => names.push(name),
+                Word::Number(number @ (0 | 1 | 2 | 4 | 8 | 16)) => size = Some(number as u64),
+                Word::Mark(T::Comma) => {}
+                _ => return None,
+            }
+        }
+        let (it, label) = (&mut self.pragmas, names.get(1).copied());
+        match names.first().map(|&action| &self.pp.names[action]) {
+            None => it.pack = None,
+            Some("push") => it.saved_packs.push((label, it.pack)),
+            Some("pop") => {
+                let labelled = label.and_then(|_| it.saved_packs.iter().rposition(|saved| saved.0 == label));
+                it.saved_packs.truncate(labelled.map_or(usize::MAX, |index| index + 1));
+                it.pack = it.saved_packs.pop()?.1;
+            }
+            Some(_) => return None,
+        }
+        if let Some(size) = size {
+            it.pack = (size != 0).then_some(size);
+        }
+        Some(())
+    }
+}
