@@ -63,8 +63,8 @@ flag_set! {
     DeclFlags(u32) {
         /// An expression names it.
         USED = 0,
-        /// An expression names it other than to assign to it.
-        READ = 1,
+        /// An expression names it where it will be evaluated.
+        EVALUATED = 1,
         /// It has a body, an initializer or an alias.
         DEFINED = 2,
         TENTATIVE = 3,

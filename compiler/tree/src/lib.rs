@@ -1,20 +1,52 @@
 //! Tokens to a typed tree, in one pass: the parser, C's type rules, layout and constant evaluation.
 //!
-//! The result is a [`Unit`], whose nodes lie flat in vectors, and the unit's symbols with their linkage and
-//! initial data. Every error in the program is found here; a unit without errors can always be lowered.
+//! The result is a [`Unit`], whose nodes lie flat in vectors, and the unit's symbols with their
+//! linkage and initial data. Every error in the program is found here; a unit without errors can
+//! always be lowered.
+//!
+//! `syntax` reads each construct and hands it at once to `check`, which builds its nodes.
+//!
+//! Internal to Gimlet: this interface may change in any release.
+
+#[macro_use]
+mod parser;
 
 mod builtin;
+mod check;
+mod constant;
 mod decl;
 mod expr;
+mod flags;
+mod keyword;
 mod list;
+mod prelude;
+mod scope;
 mod stmt;
+mod syntax;
 mod types;
 mod unit;
+mod warn;
 
 pub use builtin::Builtin;
 pub use decl::*;
 pub use expr::*;
+use gimlet_base::Symbols;
+use gimlet_cpp::{Features, Preprocessor};
 pub use list::List;
 pub use stmt::*;
 pub use types::*;
 pub use unit::Unit;
+
+/// The answers to `__has_builtin` and its kin.
+pub const FEATURES: Features = Features {
+    has_builtin: builtin::has_builtin,
+    has_attribute: syntax::attribute::has_attribute,
+    has_c_attribute: syntax::attribute::has_c_attribute,
+};
+
+/// Parses and checks a whole unit. Gives nothing if the preprocessor's diagnostics hold an error.
+pub fn parse(preprocessor: &mut Preprocessor) -> Option<(Unit, Symbols)> {
+    let mut parser = parser::Parser::new(preprocessor);
+    parser.translation_unit();
+    (!parser.pp.diagnostics.has_errors()).then_some((parser.unit, parser.symbols))
+}

@@ -23,9 +23,9 @@ pub(crate) struct Reported;
 
 pub(crate) type Parsed<T> = Result<T, Reported>;
 
-/// Bounds the depth of the tree, and so the stack that this and later stages need. A link in a chain of
-/// operators costs 1, a nested statement 2, and any other nesting 20.
-const DEPTH_BUDGET: u32 = 250_000;
+/// The depth of the tree is bounded, and with it the stack that this and later stages need. A link in
+/// a chain of operators costs 1, a nested statement 2, and any other level of nesting this much.
+pub(crate) const NESTING_COST: u32 = 20;
 
 pub(crate) struct Parser<'a, 'source> {
     pub pp: &'a mut Preprocessor<'source>,
@@ -36,6 +36,7 @@ pub(crate) struct Parser<'a, 'source> {
     /// The span of the last token that was consumed.
     pub previous: Span,
     pub depth: u32,
+    depth_budget: u32,
 
     pub unit: Unit,
     pub symbols: Symbols,
@@ -120,6 +121,7 @@ impl<'a, 'source> Parser<'a, 'source> {
         let mut scopes = Scopes::default();
         Keyword::for_each(pp.options, |text, keyword| scopes.meet(pp.names.intern(text)).keyword = keyword);
         let char_kind = if pp.options.unsigned_char { IntKind::CharAsUnsigned } else { IntKind::Char };
+        let depth_budget = u32::try_from(pp.options.limits.nesting).unwrap_or(u32::MAX).saturating_mul(NESTING_COST);
         let token = pp.next_token();
         let keyword = token.identifier().map_or(Keyword::None, |name| scopes.meet(name).keyword);
         Parser {
@@ -129,6 +131,7 @@ impl<'a, 'source> Parser<'a, 'source> {
             ahead: None,
             previous: token.span,
             depth: 0,
+            depth_budget,
             unit: Unit::default(),
             symbols: Symbols::default(),
             scopes,
@@ -252,8 +255,8 @@ impl<'a, 'source> Parser<'a, 'source> {
     #[inline]
     pub fn descend(&mut self, cost: u32) -> Parsed<()> {
         self.depth += cost;
-        if self.depth > DEPTH_BUDGET {
-            self.pp.diagnostics.fatal(self.token.span, "code is nested too deeply");
+        if self.depth > self.depth_budget {
+            self.pp.diagnostics.fatal(self.token.span, format!("nesting exceeds the limit of {}", self.pp.options.limits.nesting));
             return Err(Reported);
         }
         Ok(())
@@ -262,9 +265,9 @@ impl<'a, 'source> Parser<'a, 'source> {
     /// Parses something that may contain itself.
     #[inline]
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.descend(20)?;
+        self.descend(NESTING_COST)?;
         let parsed = parse(self)?;
-        self.depth -= 20;
+        self.depth -= NESTING_COST;
         Ok(parsed)
     }
 

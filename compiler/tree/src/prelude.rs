@@ -8,6 +8,6 @@ pub(crate) use smallvec::SmallVec;
 
 pub(crate) use crate::flags::{DeclFlags, ExprFlags};
 pub(crate) use crate::keyword::Keyword;
-pub(crate) use crate::parser::{Parsed, Parser, Reported, join};
+pub(crate) use crate::parser::{NESTING_COST, Parsed, Parser, Reported, join};
 pub(crate) use crate::types::Class;
 pub(crate) use crate::*;

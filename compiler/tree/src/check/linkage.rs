@@ -13,10 +13,12 @@ pub(crate) struct Linker {
     /// Every declaration with linkage.
     pub entities: Vec<DeclId>,
     pub nested: Vec<DeclId>,
-    /// The library functions that `__builtin_` names stand for.
+    /// The symbols of library functions, where no declaration in force has them.
     pub library: FxHashMap<Name, SymbolId>,
+    /// The symbol and type of each function that has been called without a declaration's help.
+    pub undeclared: FxHashMap<Name, (SymbolId, Type)>,
     /// Symbols whose name may also be another's.
-    renamed: Vec<SymbolId>,
+    pub renamed: Vec<SymbolId>,
     aliases: Vec<(SymbolId, Name, Span)>,
     next_number: u32,
 }

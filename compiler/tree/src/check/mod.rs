@@ -2,16 +2,18 @@
 
 mod access;
 mod array;
-pub(crate) mod assign;
-mod atomic;
-mod build;
+mod assign;
+pub(crate) mod atomic;
+pub(crate) mod build;
 mod call;
 mod cast;
 mod compare;
 mod conditional;
 mod convert;
+pub(crate) mod implicit;
 pub(crate) mod linkage;
 mod operator;
 mod record;
 mod redeclare;
 mod type_attribute;
+mod vector;

@@ -12,15 +12,15 @@ use crate::prelude::*;
 pub(super) type Components = SmallVec<[Scalar; 2]>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Evaluator<'a> {
-    pub parser: &'a Parser<'a, 'a>,
+pub(super) struct Evaluator<'a, 'pp, 'source> {
+    pub parser: &'a Parser<'pp, 'source>,
     pub unit: &'a Unit,
     /// Any `const` object may be read, not only a `constexpr` one.
     pub reads_const: bool,
 }
 
-impl Parser<'_, '_> {
-    pub(super) fn evaluator(&self, reads_const: bool) -> Evaluator<'_> {
+impl<'pp, 'source> Parser<'pp, 'source> {
+    pub(super) fn evaluator(&self, reads_const: bool) -> Evaluator<'_, 'pp, 'source> {
         Evaluator { parser: self, unit: &self.unit, reads_const }
     }
 
@@ -44,7 +44,7 @@ impl Parser<'_, '_> {
     }
 }
 
-impl Evaluator<'_> {
+impl Evaluator<'_, '_, '_> {
     fn integer(self, expr: ExprId) -> Option<i128> {
         if let Scalar::Int(value) = self.scalar(expr)? { Some(value) } else { None }
     }

@@ -106,7 +106,7 @@ impl Parser<'_, '_> {
     }
 }
 
-impl Evaluator<'_> {
+impl Evaluator<'_, '_, '_> {
     fn write(self, image: &mut Image, InitializerPart { offset, bits, value }: InitializerPart) -> Option<()> {
         let (ty, types) = (self.unit[value].ty, &self.unit.types);
         match (types.class(ty), bits) {

@@ -316,7 +316,7 @@ impl Parser<'_, '_> {
             self.const_locals.insert(decl, value);
         }
         let cleanup = it.attributes.cleanup.map(|function| {
-            self.note_use(decl, it.span, DeclFlags::USED | DeclFlags::READ);
+            self.note_use(decl, it.span);
             let (callee, variable) = (self.use_of(function, it.span), self.local(decl, it.span));
             let callee = self.callee(callee);
             let address = self.address_of(variable, it.span);

@@ -183,7 +183,7 @@ impl Parser<'_, '_> {
     }
 
     fn array_suffix(&mut self) -> Parsed<()> {
-        self.descend(20)?;
+        self.descend(NESTING_COST)?;
         let ignored = &mut Attributes::default();
         let mut qualifiers = self.pointer_qualifiers(ignored)?;
         let is_static = self.eat_keyword(Keyword::Static);

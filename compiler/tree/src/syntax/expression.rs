@@ -77,7 +77,7 @@ impl Parser<'_, '_> {
     pub fn conditional_expression(&mut self) -> Parsed<ExprId> {
         let mut expr = self.cast_expression()?;
         if precedence(self.token.kind) > 0 {
-            expr = self.binary_operators(expr, 1)?;
+            expr = self.binary_operators(expr, None)?;
         }
         if self.at(T::Question) { self.nested(|parser| parser.conditional_arms(expr)) } else { Ok(expr) }
     }
@@ -128,14 +128,18 @@ impl Parser<'_, '_> {
         Ok(self.conditional(condition, then, otherwise, colon))
     }
 
-    /// Applies to `left` the operators that bind at least as tightly as `lowest`.
-    fn binary_operators(&mut self, mut left: ExprId, lowest: u8) -> Parsed<ExprId> {
-        while precedence(self.token.kind) >= lowest {
+    /// Applies to `left` the operators that bind more tightly than the `outer` one, whose operand this is.
+    fn binary_operators(&mut self, mut left: ExprId, outer: Option<T>) -> Parsed<ExprId> {
+        let (floor, mut last) = (outer.map_or(0, precedence), None);
+        while precedence(self.token.kind) > floor {
             let (kind, at) = (self.token.kind, self.advance());
+            if let Some((inner, at)) = last.replace((kind, at)) {
+                self.warn_of_precedence(kind, inner, at);
+            }
             let level = precedence(kind);
             let right_operand = |parser: &mut Self| {
                 let right = parser.cast_expression()?;
-                if precedence(parser.token.kind) > level { parser.binary_operators(right, level + 1) } else { Ok(right) }
+                if precedence(parser.token.kind) > level { parser.binary_operators(right, Some(kind)) } else { Ok(right) }
             };
             self.descend(1)?;
             left = if matches!(kind, T::AmpAmp | T::PipePipe) {
@@ -150,6 +154,9 @@ impl Parser<'_, '_> {
                     None => self.comparison(comparison(kind), left, right, at),
                 }
             };
+        }
+        if let Some((outer, (inner, at))) = outer.zip(last) {
+            self.warn_of_precedence(outer, inner, at);
         }
         Ok(left)
     }

@@ -138,7 +138,7 @@ impl Parser<'_, '_> {
             let zero = self.int(0, Type::INT, self.previous);
             self.emit(StmtKind::Return(Some(zero)), self.previous);
         }
-        self.close_scope();
+        self.scopes.close();
         Ok(self.block_since(first, self.since(open)))
     }
 
@@ -223,7 +223,7 @@ impl Parser<'_, '_> {
         function.labels.end = self.unit.labels.len();
         function.references = self.unit.references.add(&self.references[start.references..]);
         self.references.truncate(start.references);
-        self.warn_of_flow(id);
+        self.warn_of_function(id, start.exprs..self.unit.exprs.len(), start.stmts..self.unit.stmts.len());
     }
 
     /// Marks the outer locals that a nested function uses, and gives whether it needs any outer frame.

@@ -6,7 +6,7 @@
 
 use gimlet_base::symbol::Data;
 
-use crate::check::assign::Purpose;
+use crate::check::implicit::Purpose;
 use crate::constant::contents::Contents;
 use crate::prelude::*;
 
@@ -129,7 +129,7 @@ impl Parser<'_, '_> {
         path.push(self.first_step(object));
         let mut length = 0;
         while !self.eat(T::RightBrace) {
-            let outcome = self.descend(20).and_then(|()| self.element(contents, &mut path, &mut length));
+            let outcome = self.descend(NESTING_COST).and_then(|()| self.element(contents, &mut path, &mut length));
             self.depth = depth;
             let is_separated = |parser: &mut Self| parser.eat(T::Comma) || parser.at(T::RightBrace);
             let outcome = outcome.and_then(|()| if is_separated(self) { Ok(()) } else { Err(self.expected("'}'")) });

@@ -32,7 +32,7 @@ impl Parser<'_, '_> {
         error!(self, span, "'{}' undeclared {place}", self.name(name));
         self.suggest_header(name, span);
         let decl = self.new_decl(Some(name), span, Type::ERROR, DeclKind::Local(Local::default()));
-        self.unit.decls[decl].flags |= DeclFlags::USED | DeclFlags::READ;
+        self.unit.decls[decl].flags |= DeclFlags::USED;
         self.scopes.bind(name, decl, false);
         Ok(self.error_expr(span))
     }
@@ -41,8 +41,7 @@ impl Parser<'_, '_> {
     #[inline]
     pub fn use_of(&mut self, decl: DeclId, span: Span) -> ExprId {
         let Decl { kind, ty, flags, .. } = self.unit[decl];
-        let is_only_set = self.at(T::Equal);
-        self.note_use(decl, span, if is_only_set { DeclFlags::USED } else { DeclFlags::USED | DeclFlags::READ });
+        self.note_use(decl, span);
         match kind {
             DeclKind::Local(_) => self.node(ExprKind::Local(decl), ty, span),
             DeclKind::Static(symbol) | DeclKind::Function(symbol) => {

@@ -96,7 +96,8 @@ impl Parser<'_, '_> {
         let mut words = Words::default();
         let mut qualifiers = Qualifiers::NONE;
         loop {
-            match self.keyword {
+            let keyword = self.keyword;
+            match keyword {
                 Keyword::None if self.at(T::Identifier) => {
                     if !words.is_empty() || it.infers_type || !self.named_type(&mut words) {
                         break;
@@ -177,7 +178,7 @@ impl Parser<'_, '_> {
         let meanings = *self.scopes.get(name);
         words.base = match meanings.ordinary {
             Some(decl) if meanings.is_typedef => {
-                self.note_use(decl, span, DeclFlags::USED);
+                self.note_use(decl, span);
                 Some(self.unit[decl].ty)
             }
             None if self.at_unknown_type_name() && !self.is_followed_by_trailer() => {

@@ -4,7 +4,7 @@
 //! of its own, and so is each variable of a declaration.
 
 use super::attribute::{Attributes, Marks};
-use crate::check::assign::Purpose;
+use crate::check::implicit::Purpose;
 use crate::prelude::*;
 
 impl Parser<'_, '_> {
@@ -21,11 +21,6 @@ impl Parser<'_, '_> {
         self.unit.stmts.push(Stmt { kind: StmtKind::Block(list), span })
     }
 
-    pub fn close_scope(&mut self) {
-        self.warn_of_unused_locals();
-        self.scopes.close();
-    }
-
     /// Parses something that is a scope.
     #[inline]
     pub fn scoped<R>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<R>) -> Parsed<R> {
@@ -34,7 +29,7 @@ impl Parser<'_, '_> {
         let outcome = parse(self);
         (self.body.guard, self.body.jumps.barrier) = outer;
         if outcome.is_ok() {
-            self.close_scope();
+            self.scopes.close();
         }
         outcome
     }
@@ -54,7 +49,8 @@ impl Parser<'_, '_> {
     }
 
     fn block_item(&mut self, follows_statement: &mut bool) -> Parsed<()> {
-        match self.keyword {
+        let keyword = self.keyword;
+        match keyword {
             _ if self.at(T::Pragma) => self.pragma(),
             _ if self.at_label() => self.label(),
             Keyword::Label => self.local_labels(),

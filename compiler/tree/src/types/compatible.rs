@@ -31,6 +31,11 @@ impl Types {
         }
     }
 
+    /// Whether pointers to the two types can stand for each other, qualifiers aside.
+    pub(crate) fn compatible_targets(&self, a: Type, b: Type) -> bool {
+        a.is_atomic() == b.is_atomic() && self.compatible_unqualified(a, b)
+    }
+
     fn compatible_signatures(&self, a: Signature, b: Signature) -> bool {
         let survives_promotion = |it: Signature| {
             !it.is_variadic && self[it.parameters].iter().all(|&ty| self.promoted_argument(ty) == ty)
@@ -94,5 +99,36 @@ impl Types {
             return ty;
         }
         self.function(result, &parameters, a.is_variadic, a.has_prototype)
+    }
+}
+
+impl Types {
+    /// What the usual arithmetic conversions make of two promoted types.
+    pub(crate) fn common(&mut self, a: Type, b: Type) -> Type {
+        use TypeKind::*;
+        match (self.kind(a), self.kind(b)) {
+            (Complex(_), _) | (_, Complex(_)) => {
+                let part = self.common(self.element(a).unwrap_or(a), self.element(b).unwrap_or(b));
+                self.intern(Complex(part))
+            }
+            (Float(x), Float(y)) if x < y => b,
+            (Int(_), Float(_)) => b,
+            (Int(x), Int(y)) => {
+                let width = |ty: Type, kind: IntKind| match self.precision(ty) {
+                    0 => kind.bits(),
+                    precision => precision.into(),
+                };
+                let ((wider, kind), other) = match (width(a, x), x.rank()) >= (width(b, y), y.rank()) {
+                    true => ((a, x), (b, y)),
+                    false => ((b, y), (a, x)),
+                };
+                match kind.is_signed() && !other.1.is_signed() && width(a, x) == width(b, y) {
+                    true if x.rank() == y.rank() => other.0,
+                    true => Type::int(kind.to_unsigned()),
+                    false => wider,
+                }
+            }
+            _ => a,
+        }
     }
 }

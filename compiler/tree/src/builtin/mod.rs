@@ -1,6 +1,21 @@
-//! Built-in functions that need lowering of their own.
+//! Built-in functions.
 //!
-//! The parser turns all others into constants, into ordinary operators, or into calls to the library.
+//! The parser turns most into constants, into ordinary operators, or into calls to the library.
+//! Those that need a lowering of their own stay in the tree as a [`Builtin`].
+
+mod atomic;
+mod catalog;
+mod control;
+mod floating;
+mod integer;
+mod invocation;
+mod library;
+mod query;
+mod table;
+mod varargs;
+mod vector;
+
+pub(crate) use table::has_builtin;
 
 /// The arguments are already converted; the result has the type of the expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,4 +95,16 @@ pub enum Builtin {
     Fence,
     /// `()`: binds only the compiler.
     CompilerFence,
+}
+
+impl Builtin {
+    /// Whether evaluating it does more than compute a value from its arguments.
+    pub fn has_side_effects(self) -> bool {
+        use Builtin::*;
+        !matches!(
+            self,
+            Expect | IsConstant | ObjectSize | VaArgPackLength | FrameAddress | ReturnAddress | CountLeadingZeros | CountTrailingZeros
+                | CountRedundantSignBits | FindFirstSet | PopulationCount | Parity | ByteSwap | Abs | CopySign | SignBit | Shuffle | ConvertVector
+        )
+    }
 }

@@ -1,0 +1,128 @@
+//! Parsing a use of a built-in function, and handing it to its handler.
+
+use std::ops::RangeInclusive;
+
+use super::{Builtin, table};
+use crate::prelude::*;
+
+/// A call whose arguments are values, right in number and free of errors.
+pub(super) struct Invocation<'a> {
+    pub name: Name,
+    pub arguments: &'a [ExprId],
+    /// What the signature says, if there is one.
+    pub result: Type,
+    pub span: Span,
+}
+
+type Expand<'a, 'source> = fn(&mut Parser<'a, 'source>, &Invocation) -> ExprId;
+
+/// Signatures are written as for [`Parser::signature_type`].
+pub(super) enum Handler<'a, 'source> {
+    /// It parses what is between the parentheses, and is given the span of the name.
+    Syntax(fn(&mut Parser<'a, 'source>, Span) -> Parsed<ExprId>),
+    /// It takes this many arguments, and checks their types itself.
+    Generic(RangeInclusive<usize>, Expand<'a, 'source>),
+    Typed(&'static str, Expand<'a, 'source>),
+    /// It becomes a node, unless its arguments are constants.
+    Lowered(&'static str, Builtin),
+}
+
+impl<'a, 'source> Parser<'a, 'source> {
+    /// Parses the rest of an expression that began with an undeclared name, if that is a built-in
+    /// function's.
+    pub fn builtin_expression(&mut self, name: Name, span: Span) -> Parsed<Option<ExprId>> {
+        let text = &self.pp.names[name];
+        if !["__builtin_", "__atomic_", "__sync_"].iter().any(|prefix| text.starts_with(prefix)) {
+            return Ok(None);
+        }
+        let found = table::find(text);
+        if (found.is_none() || !self.at(T::LeftParen))
+            && let Some(short) = text.strip_prefix("__builtin_").map(str::to_owned)
+            && let Some(function) = self.library_function(&short, span)
+        {
+            return Ok(Some(function));
+        }
+        let Some((handler, float)) = found else {
+            if !self.at(T::LeftParen) {
+                return Ok(None);
+            }
+            error!(self, span, "the built-in function '{}' is not supported", self.name(name));
+            return Err(Reported);
+        };
+        self.expect(T::LeftParen)?;
+        let expr = if let Handler::Syntax(parse) = handler {
+            let expr = self.nested(|parser| parse(parser, span))?;
+            self.expect(T::RightParen)?;
+            expr
+        } else {
+            let mut arguments = self.arguments()?;
+            self.invoke(name, (handler, float), &mut arguments, self.since(span))
+        };
+        Ok(Some(expr))
+    }
+
+    /// A call to a library function, such as `abs`, that the built-in one of its name replaces.
+    pub fn open_coded_call(&mut self, name: Name, arguments: &mut [ExprId], span: Span) -> ExprId {
+        match table::find_short(self.name(name)) {
+            Some(found) => self.invoke(name, found, arguments, span),
+            None => self.error_expr(span),
+        }
+    }
+
+    fn invoke(
+        &mut self,
+        name: Name,
+        (handler, float): (Handler<'a, 'source>, FloatKind),
+        arguments: &mut [ExprId],
+        span: Span,
+    ) -> ExprId {
+        let result = match &handler {
+            Handler::Typed(letters, _) | Handler::Lowered(letters, _) => {
+                let ty = self.signature_type(letters, float);
+                let signature = self.unit.types.signature(ty);
+                signature.filter(|&it| self.pass_arguments(it, Some(name), arguments, span)).map(|it| it.result)
+            }
+            Handler::Generic(count, _) => {
+                arguments.iter_mut().for_each(|argument| *argument = self.value(*argument));
+                let is_valid = self.check_argument_count(Some(name), arguments.len(), count.clone(), span);
+                is_valid.then_some(Type::ERROR)
+            }
+            Handler::Syntax(_) => None,
+        };
+        let Some(result) = result.filter(|_| !arguments.iter().any(|&it| self.lacks_value(it))) else {
+            return self.error_expr(span);
+        };
+        let call = Invocation { name, arguments, result, span };
+        let expr = match handler {
+            Handler::Generic(_, expand) | Handler::Typed(_, expand) => expand(self, &call),
+            Handler::Lowered(_, builtin) => self.fold_builtin(builtin, arguments, result, span),
+            Handler::Syntax(_) => self.error_expr(span),
+        };
+        let value = self.rvalue(expr);
+        self.flagged(value, ExprFlags::DELIBERATE)
+    }
+
+    /// Reports that an argument, counted from 0, is not what the function `needs`.
+    #[cold]
+    pub(super) fn bad_argument(&mut self, call: &Invocation, index: usize, needs: &str) -> ExprId {
+        let (span, name) = (self.span(call.arguments[index]), self.name(call.name));
+        invalid!(self, span, "argument {} of '{name}' must be {needs}", index + 1)
+    }
+
+    /// The value of an argument that must be a constant within `range`; `None` after an error.
+    pub(super) fn constant_argument(&mut self, call: &Invocation, index: usize, range: RangeInclusive<i128>) -> Option<i128> {
+        let value = self.fold_integer(call.arguments[index]).filter(|value| range.contains(value));
+        if value.is_none() {
+            self.bad_argument(call, index, &format!("a constant from {} to {}", range.start(), range.end()));
+        }
+        value
+    }
+
+    /// Evaluates `ignored` for their side effects, and then `value`.
+    pub(super) fn after_effects(&mut self, ignored: &[ExprId], value: ExprId) -> ExprId {
+        ignored.iter().rfold(value, |rest, &argument| {
+            let effects = self.effects_of(argument);
+            self.then(effects, rest)
+        })
+    }
+}

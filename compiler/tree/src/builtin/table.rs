@@ -1,0 +1,158 @@
+//! Which built-in functions there are, and what handles each.
+
+use super::catalog::{self, float_variants};
+use super::invocation::Handler::{self, *};
+use super::{Builtin, atomic};
+use crate::prelude::*;
+
+/// The value of `__has_builtin(name)`.
+pub(crate) fn has_builtin(name: &str) -> u32 {
+    let library_name = name.strip_prefix("__builtin_").unwrap_or(name);
+    (find(name).is_some() || catalog::find(library_name).is_some()).into()
+}
+
+/// The handler for a full name, and the floating type that the name's suffix selects.
+pub(super) fn find<'a, 'source>(name: &str) -> Option<(Handler<'a, 'source>, FloatKind)> {
+    match name.strip_prefix("__builtin_") {
+        Some(short) => find_short(short),
+        None => atomic::handler(name).map(|handler| (handler, FloatKind::Double)),
+    }
+}
+
+/// Like `find`, for a name without its `__builtin_`.
+pub(super) fn find_short<'a, 'source>(name: &str) -> Option<(Handler<'a, 'source>, FloatKind)> {
+    let plain = general(name).or_else(|| integer(name)).or_else(|| classification(name));
+    let in_family = || float_variants(name).find_map(|(stem, kind)| Some((family(stem)?, kind)));
+    plain.map(|handler| (handler, FloatKind::Double)).or_else(in_family)
+}
+
+fn general<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
+    Some(match name {
+        "offsetof" => Syntax(Parser::offset_of),
+        "types_compatible_p" => Syntax(Parser::types_compatible),
+        "choose_expr" => Syntax(Parser::choose_expression),
+        "constant_p" => Syntax(Parser::is_constant),
+        "classify_type" => Syntax(Parser::classify_type),
+        "object_size" | "dynamic_object_size" => Typed("zPi", Parser::object_size),
+        "LINE" => Typed("i", Parser::line_number),
+        "FILE" => Typed("S", Parser::file_name),
+        "FUNCTION" => Typed("S", Parser::name_of_function),
+        "strlen" => Typed("zS", Parser::string_length),
+        "strcmp" => Typed("iSS", Parser::string_order),
+
+        "va_start" => Generic(2..=2, Parser::va_start),
+        "va_arg" => Syntax(Parser::va_arg),
+        "va_copy" => Lowered("vaa", Builtin::VaCopy),
+        "va_end" => Typed("va", Parser::only_effects),
+        "va_arg_pack" => Typed("i", |parser, call| parser.argument_pack(Builtin::VaArgPack, call)),
+        "va_arg_pack_len" => Typed("i", |parser, call| parser.argument_pack(Builtin::VaArgPackLength, call)),
+
+        "expect" => Typed("lll", Parser::expectation),
+        "expect_with_probability" => Typed("llld", Parser::expectation),
+        "assume_aligned" => Typed("pPz.", Parser::first_argument),
+        "extract_return_addr" | "frob_return_addr" => Typed("pp", Parser::first_argument),
+        "__clear_cache" => Typed("vpp", Parser::only_effects),
+        "prefetch" => Typed("vP.", Parser::prefetch),
+        "trap" => Lowered("v", Builtin::Trap),
+        "unreachable" => Lowered("v", Builtin::Unreachable),
+        "alloca" => Typed("pz", Parser::alloca),
+        "alloca_with_align" => Typed("pzz", Parser::alloca),
+        "alloca_with_align_and_max" => Typed("pzzz", Parser::alloca),
+        "frame_address" => Typed("pu", |parser, call| parser.frame_query(Builtin::FrameAddress, call)),
+        "return_address" => Typed("pu", |parser, call| parser.frame_query(Builtin::ReturnAddress, call)),
+        "setjmp" => Typed("ip", Parser::set_jump),
+        "longjmp" => Typed("vpi", Parser::long_jump),
+
+        "shuffle" => Generic(2..=3, Parser::shuffle),
+        "shufflevector" => Generic(3..=usize::MAX, Parser::shuffle_by_constants),
+        "convertvector" => Syntax(Parser::convert_vector),
+        _ => return None,
+    })
+}
+
+fn integer<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
+    let stem = name.trim_end_matches("imax").trim_end_matches('l');
+    let by_length = |signatures: [&'static str; 3]| match &name[stem.len()..] {
+        "" => Some(signatures[0]),
+        "l" | "imax" => Some(signatures[1]),
+        "ll" => Some(signatures[2]),
+        _ => None,
+    };
+    let (signed, unsigned) = (by_length(["ii", "il", "iL"]), by_length(["iu", "iz", "iZ"]));
+    Some(match (name, stem) {
+        ("abs", _) => Lowered("ii", Builtin::Abs),
+        ("labs" | "imaxabs", _) => Lowered("ll", Builtin::Abs),
+        ("llabs", _) => Lowered("LL", Builtin::Abs),
+        ("bswap16", _) => Lowered("hh", Builtin::ByteSwap),
+        ("bswap32", _) => Lowered("uu", Builtin::ByteSwap),
+        ("bswap64", _) => Lowered("zz", Builtin::ByteSwap),
+        ("bswap128", _) => Lowered("WW", Builtin::ByteSwap),
+        (_, "clz") => Lowered(unsigned?, Builtin::CountLeadingZeros),
+        (_, "ctz") => Lowered(unsigned?, Builtin::CountTrailingZeros),
+        (_, "popcount") => Lowered(unsigned?, Builtin::PopulationCount),
+        (_, "parity") => Lowered(unsigned?, Builtin::Parity),
+        (_, "clrsb") => Lowered(signed?, Builtin::CountRedundantSignBits),
+        (_, "ffs") => Lowered(signed?, Builtin::FindFirstSet),
+        _ => return overflow(name),
+    })
+}
+
+/// `add_overflow`, `add_overflow_p`, `saddl_overflow` and so on.
+fn overflow<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
+    let (stem, rest) = name.split_once("_overflow")?;
+    let (sign, after) = ["add", "sub", "mul"].into_iter().find_map(|op| stem.split_once(op))?;
+    let signature = match (sign, after, rest) {
+        ("", "", "") => return Some(Generic(3..=3, Parser::checked_arithmetic)),
+        ("", "", "_p") => return Some(Generic(3..=3, Parser::would_overflow)),
+        ("s", "", "") => "bii*i",
+        ("s", "l", "") => "bll*l",
+        ("s", "ll", "") => "bLL*L",
+        ("u", "", "") => "buu*u",
+        ("u", "l", "") => "bzz*z",
+        ("u", "ll", "") => "bZZ*Z",
+        _ => return None,
+    };
+    Some(Typed(signature, Parser::checked_arithmetic))
+}
+
+/// Those that take any floating type.
+fn classification<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
+    use CompareOp::*;
+    Some(match name {
+        "isnan" => Generic(1..=1, Parser::is_nan),
+        "isinf" | "isinf_sign" => Generic(1..=1, Parser::infinity_sign),
+        "isfinite" => Generic(1..=1, Parser::is_finite),
+        "isnormal" => Generic(1..=1, Parser::is_normal),
+        "signbit" => Generic(1..=1, Parser::sign_bit),
+        "fpclassify" => Generic(6..=6, Parser::float_class),
+        "isgreater" => Generic(2..=2, |parser, call| parser.quiet_comparison(Greater, call)),
+        "isgreaterequal" => Generic(2..=2, |parser, call| parser.quiet_comparison(GreaterEqual, call)),
+        "isless" => Generic(2..=2, |parser, call| parser.quiet_comparison(Less, call)),
+        "islessequal" => Generic(2..=2, |parser, call| parser.quiet_comparison(LessEqual, call)),
+        "islessgreater" => Generic(2..=2, |parser, call| parser.quiet_comparison(LessGreater, call)),
+        "isunordered" => Generic(2..=2, |parser, call| parser.quiet_comparison(Unordered, call)),
+        "complex" => Generic(2..=2, Parser::complex_from_parts),
+        "tgmath" => Generic(3..=usize::MAX, Parser::type_generic_call),
+        _ => return None,
+    })
+}
+
+/// Those that have a name for each floating type.
+fn family<'a, 'source>(stem: &str) -> Option<Handler<'a, 'source>> {
+    Some(match stem {
+        "fabs" => Lowered("FF", Builtin::Abs),
+        "copysign" => Lowered("FFF", Builtin::CopySign),
+        "inf" | "huge_val" => Typed("F", Parser::infinity),
+        "nan" => Typed("FS", |parser, call| parser.not_a_number(false, call)),
+        "nans" => Typed("FS", |parser, call| parser.not_a_number(true, call)),
+        "isnan" => Typed("iF", Parser::is_nan),
+        "isinf" => Typed("iF", Parser::infinity_sign),
+        "finite" => Typed("iF", Parser::is_finite),
+        "signbit" => Typed("iF", Parser::sign_bit),
+        "powi" => Typed("FFi", Parser::integer_power),
+        "creal" => Typed("FC", |parser, call| parser.part_of_complex(true, call)),
+        "cimag" => Typed("FC", |parser, call| parser.part_of_complex(false, call)),
+        "conj" => Typed("CC", |parser, call| parser.unary(Some(UnaryOp::Complement), call.arguments[0], call.span)),
+        _ => return None,
+    })
+}

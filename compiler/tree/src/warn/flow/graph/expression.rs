@@ -1,0 +1,105 @@
+//! The flow of expressions, and their reads and writes.
+
+use super::{BlockId, Builder, Event};
+use crate::prelude::*;
+
+impl Builder<'_> {
+    /// Ends the block with a test.
+    pub(super) fn branch(&mut self, condition: ExprId, on_true: BlockId, on_false: BlockId) {
+        use ExprKind::*;
+        let unit = self.unit;
+        match unit[condition].kind {
+            Int(value) => self.edge_to(if value != 0 { on_true } else { on_false }),
+            Decay(_) => self.edge_to(on_true),
+            Unary(UnaryOp::Not, operand) => self.branch(operand, on_false, on_true),
+            Convert(operand) if matches!(unit[operand].kind, Compare(..) | And(..) | Or(..) | Unary(UnaryOp::Not, _)) => {
+                self.branch(operand, on_true, on_false);
+            }
+            Builtin(crate::Builtin::Expect, arguments) => self.branch(unit[arguments][0], on_true, on_false),
+            Compare(CompareOp::NotEqual, a, b) if unit.int_value(b) == Some(0) => self.branch(a, on_true, on_false),
+            Compare(CompareOp::Equal, a, b) if unit.int_value(b) == Some(0) => self.branch(a, on_false, on_true),
+            Comma(first, last) => {
+                self.effects(first);
+                self.branch(last, on_true, on_false);
+            }
+            kind @ (And(first, second) | Or(first, second)) => {
+                let [next] = self.new_blocks();
+                match kind {
+                    And(..) => self.branch(first, next, on_false),
+                    _ => self.branch(first, on_true, next),
+                }
+                self.start(next);
+                self.branch(second, on_true, on_false);
+            }
+            _ => {
+                self.value(condition);
+                self.choose([on_true, on_false]);
+            }
+        }
+    }
+
+    /// An expression whose value is dropped.
+    pub(super) fn effects(&mut self, expr: ExprId) {
+        self.place(self.unit.without_conversions(expr));
+    }
+
+    /// An expression that is not read, if it is an lvalue.
+    pub(super) fn place(&mut self, expr: ExprId) {
+        match self.unit[expr].kind {
+            ExprKind::Local(_) | ExprKind::Index(..) => self.operands(expr),
+            ExprKind::Member(whole, _) => self.place(whole),
+            _ => self.value(expr),
+        }
+    }
+
+    pub(super) fn store(&mut self, target: ExprId) {
+        match self.slot_of(target) {
+            Some(slot) => self.record(Event::Write(slot)),
+            None => self.value(target),
+        }
+    }
+
+    fn operands(&mut self, expr: ExprId) {
+        let unit = self.unit;
+        unit.for_each_operand(expr, |operand| self.value(operand));
+    }
+
+    pub(super) fn value(&mut self, expr: ExprId) {
+        use ExprKind::*;
+        let unit = self.unit;
+        match unit[expr].kind {
+            Local(_) if let Some(slot) = self.slot_of(expr) => self.record(Event::Read { slot, variable: expr }),
+            Convert(operand) if unit.types.is_void(unit[expr].ty) => self.effects(operand),
+            AddressOf(place) | Decay(place) => self.place(place),
+            Index(base, index) if let Decay(array) = unit[base].kind && unit.named(array).is_some() => {
+                self.value(index);
+                self.record(Event::Element { array, index });
+            }
+            Assign(target, value) | Modify { target, value, .. } => {
+                self.value(value);
+                if matches!(unit[expr].kind, Modify { .. }) && self.slot_of(target).is_some() {
+                    self.value(target);
+                }
+                self.store(target);
+            }
+            Comma(first, last) => {
+                self.effects(first);
+                self.value(last);
+            }
+            And(..) | Or(..) => self.either(expr, (), (), |_, ()| {}),
+            Conditional(condition, then, otherwise) => self.either(condition, then, otherwise, Self::value),
+            Statements(block, result) if let StmtKind::Block(list) = unit[block].kind => self.scope(list, result),
+            Builtin(crate::Builtin::Trap | crate::Builtin::Unreachable | crate::Builtin::LongJump, _) => self.jump(None),
+            Builtin(crate::Builtin::IsConstant | crate::Builtin::ObjectSize, _) => {}
+            Call(callee, _) => {
+                self.operands(expr);
+                match unit[callee].kind {
+                    Global(symbol, _) if self.symbols[symbol].attributes.no_return => self.jump(None),
+                    _ if unit.types.is_void(unit[expr].ty) => self.record(Event::MayNotReturn),
+                    _ => {}
+                }
+            }
+            _ => self.operands(expr),
+        }
+    }
+}

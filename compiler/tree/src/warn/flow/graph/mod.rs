@@ -1,0 +1,140 @@
+//! A function's control flow, with only the events that warnings care about. It is built from the
+//! tree, so functions that are never lowered get their warnings too, at any `-O` level.
+
+mod expression;
+mod statement;
+
+use std::ops::Range;
+
+use gimlet_base::{IndexVec, Symbols, define_id};
+
+use crate::prelude::*;
+
+define_id! { pub(super) struct BlockId; }
+
+/// A set of tracked variables. Each has a bit while it is in scope; any more go unchecked.
+pub(super) type Slots = u128;
+
+#[derive(Clone, Copy)]
+pub(super) enum Event {
+    Declare(u8),
+    Write(u8),
+    Read { slot: u8, variable: ExprId },
+    /// A call for its effect alone. `die()` often lacks its `noreturn`.
+    MayNotReturn,
+    /// An access to an element of an array variable.
+    Element { array: ExprId, index: ExprId },
+}
+
+#[derive(Default)]
+pub(super) struct Block {
+    events: Range<usize>,
+    pub successors: SmallVec<[BlockId; 2]>,
+    /// How many of the successors the author wrote a way to. A `switch` may never miss its cases.
+    choices: usize,
+}
+
+impl Block {
+    pub fn choices(&self) -> &[BlockId] {
+        &self.successors[..self.choices]
+    }
+}
+
+pub(super) struct Graph {
+    pub blocks: IndexVec<BlockId, Block>,
+    /// The blocks in the order of the source.
+    pub order: Vec<BlockId>,
+    /// Labels that computed or nonlocal jumps may reach.
+    pub hidden_entries: Vec<BlockId>,
+    /// The block at the closing brace.
+    pub end: BlockId,
+    events: Vec<Event>,
+}
+
+impl Graph {
+    pub fn of(unit: &Unit, symbols: &Symbols, id: FunctionId) -> Self {
+        let function = &unit[id];
+        // The first blocks are those of the labels.
+        let blocks = function.labels.clone().map(|_| Block::default()).collect();
+        let graph = Graph { blocks, order: Vec::new(), hidden_entries: Vec::new(), end: BlockId::new(0), events: Vec::new() };
+        let slots = vec![None; function.decls.len()];
+        let mut builder = Builder { unit, symbols, function, graph, slots, slots_in_use: 0, exits: Exits::default() };
+        builder.start_unreached();
+        builder.statement(function.body);
+        builder.graph
+    }
+
+    pub fn events(&self, block: BlockId) -> &[Event] {
+        &self.events[self.blocks[block].events.clone()]
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Exits {
+    on_break: Option<BlockId>,
+    on_continue: Option<BlockId>,
+}
+
+/// Appends to the graph's `end`.
+struct Builder<'a> {
+    unit: &'a Unit,
+    symbols: &'a Symbols,
+    function: &'a Function,
+    graph: Graph,
+    /// For each of the function's declarations.
+    slots: Vec<Option<u8>>,
+    slots_in_use: u8,
+    exits: Exits,
+}
+
+impl Builder<'_> {
+    fn new_blocks<const N: usize>(&mut self) -> [BlockId; N] {
+        std::array::from_fn(|_| self.graph.blocks.push(Block::default()))
+    }
+
+    fn start(&mut self, block: BlockId) {
+        self.graph.blocks[block].events = self.graph.events.len()..self.graph.events.len();
+        self.graph.order.push(block);
+        self.graph.end = block;
+    }
+
+    fn start_unreached(&mut self) {
+        let [block] = self.new_blocks();
+        self.start(block);
+    }
+
+    fn edge_to(&mut self, target: BlockId) {
+        self.graph.blocks[self.graph.end].successors.push(target);
+    }
+
+    fn fall_into(&mut self, block: BlockId) {
+        self.edge_to(block);
+        self.start(block);
+    }
+
+    fn choose(&mut self, targets: impl IntoIterator<Item = BlockId>) {
+        let block = &mut self.graph.blocks[self.graph.end];
+        block.successors.extend(targets);
+        block.choices = block.successors.len();
+    }
+
+    fn jump(&mut self, target: Option<BlockId>) {
+        self.graph.blocks[self.graph.end].successors.extend(target);
+        self.start_unreached();
+    }
+
+    fn record(&mut self, event: Event) {
+        self.graph.events.push(event);
+        self.graph.blocks[self.graph.end].events.end = self.graph.events.len();
+    }
+
+    /// `None` for a label of an enclosing function.
+    fn block_of(&self, label: LabelId) -> Option<BlockId> {
+        label.index().checked_sub(self.function.labels.start).map(BlockId::new)
+    }
+
+    fn slot_of(&self, expr: ExprId) -> Option<u8> {
+        let ExprKind::Local(decl) = self.unit[expr].kind else { return None };
+        *self.slots.get(decl.index().checked_sub(self.function.decls.start)?)?
+    }
+}

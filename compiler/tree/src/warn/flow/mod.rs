@@ -1,0 +1,48 @@
+//! Warnings that follow a function's control flow: a missing `return`, variables that are read
+//! before they are set, and constant subscripts outside their arrays.
+
+mod graph;
+mod uninitialized;
+
+use graph::{Event, Graph};
+
+use crate::prelude::*;
+
+impl Parser<'_, '_> {
+    pub(super) fn warn_of_flow(&mut self, id: FunctionId) {
+        use Warning::{ArrayBounds, MaybeUninitialized, ReturnType, Uninitialized};
+        if ![ReturnType, Uninitialized, MaybeUninitialized, ArrayBounds].iter().any(|&it| self.wants(it)) {
+            return;
+        }
+        let graph = Graph::of(&self.unit, &self.symbols, id);
+        let written = uninitialized::written_on_entry(&graph);
+        if !self.unit[id].calls_setjmp {
+            self.warn_of_uninitialized(&graph, &written);
+        }
+        for &block in graph.order.iter().filter(|&&block| written[block].is_some()) {
+            for &event in graph.events(block) {
+                if let Event::Element { array, index } = event {
+                    self.warn_of_bounds(array, index);
+                }
+            }
+        }
+        let function = &self.unit[id];
+        let returns_value = self.body.signature.is_some_and(|it| !self.unit.types.is_void(it.result));
+        if returns_value && written[graph.end].is_some() && !self.symbols[function.symbol].attributes.no_return {
+            warning!(self, ReturnType, self.previous, "control reaches end of non-void function");
+        }
+    }
+
+    fn warn_of_bounds(&mut self, array: ExprId, index: ExprId) {
+        let (ty, span) = (self.ty(array), self.span(array));
+        if let TypeKind::Array { length: Length::Fixed(length @ 2..), .. } = self.unit.types.kind(ty)
+            && let Some(index) = self.unit.int_value(index)
+            && !(0..i128::from(length)).contains(&index)
+            && !self.pp.diagnostics.is_expansion(span)
+            && self.pp.sources.text(Span { start: span.end, end: span.end + 1 }) == b"["
+        {
+            let side = if index < 0 { "below" } else { "above" };
+            warning!(self, ArrayBounds, span, "array subscript {index} is {side} array bounds of {}", self.quote(ty));
+        }
+    }
+}

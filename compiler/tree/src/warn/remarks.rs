@@ -1,0 +1,62 @@
+//! Attributes that change only what is said about a declaration's uses.
+
+use super::format::Format;
+use crate::prelude::*;
+use crate::syntax::attribute::{Attributes, Marks};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Remarks {
+    pub(super) marks: Marks,
+    pub(super) format: Option<Format>,
+    /// Why it is deprecated or unavailable.
+    message: Option<Name>,
+}
+
+impl Parser<'_, '_> {
+    pub fn record_remarks(&mut self, decl: DeclId, attributes: &Attributes) {
+        let Attributes { marks, format, message, .. } = *attributes;
+        let flags = &mut self.unit.decls[decl].flags;
+        flags.set_if(DeclFlags::MAYBE_UNUSED, marks.has(Marks::UNUSED | Marks::USED));
+        if marks.has(Marks::DEPRECATED | Marks::UNAVAILABLE | Marks::MUST_USE) || format.is_some() {
+            *flags |= DeclFlags::HAS_REMARKS;
+            let remarks = self.remarks.entry(decl).or_default();
+            remarks.marks |= marks;
+            remarks.format = format.or(remarks.format);
+            remarks.message = message.or(remarks.message);
+        }
+    }
+
+    pub(super) fn remarks_on(&self, decl: DeclId) -> Remarks {
+        match self.unit[decl].flags.has(DeclFlags::HAS_REMARKS) {
+            true => self.remarks.get(&decl).copied().unwrap_or_default(),
+            false => Remarks::default(),
+        }
+    }
+
+    #[inline]
+    pub fn note_use(&mut self, decl: DeclId, span: Span) {
+        let flags = &mut self.unit.decls[decl].flags;
+        *flags |= DeclFlags::USED;
+        flags.set_if(DeclFlags::EVALUATED, self.unevaluated == 0);
+        if flags.has(DeclFlags::HAS_REMARKS) {
+            self.warn_of_deprecation(decl, span);
+        }
+    }
+
+    #[cold]
+    fn warn_of_deprecation(&mut self, decl: DeclId, span: Span) {
+        let is_deprecated = |decl| self.remarks_on(decl).marks.has(Marks::DEPRECATED);
+        let is_excused = self.body.function.is_some_and(|id| is_deprecated(self.unit[id].decl));
+        let Remarks { marks, message, .. } = self.remarks_on(decl);
+        let reason = || message.map_or(String::new(), |it| format!(": {}", self.name(it)));
+        if marks.has(Marks::UNAVAILABLE) {
+            error!(self, span, "'{}' is unavailable{}", self.decl_name(decl), reason());
+        } else if is_deprecated(decl) && !is_excused {
+            let message = format!("'{}' is deprecated{}", self.decl_name(decl), reason());
+            self.pp.diagnostics.warning(Warning::DeprecatedDeclarations, span, message);
+        } else {
+            return;
+        }
+        self.note(self.unit[decl].span, "declared here");
+    }
+}
