@@ -170,7 +170,8 @@ impl Keyword {
             (is_gnu || standard >= Standard::C23, &[("typeof", Typeof)]),
             (standard >= Standard::C23, C23),
         ];
-        for &(spellings, keyword) in groups.iter().filter(|group| group.0).flat_map(|group| group.1) {
+        for &(spellings, keyword) in groups.iter().filter(|group| group.0).flat_map(|group| group.1)
+        {
             spellings.split_ascii_whitespace().for_each(|spelling| define(spelling, keyword));
         }
     }

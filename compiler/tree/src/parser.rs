@@ -119,9 +119,14 @@ macro_rules! pedwarn {
 impl<'a, 'source> Parser<'a, 'source> {
     pub fn new(pp: &'a mut Preprocessor<'source>) -> Self {
         let mut scopes = Scopes::default();
-        Keyword::for_each(pp.options, |text, keyword| scopes.meet(pp.names.intern(text)).keyword = keyword);
-        let char_kind = if pp.options.unsigned_char { IntKind::CharAsUnsigned } else { IntKind::Char };
-        let depth_budget = u32::try_from(pp.options.limits.nesting).unwrap_or(u32::MAX).saturating_mul(NESTING_COST);
+        Keyword::for_each(pp.options, |text, keyword| {
+            scopes.meet(pp.names.intern(text)).keyword = keyword
+        });
+        let char_kind =
+            if pp.options.unsigned_char { IntKind::CharAsUnsigned } else { IntKind::Char };
+        let depth_budget = u32::try_from(pp.options.limits.nesting)
+            .unwrap_or(u32::MAX)
+            .saturating_mul(NESTING_COST);
         let token = pp.next_token();
         let keyword = token.identifier().map_or(Keyword::None, |name| scopes.meet(name).keyword);
         Parser {
@@ -163,7 +168,8 @@ impl<'a, 'source> Parser<'a, 'source> {
             Some(token) => token,
             None => self.pp.next_token(),
         };
-        self.keyword = self.token.identifier().map_or(Keyword::None, |name| self.scopes.meet(name).keyword);
+        self.keyword =
+            self.token.identifier().map_or(Keyword::None, |name| self.scopes.meet(name).keyword);
         self.previous
     }
 
@@ -223,7 +229,8 @@ impl<'a, 'source> Parser<'a, 'source> {
     fn missing(&mut self, kind: TokenKind) -> Reported {
         use TokenKind::*;
         let what = format!("'{}'", kind.text());
-        let belongs_to_previous = matches!(kind, Semicolon | RightParen | RightBracket | Colon | Comma);
+        let belongs_to_previous =
+            matches!(kind, Semicolon | RightParen | RightBracket | Colon | Comma);
         let after = Span { start: self.previous.end, end: self.previous.end };
         self.expected_at(if belongs_to_previous { after } else { self.token.span }, &what)
     }
@@ -236,10 +243,14 @@ impl<'a, 'source> Parser<'a, 'source> {
     fn expected_at(&mut self, span: Span, what: &str) -> Reported {
         match self.token.kind {
             TokenKind::Eof => error!(self, self.previous, "expected {what} at end of input"),
-            TokenKind::Identifier => error!(self, span, "expected {what} before '{}'", self.token_text()),
+            TokenKind::Identifier => {
+                error!(self, span, "expected {what} before '{}'", self.token_text())
+            }
             TokenKind::Number => error!(self, span, "expected {what} before numeric constant"),
             TokenKind::String => error!(self, span, "expected {what} before string constant"),
-            TokenKind::Character => error!(self, span, "expected {what} before {}", self.token_text()),
+            TokenKind::Character => {
+                error!(self, span, "expected {what} before {}", self.token_text())
+            }
             TokenKind::Pragma => error!(self, span, "expected {what} before '#pragma'"),
             TokenKind::PragmaEnd => error!(self, span, "expected {what} before end of line"),
             kind => error!(self, span, "expected {what} before '{}' token", kind.text()),
@@ -256,7 +267,10 @@ impl<'a, 'source> Parser<'a, 'source> {
     pub fn descend(&mut self, cost: u32) -> Parsed<()> {
         self.depth += cost;
         if self.depth > self.depth_budget {
-            self.pp.diagnostics.fatal(self.token.span, format!("nesting exceeds the limit of {}", self.pp.options.limits.nesting));
+            self.pp.diagnostics.fatal(
+                self.token.span,
+                format!("nesting exceeds the limit of {}", self.pp.options.limits.nesting),
+            );
             return Err(Reported);
         }
         Ok(())

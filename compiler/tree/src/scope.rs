@@ -32,8 +32,6 @@ enum Hidden {
 pub(crate) enum Binding {
     Ordinary(DeclId),
     Tag(Type),
-    /// From `__label__`.
-    Label(LabelId),
 }
 
 #[derive(Default)]
@@ -99,7 +97,7 @@ impl Scopes {
             let binding = match hidden {
                 Hidden::Ordinary { .. } => Binding::Ordinary(now.ordinary?),
                 Hidden::Tag { .. } => Binding::Tag(now.tag?),
-                Hidden::Label(_) => Binding::Label(now.label?),
+                Hidden::Label(_) => return None,
             };
             Some((name, binding))
         })
@@ -117,7 +115,11 @@ impl Scopes {
         let depth = self.depth();
         let it = &mut self.names[name.index()];
         if it.ordinary_depth != depth {
-            let hidden = Hidden::Ordinary { decl: it.ordinary, depth: it.ordinary_depth, is_typedef: it.is_typedef };
+            let hidden = Hidden::Ordinary {
+                decl: it.ordinary,
+                depth: it.ordinary_depth,
+                is_typedef: it.is_typedef,
+            };
             self.log.push((name, hidden));
         }
         (it.ordinary, it.ordinary_depth, it.is_typedef) = (Some(decl), depth, is_typedef);

@@ -38,7 +38,9 @@ impl Unit {
     pub fn int_value(&self, expr: ExprId) -> Option<i128> {
         let expr = &self[expr];
         match expr.kind {
-            ExprKind::Int(value) if value >= 0 || self.types.is_signed(expr.ty) => Some(i128::from(value)),
+            ExprKind::Int(value) if value >= 0 || self.types.is_signed(expr.ty) => {
+                Some(i128::from(value))
+            }
             ExprKind::Int(value) => Some(i128::from(value as u64)),
             ExprKind::WideInt(id) => Some(self[id]),
             _ => None,
@@ -69,14 +71,34 @@ impl Unit {
     pub fn for_each_operand(&self, expr: ExprId, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match self[expr].kind {
-            Error | Int(_) | WideInt(_) | Float(_) | Local(_) | Global(..) | String(_) | LabelAddress(_) => {}
-            Deref(a) | Member(a, _) | Real(a) | Imaginary(a) | AddressOf(a) | Decay(a) | Convert(a) | BitCast(a)
-            | Splat(a) | Unary(_, a) => visit(a),
-            Index(a, b) | Lane(a, b) | Complex(a, b) | Binary(_, a, b) | Compare(_, a, b) | PointerOffset(_, a, b)
-            | PointerDifference(a, b) | And(a, b) | Or(a, b) | Comma(a, b) | Assign(a, b)
+            Error | Int(_) | WideInt(_) | Float(_) | Local(_) | Global(..) | String(_)
+            | LabelAddress(_) => {}
+            Deref(a)
+            | Member(a, _)
+            | Real(a)
+            | Imaginary(a)
+            | AddressOf(a)
+            | Decay(a)
+            | Convert(a)
+            | BitCast(a)
+            | Splat(a)
+            | Unary(_, a) => visit(a),
+            Index(a, b)
+            | Lane(a, b)
+            | Complex(a, b)
+            | Binary(_, a, b)
+            | Compare(_, a, b)
+            | PointerOffset(_, a, b)
+            | PointerDifference(a, b)
+            | And(a, b)
+            | Or(a, b)
+            | Comma(a, b)
+            | Assign(a, b)
             | Modify { target: a, value: b, .. } => [a, b].into_iter().for_each(visit),
             Conditional(a, b, c) => [a, b, c].into_iter().for_each(visit),
-            CompoundLiteral(_, initializer) => self[self[initializer].parts].iter().for_each(|part| visit(part.value)),
+            CompoundLiteral(_, initializer) => {
+                self[self[initializer].parts].iter().for_each(|part| visit(part.value))
+            }
             Call(callee, arguments) => {
                 visit(callee);
                 self[arguments].iter().copied().for_each(visit);

@@ -11,7 +11,9 @@ use crate::prelude::*;
 
 /// A name without the size that may end it, and that size.
 fn split_size(name: &str) -> (&str, Option<IntKind>) {
-    let sized = name.rsplit_once('_').and_then(|(stem, size)| Some((stem, IntKind::of_size(size.parse().ok()?, false)?)));
+    let sized = name
+        .rsplit_once('_')
+        .and_then(|(stem, size)| Some((stem, IntKind::of_size(size.parse().ok()?, false)?)));
     sized.map_or((name, None), |(stem, kind)| (stem, Some(kind)))
 }
 
@@ -20,7 +22,9 @@ fn split_size(name: &str) -> (&str, Option<IntKind>) {
 fn operation(name: &str) -> Option<(BinaryOp, bool, bool)> {
     let (before, after) = match name.strip_prefix("__sync_") {
         Some(rest) => (rest.strip_prefix("fetch_and_"), rest.strip_suffix("_and_fetch")),
-        None => name.strip_prefix("__atomic_").map(|rest| (rest.strip_prefix("fetch_"), rest.strip_suffix("_fetch")))?,
+        None => name
+            .strip_prefix("__atomic_")
+            .map(|rest| (rest.strip_prefix("fetch_"), rest.strip_suffix("_fetch")))?,
     };
     let word = before.or(after)?;
     let op = match word {
@@ -40,26 +44,40 @@ pub(super) fn handler<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
     let (stem, size) = split_size(name);
     Some(match (stem, size.is_some()) {
         ("__atomic_load_n", false) | ("__atomic_load", true) => Generic(2..=2, Parser::load_value),
-        ("__atomic_store_n", false) | ("__atomic_store", true) => Generic(3..=3, Parser::store_value),
-        ("__atomic_exchange_n", false) | ("__atomic_exchange", true) => Generic(3..=3, Parser::exchange_value),
+        ("__atomic_store_n", false) | ("__atomic_store", true) => {
+            Generic(3..=3, Parser::store_value)
+        }
+        ("__atomic_exchange_n", false) | ("__atomic_exchange", true) => {
+            Generic(3..=3, Parser::exchange_value)
+        }
         ("__atomic_compare_exchange_n", false) | ("__atomic_compare_exchange", true) => {
             Generic(6..=6, |parser, call| parser.compare_exchange(true, call))
         }
         ("__atomic_load", _) => Generic(3..=3, Parser::load_object),
         ("__atomic_store", _) => Generic(3..=3, Parser::store_object),
         ("__atomic_exchange", _) => Generic(4..=4, Parser::exchange_object),
-        ("__atomic_compare_exchange", _) => Generic(6..=6, |parser, call| parser.compare_exchange(false, call)),
+        ("__atomic_compare_exchange", _) => {
+            Generic(6..=6, |parser, call| parser.compare_exchange(false, call))
+        }
         ("__atomic_test_and_set", false) => Generic(2..=2, Parser::test_and_set),
         ("__atomic_clear", false) => Generic(2..=2, Parser::clear_flag),
         ("__atomic_thread_fence", false) => Typed("vi", Parser::thread_fence),
         ("__atomic_signal_fence", false) => Lowered("vi", Builtin::CompilerFence),
-        ("__atomic_always_lock_free" | "__atomic_is_lock_free", false) => Generic(2..=2, Parser::is_lock_free),
+        ("__atomic_always_lock_free" | "__atomic_is_lock_free", false) => {
+            Generic(2..=2, Parser::is_lock_free)
+        }
         ("__sync_synchronize", false) => Lowered("v.", Builtin::Fence),
         ("__sync_lock_test_and_set", _) => Generic(2..=ANY, Parser::exchange_value),
         ("__sync_lock_release", _) => Generic(1..=ANY, Parser::release_lock),
-        ("__sync_bool_compare_and_swap", _) => Generic(3..=ANY, |parser, call| parser.compare_and_swap(false, call)),
-        ("__sync_val_compare_and_swap", _) => Generic(3..=ANY, |parser, call| parser.compare_and_swap(true, call)),
-        _ if stem.starts_with("__sync_") => operation(stem).map(|_| Generic(2..=ANY, Parser::read_modify_write))?,
+        ("__sync_bool_compare_and_swap", _) => {
+            Generic(3..=ANY, |parser, call| parser.compare_and_swap(false, call))
+        }
+        ("__sync_val_compare_and_swap", _) => {
+            Generic(3..=ANY, |parser, call| parser.compare_and_swap(true, call))
+        }
+        _ if stem.starts_with("__sync_") => {
+            operation(stem).map(|_| Generic(2..=ANY, Parser::read_modify_write))?
+        }
         _ => operation(stem).map(|_| Generic(3..=3, Parser::read_modify_write))?,
     })
 }
@@ -75,14 +93,18 @@ impl Parser<'_, '_> {
         build: impl FnOnce(&mut Self, ExprId, Type) -> ExprId,
     ) -> ExprId {
         let mut pointer = call.arguments[0];
-        if let (Class::Pointer, (_, Some(kind))) = (self.class(pointer), split_size(self.name(call.name))) {
+        if let (Class::Pointer, (_, Some(kind))) =
+            (self.class(pointer), split_size(self.name(call.name)))
+        {
             let ty = self.unit.types.pointer_to(Type::int(kind));
             pointer = self.convert(pointer, ty);
         }
         let (ty, types) = (self.target_type(pointer), &self.unit.types);
         if takes_values && (types.machine_int(ty).is_none() || !types.is_complete(ty)) {
             return self.bad_argument(call, 0, "a pointer to an integer or to a pointer");
-        } else if types.class(ty) >= Class::Function || types.fixed_size(ty).is_none_or(|size| size == 0) {
+        } else if types.class(ty) >= Class::Function
+            || types.fixed_size(ty).is_none_or(|size| size == 0)
+        {
             return self.bad_argument(call, 0, "a pointer to a complete type of fixed size");
         }
         let result = build(self, pointer, ty);
@@ -94,16 +116,33 @@ impl Parser<'_, '_> {
         let value = call.arguments[index];
         match self.unit.types.machine_int(self.ty(value)) {
             Some(_) => self.convert(value, ty),
-            None => self.convert_for(Purpose::Argument(index + 1, Some(call.name)), value, ty, self.span(value)),
+            None => self.convert_for(
+                Purpose::Argument(index + 1, Some(call.name)),
+                value,
+                ty,
+                self.span(value),
+            ),
         }
     }
 
     /// What a pointer argument points to, as a `ty`. It can be evaluated again after `steps`.
-    fn object_argument(&mut self, call: &Invocation, index: usize, ty: Type, steps: &mut Steps) -> ExprId {
+    fn object_argument(
+        &mut self,
+        call: &Invocation,
+        index: usize,
+        ty: Type,
+        steps: &mut Steps,
+    ) -> ExprId {
         let (argument, types) = (call.arguments[index], &self.unit.types);
         let target = types.pointee(self.ty(argument));
-        if !target.is_some_and(|target| types.size(target) == types.size(ty) || types.is_void(target)) {
-            return self.bad_argument(call, index, "a pointer to an object of the same size as the first's");
+        if !target
+            .is_some_and(|target| types.size(target) == types.size(ty) || types.is_void(target))
+        {
+            return self.bad_argument(
+                call,
+                index,
+                "a pointer to an object of the same size as the first's",
+            );
         }
         let pointer = self.unit.types.pointer_to(ty);
         let pointer = self.convert(argument, pointer);
@@ -141,7 +180,13 @@ impl Parser<'_, '_> {
     }
 
     /// After `steps`, stores `value` through the argument at `index`.
-    fn deliver(&mut self, call: &Invocation, index: usize, value: ExprId, mut steps: Steps) -> ExprId {
+    fn deliver(
+        &mut self,
+        call: &Invocation,
+        index: usize,
+        value: ExprId,
+        mut steps: Steps,
+    ) -> ExprId {
         let target = self.object_argument(call, index, self.ty(value), &mut steps);
         let assignment = self.node(ExprKind::Assign(target, value), self.ty(value), call.span);
         let assignment = self.convert(assignment, Type::VOID);
@@ -159,7 +204,8 @@ impl Parser<'_, '_> {
         self.on_object(call, (false, 2), |parser, pointer, ty| {
             let mut steps = Steps::new();
             let value = parser.object_argument(call, 1, ty, &mut steps);
-            let store = parser.atomic_store(pointer, value, parser.is_sequential(call.arguments[2]));
+            let store =
+                parser.atomic_store(pointer, value, parser.is_sequential(call.arguments[2]));
             parser.sequence(&steps, store)
         })
     }
@@ -211,20 +257,27 @@ impl Parser<'_, '_> {
                 return parser.atomic_add(pointer, op, operand, wants_old);
             }
             parser.atomic_update(pointer, operand, wants_old, |parser, old, operand| {
-                let (new, ones) = (parser.wrapping(op, old, operand), parser.int(-1, ty, call.span));
+                let (new, ones) =
+                    (parser.wrapping(op, old, operand), parser.int(-1, ty, call.span));
                 if inverts { parser.wrapping(BinaryOp::BitXor, new, ones) } else { new }
             })
         })
     }
 
     /// Gives `build` the first argument as a pointer to a byte, and `value` as such a byte.
-    fn on_flag(&mut self, call: &Invocation, value: i128, build: impl FnOnce(&mut Self, ExprId, ExprId) -> ExprId) -> ExprId {
+    fn on_flag(
+        &mut self,
+        call: &Invocation,
+        value: i128,
+        build: impl FnOnce(&mut Self, ExprId, ExprId) -> ExprId,
+    ) -> ExprId {
         if self.class(call.arguments[0]) != Class::Pointer {
             return self.bad_argument(call, 0, "a pointer");
         }
         let byte = Type::int(IntKind::UnsignedChar);
         let ty = self.unit.types.pointer_to(byte);
-        let (pointer, value) = (self.convert(call.arguments[0], ty), self.int(value, byte, call.span));
+        let (pointer, value) =
+            (self.convert(call.arguments[0], ty), self.int(value, byte, call.span));
         let result = build(self, pointer, value);
         self.after_effects(&call.arguments[1..], result)
     }
@@ -238,11 +291,17 @@ impl Parser<'_, '_> {
 
     fn clear_flag(&mut self, call: &Invocation) -> ExprId {
         let is_sequential = self.is_sequential(call.arguments[1]);
-        self.on_flag(call, 0, |parser, pointer, zero| parser.atomic_store(pointer, zero, is_sequential))
+        self.on_flag(call, 0, |parser, pointer, zero| {
+            parser.atomic_store(pointer, zero, is_sequential)
+        })
     }
 
     fn thread_fence(&mut self, call: &Invocation) -> ExprId {
-        let fence = if self.is_sequential(call.arguments[0]) { Builtin::Fence } else { Builtin::CompilerFence };
+        let fence = if self.is_sequential(call.arguments[0]) {
+            Builtin::Fence
+        } else {
+            Builtin::CompilerFence
+        };
         let fence = self.builtin(fence, &[], Type::VOID, call.span);
         self.after_effects(call.arguments, fence)
     }
@@ -252,7 +311,8 @@ impl Parser<'_, '_> {
         let size = self.fold_integer(call.arguments[0]);
         let is_native = matches!(size, Some(1 | 2 | 4 | 8));
         if !is_native && self.name(call.name) == "__atomic_is_lock_free" {
-            let arguments = [(0, Type::SIZE), (1, Type::VOID_POINTER)].map(|(index, ty)| self.value_argument(call, index, ty));
+            let arguments = [(0, Type::SIZE), (1, Type::VOID_POINTER)]
+                .map(|(index, ty)| self.value_argument(call, index, ty));
             return self.support_call("__atomic_is_lock_free", &arguments, Type::BOOL, call.span);
         } else if size.is_none() {
             return self.bad_argument(call, 0, "a constant");

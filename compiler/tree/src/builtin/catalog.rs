@@ -115,7 +115,11 @@ const COMPLEX: Rows = &[
     ("FC", Const, "creal cimag"),
     ("CC", Const, "conj cproj"),
     ("FC", Nothing, "cabs carg"),
-    ("CC", Nothing, "cacos cacosh casin casinh catan catanh ccos ccosh cexp clog csin csinh csqrt ctan ctanh"),
+    (
+        "CC",
+        Nothing,
+        "cacos cacosh casin casinh catan catanh ccos ccosh cexp clog csin csinh csqrt ctan ctanh",
+    ),
     ("CCC", Nothing, "cpow"),
 ];
 
@@ -178,7 +182,10 @@ const HEADERS: [(&str, Rows); 7] = [
 const OTHER_NAMES: [(&str, &str); 9] = [
     ("stddef.h", "NULL size_t ptrdiff_t wchar_t offsetof"),
     ("stdbool.h", "bool true false"),
-    ("stdint.h", "int8_t int16_t int32_t int64_t intptr_t uint8_t uint16_t uint32_t uint64_t uintptr_t SIZE_MAX"),
+    (
+        "stdint.h",
+        "int8_t int16_t int32_t int64_t intptr_t uint8_t uint16_t uint32_t uint64_t uintptr_t SIZE_MAX",
+    ),
     ("stdarg.h", "va_list va_start va_arg va_end"),
     ("stdio.h", "FILE EOF stdin stdout stderr fopen fgets getchar"),
     ("stdlib.h", "EXIT_SUCCESS EXIT_FAILURE atoi rand qsort"),
@@ -226,5 +233,8 @@ pub(super) fn find(name: &str) -> Option<Known> {
 /// The standard header that declares a name.
 pub(super) fn header_of(name: &str) -> Option<&'static str> {
     let listed = OTHER_NAMES.iter().find(|(_, names)| names.split(' ').any(|it| it == name));
-    listed.map(|it| it.0).or(find(name).map(|known| known.header)).filter(|header| !header.is_empty())
+    listed
+        .map(|it| it.0)
+        .or(find(name).map(|known| known.header))
+        .filter(|header| !header.is_empty())
 }

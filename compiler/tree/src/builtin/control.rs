@@ -33,7 +33,12 @@ impl Parser<'_, '_> {
             };
             self.int(value, Type::INT, call.span)
         });
-        self.builtin(Builtin::Prefetch, &[call.arguments[0], is_write, locality], Type::VOID, call.span)
+        self.builtin(
+            Builtin::Prefetch,
+            &[call.arguments[0], is_write, locality],
+            Type::VOID,
+            call.span,
+        )
     }
 
     /// An alignment, if one is given, is in bits.

@@ -26,11 +26,19 @@ impl Parser<'_, '_> {
             let name = self.name(call.name).trim_start_matches("__builtin_").to_owned();
             return self.library_call(&name, call.arguments, call.span);
         };
-        self.float(Float::nan(self.format_of(call.result), payload, is_signalling), call.result, call.span)
+        self.float(
+            Float::nan(self.format_of(call.result), payload, is_signalling),
+            call.result,
+            call.span,
+        )
     }
 
     /// Builds a test that may use its operand, the last argument, more than once.
-    fn classify(&mut self, call: &Invocation, test: impl FnOnce(&mut Self, ExprId) -> ExprId) -> ExprId {
+    fn classify(
+        &mut self,
+        call: &Invocation,
+        test: impl FnOnce(&mut Self, ExprId) -> ExprId,
+    ) -> ExprId {
         let (index, mut steps) = (call.arguments.len() - 1, Steps::new());
         let value = call.arguments[index];
         if self.class(value) != Class::Float {
@@ -43,7 +51,12 @@ impl Parser<'_, '_> {
     }
 
     /// `fabs(value) op limit`
-    fn magnitude_is(&mut self, op: CompareOp, value: ExprId, limit: fn(FloatFormat) -> Float) -> ExprId {
+    fn magnitude_is(
+        &mut self,
+        op: CompareOp,
+        value: ExprId,
+        limit: fn(FloatFormat) -> Float,
+    ) -> ExprId {
         let (ty, span) = (self.value_type(value), self.span(value));
         let magnitude = self.fold_builtin(Builtin::Abs, &[value], ty, span);
         let limit = self.float(limit(self.format_of(ty)), ty, span);
@@ -61,19 +74,24 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn is_finite(&mut self, call: &Invocation) -> ExprId {
-        self.classify(call, |parser, value| parser.magnitude_is(CompareOp::Less, value, Float::infinity))
+        self.classify(call, |parser, value| {
+            parser.magnitude_is(CompareOp::Less, value, Float::infinity)
+        })
     }
 
     pub(super) fn is_normal(&mut self, call: &Invocation) -> ExprId {
         self.classify(call, |parser, value| {
             let is_finite = parser.magnitude_is(CompareOp::Less, value, Float::infinity);
-            let is_large = parser.magnitude_is(CompareOp::GreaterEqual, value, Float::smallest_normal);
+            let is_large =
+                parser.magnitude_is(CompareOp::GreaterEqual, value, Float::smallest_normal);
             parser.logical(false, is_finite, is_large)
         })
     }
 
     pub(super) fn sign_bit(&mut self, call: &Invocation) -> ExprId {
-        self.classify(call, |parser, value| parser.fold_builtin(Builtin::SignBit, &[value], Type::INT, call.span))
+        self.classify(call, |parser, value| {
+            parser.fold_builtin(Builtin::SignBit, &[value], Type::INT, call.span)
+        })
     }
 
     /// -1 or 1 for an infinity, and otherwise 0.
@@ -103,11 +121,16 @@ impl Parser<'_, '_> {
             let tests = [
                 (parser.compare(CompareOp::Unordered, value, value), nan),
                 (parser.magnitude_is(CompareOp::Equal, value, Float::infinity), infinite),
-                (parser.magnitude_is(CompareOp::GreaterEqual, value, Float::smallest_normal), normal),
+                (
+                    parser.magnitude_is(CompareOp::GreaterEqual, value, Float::smallest_normal),
+                    normal,
+                ),
                 (parser.magnitude_is(CompareOp::Equal, value, Float::zero), zero),
             ];
             let last = parser.int(subnormal, Type::INT, call.span);
-            tests.into_iter().rfold(last, |rest, (test, answer)| parser.constant_or(test, answer, rest))
+            tests
+                .into_iter()
+                .rfold(last, |rest, (test, answer)| parser.constant_or(test, answer, rest))
         })
     }
 
@@ -116,16 +139,23 @@ impl Parser<'_, '_> {
         let (left, right, mut steps) = (call.arguments[0], call.arguments[1], Steps::new());
         if self.class(left).max(self.class(right)) != Class::Float {
             let name = self.name(call.name);
-            return invalid!(self, call.span, "non-floating-point arguments in call to function '{name}'");
+            return invalid!(
+                self,
+                call.span,
+                "non-floating-point arguments in call to function '{name}'"
+            );
         }
         let ty = self.common_type(left, right);
         let [left, right] = [left, right].map(|operand| self.convert(operand, ty));
-        if matches!(op, CompareOp::Unordered | CompareOp::LessGreater) || self.is_literal(left) && self.is_literal(right) {
+        if matches!(op, CompareOp::Unordered | CompareOp::LessGreater)
+            || self.is_literal(left) && self.is_literal(right)
+        {
             return self.compare(op, left, right);
         }
         let [left, right] = [left, right].map(|operand| self.keep(&mut steps, operand));
         let is_unordered = self.compare(CompareOp::Unordered, left, right);
-        let (is_ordered, holds) = (self.not(is_unordered, call.span), self.compare(op, left, right));
+        let (is_ordered, holds) =
+            (self.not(is_unordered, call.span), self.compare(op, left, right));
         let result = self.logical(false, is_ordered, holds);
         self.sequence(&steps, result)
     }
@@ -151,32 +181,52 @@ impl Parser<'_, '_> {
                 let ty = self.unit.types.intern(TypeKind::Complex(Type::float(a)));
                 self.node(ExprKind::Complex(real, imaginary), ty, call.span)
             }
-            [Some(_), Some(_)] => invalid!(self, call.span, "'__builtin_complex' operands of different types"),
-            _ => invalid!(self, call.span, "'__builtin_complex' operand not of real binary floating-point type"),
+            [Some(_), Some(_)] => {
+                invalid!(self, call.span, "'__builtin_complex' operands of different types")
+            }
+            _ => invalid!(
+                self,
+                call.span,
+                "'__builtin_complex' operand not of real binary floating-point type"
+            ),
         }
     }
 
     /// `(functions..., arguments...)`: calls the function that suits the arguments best.
     pub(super) fn type_generic_call(&mut self, call: &Invocation) -> ExprId {
         let types = &self.unit.types;
-        let signatures: Vec<Signature> = call.arguments.iter().map_while(|&it| types.signature(self.ty(it))).collect();
+        let signatures: Vec<Signature> =
+            call.arguments.iter().map_while(|&it| types.signature(self.ty(it))).collect();
         let (functions, arguments) = call.arguments.split_at(signatures.len());
-        if functions.len() < 2 || signatures.iter().any(|it| it.parameters.len() != arguments.len()) {
-            return invalid!(self, call.span, "'__builtin_tgmath' needs functions, and arguments that they all take");
+        if functions.len() < 2 || signatures.iter().any(|it| it.parameters.len() != arguments.len())
+        {
+            return invalid!(
+                self,
+                call.span,
+                "'__builtin_tgmath' needs functions, and arguments that they all take"
+            );
         }
         let parameter = |signature: &Signature, index: usize| types[signature.parameters][index];
         let varies = |&index: &usize| {
             let first = parameter(&signatures[0], index);
-            types.class(first).is_arithmetic() && signatures.iter().any(|it| !types.compatible(parameter(it, index), first))
+            types.class(first).is_arithmetic()
+                && signatures.iter().any(|it| !types.compatible(parameter(it, index), first))
         };
         let generic: Vec<usize> = (0..arguments.len()).filter(varies).collect();
-        let real_kind = |ty: Type| types.float_kind(types.element(ty).unwrap_or(ty)).unwrap_or(FloatKind::Double);
+        let real_kind = |ty: Type| {
+            types.float_kind(types.element(ty).unwrap_or(ty)).unwrap_or(FloatKind::Double)
+        };
         let given = || generic.iter().map(|&index| self.ty(arguments[index]));
-        let (wanted, is_complex) = (given().map(real_kind).max(), given().any(|ty| types.class(ty) == Class::Complex));
+        let (wanted, is_complex) =
+            (given().map(real_kind).max(), given().any(|ty| types.class(ty) == Class::Complex));
         let candidates = signatures.iter().zip(functions).filter_map(|(signature, &function)| {
             let ty = parameter(signature, *generic.first()?);
             let takes_complex = types.class(ty) == Class::Complex;
-            (Some(real_kind(ty)) >= wanted && takes_complex >= is_complex).then_some((takes_complex, real_kind(ty), function))
+            (Some(real_kind(ty)) >= wanted && takes_complex >= is_complex).then_some((
+                takes_complex,
+                real_kind(ty),
+                function,
+            ))
         });
         let Some((.., function)) = candidates.min() else {
             return invalid!(self, call.span, "no matching function for type-generic call");

@@ -6,11 +6,20 @@ use crate::prelude::*;
 
 impl Parser<'_, '_> {
     /// A node for the built-in function, or its value if the arguments are literals.
-    pub(super) fn fold_builtin(&mut self, builtin: Builtin, arguments: &[ExprId], ty: Type, span: Span) -> ExprId {
-        let [first, second] = [0, 1].map(|index| arguments.get(index).and_then(|&it| self.literal(it)));
+    pub(super) fn fold_builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[ExprId],
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        let [first, second] =
+            [0, 1].map(|index| arguments.get(index).and_then(|&it| self.literal(it)));
         let value = match (builtin, first, second) {
             (Builtin::Abs, Some(Scalar::Float(value)), _) => Some(Scalar::Float(value.abs())),
-            (Builtin::SignBit, Some(Scalar::Float(value)), _) => Some(Scalar::Int(value.is_negative().into())),
+            (Builtin::SignBit, Some(Scalar::Float(value)), _) => {
+                Some(Scalar::Int(value.is_negative().into()))
+            }
             (Builtin::CopySign, Some(Scalar::Float(value)), Some(Scalar::Float(sign))) => {
                 Some(Scalar::Float(if sign.is_negative() { -value.abs() } else { value.abs() }))
             }
@@ -44,7 +53,11 @@ impl Parser<'_, '_> {
         let test = match self.exact_result(call) {
             Some(exact) if width < 128 => {
                 let high_bits = exact >> (width - u32::from(kind.is_signed()));
-                self.int((high_bits != 0 && !(kind.is_signed() && high_bits == -1)).into(), Type::BOOL, call.span)
+                self.int(
+                    (high_bits != 0 && !(kind.is_signed() && high_bits == -1)).into(),
+                    Type::BOOL,
+                    call.span,
+                )
             }
             _ => self.overflows_width(call, ty, kind.bits() - width),
         };
@@ -81,7 +94,10 @@ impl Parser<'_, '_> {
     }
 
     fn exact_result(&self, call: &Invocation) -> Option<i128> {
-        let constant = |it: ExprId| self.fold_integer(it).filter(|&value| value >= 0 || self.unit.types.is_signed(self.ty(it)));
+        let constant = |it: ExprId| {
+            self.fold_integer(it)
+                .filter(|&value| value >= 0 || self.unit.types.is_signed(self.ty(it)))
+        };
         let (a, b) = (constant(call.arguments[0])?, constant(call.arguments[1])?);
         match self.checked_operator(call) {
             Builtin::AddOverflow => a.checked_add(b),
@@ -91,7 +107,9 @@ impl Parser<'_, '_> {
     }
 
     fn overflow_test(&mut self, call: &Invocation, pointer: ExprId) -> ExprId {
-        if let Some(index) = (0..2).find(|&index| self.class(call.arguments[index]) != Class::Integer) {
+        if let Some(index) =
+            (0..2).find(|&index| self.class(call.arguments[index]) != Class::Integer)
+        {
             return self.bad_argument(call, index, "an integer");
         }
         let arguments = [call.arguments[0], call.arguments[1], pointer];

@@ -80,16 +80,20 @@ impl<'a, 'source> Parser<'a, 'source> {
             Handler::Typed(letters, _) | Handler::Lowered(letters, _) => {
                 let ty = self.signature_type(letters, float);
                 let signature = self.unit.types.signature(ty);
-                signature.filter(|&it| self.pass_arguments(it, Some(name), arguments, span)).map(|it| it.result)
+                signature
+                    .filter(|&it| self.pass_arguments(it, Some(name), arguments, span))
+                    .map(|it| it.result)
             }
             Handler::Generic(count, _) => {
                 arguments.iter_mut().for_each(|argument| *argument = self.value(*argument));
-                let is_valid = self.check_argument_count(Some(name), arguments.len(), count.clone(), span);
+                let is_valid =
+                    self.check_argument_count(Some(name), arguments.len(), count.clone(), span);
                 is_valid.then_some(Type::ERROR)
             }
             Handler::Syntax(_) => None,
         };
-        let Some(result) = result.filter(|_| !arguments.iter().any(|&it| self.lacks_value(it))) else {
+        let Some(result) = result.filter(|_| !arguments.iter().any(|&it| self.lacks_value(it)))
+        else {
             return self.error_expr(span);
         };
         let call = Invocation { name, arguments, result, span };
@@ -110,10 +114,19 @@ impl<'a, 'source> Parser<'a, 'source> {
     }
 
     /// The value of an argument that must be a constant within `range`; `None` after an error.
-    pub(super) fn constant_argument(&mut self, call: &Invocation, index: usize, range: RangeInclusive<i128>) -> Option<i128> {
+    pub(super) fn constant_argument(
+        &mut self,
+        call: &Invocation,
+        index: usize,
+        range: RangeInclusive<i128>,
+    ) -> Option<i128> {
         let value = self.fold_integer(call.arguments[index]).filter(|value| range.contains(value));
         if value.is_none() {
-            self.bad_argument(call, index, &format!("a constant from {} to {}", range.start(), range.end()));
+            self.bad_argument(
+                call,
+                index,
+                &format!("a constant from {} to {}", range.start(), range.end()),
+            );
         }
         value
     }

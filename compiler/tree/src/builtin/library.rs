@@ -20,7 +20,11 @@ impl Parser<'_, '_> {
         self.unit.types.function(types[0], &types[1..], letters.ends_with('.'), true)
     }
 
-    fn lettered_type(&mut self, letters: &mut impl Iterator<Item = u8>, float: FloatKind) -> Option<Type> {
+    fn lettered_type(
+        &mut self,
+        letters: &mut impl Iterator<Item = u8>,
+        float: FloatKind,
+    ) -> Option<Type> {
         let pointee = match letters.next()? {
             b'b' => return Some(Type::BOOL),
             b'h' => return Some(Type::int(IntKind::UnsignedShort)),
@@ -53,15 +57,18 @@ impl Parser<'_, '_> {
     /// What is known of a function, if the options let its plain name mean the library's.
     fn known_function(&self, name: Name) -> Option<Known> {
         let (options, name) = (self.pp.options, self.name(name));
-        let is_disabled = options.no_builtin || options.disabled_builtins.iter().any(|it| it == name);
-        let is_reserved = |known: &Known| !options.strict || !known.header.is_empty() || name.starts_with('_');
+        let is_disabled =
+            options.no_builtin || options.disabled_builtins.iter().any(|it| it == name);
+        let is_reserved =
+            |known: &Known| !options.strict || !known.header.is_empty() || name.starts_with('_');
         catalog::find(name).filter(|known| !is_disabled && is_reserved(known))
     }
 
     /// The type that an implicit declaration gets. Only where `int f()` would do is it that.
     pub fn library_type(&mut self, name: Name) -> Option<Type> {
         let known = self.known_function(name)?;
-        let fits_int_function = known.signature.starts_with('i') && !known.signature.contains(['.', 'F']);
+        let fits_int_function =
+            known.signature.starts_with('i') && !known.signature.contains(['.', 'F']);
         (!fits_int_function).then(|| self.signature_type(known.signature, known.float))
     }
 
@@ -75,7 +82,10 @@ impl Parser<'_, '_> {
         if matches!(plain, "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext") {
             self.symbols[symbol].attributes.returns_twice = true;
         }
-        let Some(known) = self.known_function(name).filter(|_| !flags.has(DeclFlags::DEFINED)) else { return };
+        let Some(known) = self.known_function(name).filter(|_| !flags.has(DeclFlags::DEFINED))
+        else {
+            return;
+        };
         let expected = self.signature_type(known.signature, known.float);
         if self.passes_alike(ty, expected) {
             trust(&mut self.symbols[symbol], known.promise);
@@ -87,12 +97,16 @@ impl Parser<'_, '_> {
     /// Whether calls through the two function types are made in the same way.
     fn passes_alike(&self, declared: Type, expected: Type) -> bool {
         let types = &self.unit.types;
-        let Some((declared, expected)) = types.signature(declared).zip(types.signature(expected)) else { return false };
+        let Some((declared, expected)) = types.signature(declared).zip(types.signature(expected))
+        else {
+            return false;
+        };
         let shape = |&ty: &Type| (types.class(ty), types.fixed_size(ty));
         let parameters = |it: Signature| types[it.parameters].iter().map(shape);
         shape(&declared.result) == shape(&expected.result)
             && (!declared.has_prototype
-                || declared.is_variadic == expected.is_variadic && parameters(declared).eq(parameters(expected)))
+                || declared.is_variadic == expected.is_variadic
+                    && parameters(declared).eq(parameters(expected)))
     }
 
     /// The function that `__builtin_NAME` means, whatever the unit has declared.
@@ -111,11 +125,17 @@ impl Parser<'_, '_> {
     /// If it `is_shared`, declarations of the name have the same symbol.
     fn symbol_for_library(&mut self, name: Name, is_shared: bool) -> SymbolId {
         let declared = self.scopes.get(name).linked.and_then(|decl| match self.unit[decl].kind {
-            DeclKind::Function(symbol) if self.symbols[symbol].linkage != Linkage::Internal => Some(symbol),
+            DeclKind::Function(symbol) if self.symbols[symbol].linkage != Linkage::Internal => {
+                Some(symbol)
+            }
             _ => None,
         });
         let symbol = match (self.linker.library.get(&name), declared) {
-            _ if !is_shared => self.symbols.add(Symbol::new(self.name(name).into(), SymbolKind::Function, Linkage::External)),
+            _ if !is_shared => self.symbols.add(Symbol::new(
+                self.name(name).into(),
+                SymbolKind::Function,
+                Linkage::External,
+            )),
             (Some(&symbol), _) | (None, Some(symbol)) => return symbol,
             (None, None) => {
                 let symbol = self.external_function(name);
@@ -135,12 +155,23 @@ impl Parser<'_, '_> {
     }
 
     /// Calls a function of the run-time support, which takes the arguments as they are.
-    pub fn support_call(&mut self, name: &str, arguments: &[ExprId], result: Type, span: Span) -> ExprId {
-        let parameters: SmallVec<[Type; 6]> = arguments.iter().map(|&it| self.value_type(it)).collect();
-        let (name, ty) = (self.intern(name), self.unit.types.function(result, &parameters, false, true));
+    pub fn support_call(
+        &mut self,
+        name: &str,
+        arguments: &[ExprId],
+        result: Type,
+        span: Span,
+    ) -> ExprId {
+        let parameters: SmallVec<[Type; 6]> =
+            arguments.iter().map(|&it| self.value_type(it)).collect();
+        let (name, ty) =
+            (self.intern(name), self.unit.types.function(result, &parameters, false, true));
         let symbol = self.symbol_for_library(name, true);
         self.references.push(Reference { symbol, span, is_call: true });
-        let (callee, arguments) = (self.node(ExprKind::Global(symbol, None), ty, span), self.unit.expr_lists.add(arguments));
+        let (callee, arguments) = (
+            self.node(ExprKind::Global(symbol, None), ty, span),
+            self.unit.expr_lists.add(arguments),
+        );
         self.node(ExprKind::Call(callee, arguments), result, span)
     }
 
@@ -148,7 +179,12 @@ impl Parser<'_, '_> {
     pub fn suggest_header(&mut self, name: Name, span: Span) {
         if let Some(header) = catalog::header_of(self.name(name)) {
             let name = self.name(name);
-            self.note(span, format!("'{name}' is declared in header '<{header}>'; did you forget to include it?"));
+            self.note(
+                span,
+                format!(
+                    "'{name}' is declared in header '<{header}>'; did you forget to include it?"
+                ),
+            );
         }
     }
 }

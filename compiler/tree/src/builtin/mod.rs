@@ -103,8 +103,24 @@ impl Builtin {
         use Builtin::*;
         !matches!(
             self,
-            Expect | IsConstant | ObjectSize | VaArgPackLength | FrameAddress | ReturnAddress | CountLeadingZeros | CountTrailingZeros
-                | CountRedundantSignBits | FindFirstSet | PopulationCount | Parity | ByteSwap | Abs | CopySign | SignBit | Shuffle | ConvertVector
+            Expect
+                | IsConstant
+                | ObjectSize
+                | VaArgPackLength
+                | FrameAddress
+                | ReturnAddress
+                | CountLeadingZeros
+                | CountTrailingZeros
+                | CountRedundantSignBits
+                | FindFirstSet
+                | PopulationCount
+                | Parity
+                | ByteSwap
+                | Abs
+                | CopySign
+                | SignBit
+                | Shuffle
+                | ConvertVector
         )
     }
 }

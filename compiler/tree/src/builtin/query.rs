@@ -14,7 +14,10 @@ struct Room {
 
 impl Room {
     fn after(self, bytes: i128) -> Room {
-        Room { in_object: self.in_object.saturating_sub(bytes), in_member: self.in_member.saturating_sub(bytes) }
+        Room {
+            in_object: self.in_object.saturating_sub(bytes),
+            in_member: self.in_member.saturating_sub(bytes),
+        }
     }
 }
 
@@ -33,7 +36,9 @@ impl Parser<'_, '_> {
                 let (bracket, index) = (self.advance(), self.expression()?);
                 self.expect(T::RightBracket)?;
                 object = match self.class(object) {
-                    Class::Pointer => invalid!(self, start, "cannot apply 'offsetof' to a non constant address"),
+                    Class::Pointer => {
+                        invalid!(self, start, "cannot apply 'offsetof' to a non constant address")
+                    }
                     _ => self.subscript(object, index, bracket),
                 };
             }
@@ -45,7 +50,9 @@ impl Parser<'_, '_> {
         }
         let address = self.address_of(object, start);
         let offset = self.convert(address, Type::SIZE);
-        let offset = self.fold_integer(offset).map_or(offset, |it| self.int(it, Type::SIZE, self.since(start)));
+        let offset = self
+            .fold_integer(offset)
+            .map_or(offset, |it| self.int(it, Type::SIZE, self.since(start)));
         Ok(self.after_sizes(sizes, offset))
     }
 
@@ -69,7 +76,9 @@ impl Parser<'_, '_> {
 
     /// Whether a question that the parser cannot answer is worth leaving to the optimiser.
     fn may_learn_more(&self, operand: ExprId) -> bool {
-        self.pp.options.level > Level::O0 && self.body.function.is_some() && !self.has_side_effects(operand)
+        self.pp.options.level > Level::O0
+            && self.body.function.is_some()
+            && !self.has_side_effects(operand)
     }
 
     pub(super) fn is_constant(&mut self, start: Span) -> Parsed<ExprId> {
@@ -103,15 +112,29 @@ impl Parser<'_, '_> {
 
     pub(super) fn object_size(&mut self, call: &Invocation) -> ExprId {
         let pointer = call.arguments[0];
-        let Some(kind) = self.constant_argument(call, 1, 0..=3) else { return self.error_expr(call.span) };
+        let Some(kind) = self.constant_argument(call, 1, 0..=3) else {
+            return self.error_expr(call.span);
+        };
         let size = match self.room_at(pointer) {
             Some(room) if room.in_member < 0 && kind & 1 == 1 || room.in_object < 0 => 0,
-            Some(room) => if kind & 1 == 1 { room.in_member } else { room.in_object },
+            Some(room) => {
+                if kind & 1 == 1 {
+                    room.in_member
+                } else {
+                    room.in_object
+                }
+            }
             None if self.may_learn_more(pointer) => {
                 let kind = self.int(kind, Type::INT, call.span);
                 return self.builtin(Builtin::ObjectSize, &[pointer, kind], Type::SIZE, call.span);
             }
-            None => if kind < 2 { -1 } else { 0 },
+            None => {
+                if kind < 2 {
+                    -1
+                } else {
+                    0
+                }
+            }
         };
         self.int(size, Type::SIZE, call.span)
     }
@@ -134,10 +157,13 @@ impl Parser<'_, '_> {
     fn room_in(&self, object: ExprId) -> Option<Room> {
         let size = i128::from(self.unit.types.fixed_size(self.ty(object))?);
         match self.unit[object].kind {
-            ExprKind::Local(_) | ExprKind::Global(..) | ExprKind::String(_) => Some(Room { in_object: size, in_member: size }),
+            ExprKind::Local(_) | ExprKind::Global(..) | ExprKind::String(_) => {
+                Some(Room { in_object: size, in_member: size })
+            }
             ExprKind::Index(pointer, index) => self.room_past(pointer, index),
             ExprKind::Member(record, field) => {
-                let in_object = self.room_in(record)?.in_object - i128::from(self.unit[field].offset);
+                let in_object =
+                    self.room_in(record)?.in_object - i128::from(self.unit[field].offset);
                 Some(Room { in_object, in_member: size.min(in_object) })
             }
             _ => None,

@@ -45,7 +45,9 @@ fn general<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
         "va_copy" => Lowered("vaa", Builtin::VaCopy),
         "va_end" => Typed("va", Parser::only_effects),
         "va_arg_pack" => Typed("i", |parser, call| parser.argument_pack(Builtin::VaArgPack, call)),
-        "va_arg_pack_len" => Typed("i", |parser, call| parser.argument_pack(Builtin::VaArgPackLength, call)),
+        "va_arg_pack_len" => {
+            Typed("i", |parser, call| parser.argument_pack(Builtin::VaArgPackLength, call))
+        }
 
         "expect" => Typed("lll", Parser::expectation),
         "expect_with_probability" => Typed("llld", Parser::expectation),
@@ -58,8 +60,12 @@ fn general<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
         "alloca" => Typed("pz", Parser::alloca),
         "alloca_with_align" => Typed("pzz", Parser::alloca),
         "alloca_with_align_and_max" => Typed("pzzz", Parser::alloca),
-        "frame_address" => Typed("pu", |parser, call| parser.frame_query(Builtin::FrameAddress, call)),
-        "return_address" => Typed("pu", |parser, call| parser.frame_query(Builtin::ReturnAddress, call)),
+        "frame_address" => {
+            Typed("pu", |parser, call| parser.frame_query(Builtin::FrameAddress, call))
+        }
+        "return_address" => {
+            Typed("pu", |parser, call| parser.frame_query(Builtin::ReturnAddress, call))
+        }
         "setjmp" => Typed("ip", Parser::set_jump),
         "longjmp" => Typed("vpi", Parser::long_jump),
 
@@ -126,10 +132,14 @@ fn classification<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
         "signbit" => Generic(1..=1, Parser::sign_bit),
         "fpclassify" => Generic(6..=6, Parser::float_class),
         "isgreater" => Generic(2..=2, |parser, call| parser.quiet_comparison(Greater, call)),
-        "isgreaterequal" => Generic(2..=2, |parser, call| parser.quiet_comparison(GreaterEqual, call)),
+        "isgreaterequal" => {
+            Generic(2..=2, |parser, call| parser.quiet_comparison(GreaterEqual, call))
+        }
         "isless" => Generic(2..=2, |parser, call| parser.quiet_comparison(Less, call)),
         "islessequal" => Generic(2..=2, |parser, call| parser.quiet_comparison(LessEqual, call)),
-        "islessgreater" => Generic(2..=2, |parser, call| parser.quiet_comparison(LessGreater, call)),
+        "islessgreater" => {
+            Generic(2..=2, |parser, call| parser.quiet_comparison(LessGreater, call))
+        }
         "isunordered" => Generic(2..=2, |parser, call| parser.quiet_comparison(Unordered, call)),
         "complex" => Generic(2..=2, Parser::complex_from_parts),
         "tgmath" => Generic(3..=usize::MAX, Parser::type_generic_call),
@@ -152,7 +162,9 @@ fn family<'a, 'source>(stem: &str) -> Option<Handler<'a, 'source>> {
         "powi" => Typed("FFi", Parser::integer_power),
         "creal" => Typed("FC", |parser, call| parser.part_of_complex(true, call)),
         "cimag" => Typed("FC", |parser, call| parser.part_of_complex(false, call)),
-        "conj" => Typed("CC", |parser, call| parser.unary(Some(UnaryOp::Complement), call.arguments[0], call.span)),
+        "conj" => Typed("CC", |parser, call| {
+            parser.unary(Some(UnaryOp::Complement), call.arguments[0], call.span)
+        }),
         _ => return None,
     })
 }

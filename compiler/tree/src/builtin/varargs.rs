@@ -6,7 +6,9 @@ use crate::prelude::*;
 impl Parser<'_, '_> {
     fn is_va_list(&self, value: ExprId) -> bool {
         let types = &self.unit.types;
-        types.pointee(self.ty(value)).is_some_and(|it| types.compatible_unqualified(it, self.va_list_tag))
+        types
+            .pointee(self.ty(value))
+            .is_some_and(|it| types.compatible_unqualified(it, self.va_list_tag))
     }
 
     fn is_in_variadic_function(&self) -> bool {
@@ -22,7 +24,12 @@ impl Parser<'_, '_> {
         }
         let expected = self.body.function.and_then(|id| self.unit[id].parameters.last().copied());
         if self.unit.named(last) != expected && self.unit.int_value(last) != Some(0) {
-            warning!(self, Varargs, call.span, "second parameter of 'va_start' not last named argument");
+            warning!(
+                self,
+                Varargs,
+                call.span,
+                "second parameter of 'va_start' not last named argument"
+            );
         }
         self.builtin(Builtin::VaStart, &[list], Type::VOID, call.span)
     }
@@ -39,11 +46,28 @@ impl Parser<'_, '_> {
         } else if !self.is_va_list(list) {
             return Ok(invalid!(self, start, "first argument to 'va_arg' not of type 'va_list'"));
         } else if self.class_of(ty) == Class::Function {
-            return Ok(invalid!(self, at, "second argument to 'va_arg' is a function type {}", self.quote(ty)));
+            return Ok(invalid!(
+                self,
+                at,
+                "second argument to 'va_arg' is a function type {}",
+                self.quote(ty)
+            ));
         } else if !self.unit.types.is_complete(ty) {
-            return Ok(invalid!(self, at, "second argument to 'va_arg' is of incomplete type {}", self.quote(ty)));
+            return Ok(invalid!(
+                self,
+                at,
+                "second argument to 'va_arg' is of incomplete type {}",
+                self.quote(ty)
+            ));
         } else if passed != ty {
-            warning!(self, Always, at, "{} is promoted to {} when passed through '...'", self.quote(ty), self.quote(passed));
+            warning!(
+                self,
+                Always,
+                at,
+                "{} is promoted to {} when passed through '...'",
+                self.quote(ty),
+                self.quote(passed)
+            );
         }
         let argument = self.builtin(Builtin::VaArg, &[list], passed, span);
         let argument = self.convert(argument, ty);

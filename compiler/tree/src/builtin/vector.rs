@@ -10,13 +10,20 @@ impl Parser<'_, '_> {
     pub(super) fn shuffle(&mut self, call: &Invocation) -> ExprId {
         let (ty, last) = (self.value_type(call.arguments[0]), call.arguments.len() - 1);
         let (types, mask) = (&self.unit.types, self.ty(call.arguments[last]));
-        let has_integers = types.element(mask).is_some_and(|lane| types.class(lane) == Class::Integer);
+        let has_integers =
+            types.element(mask).is_some_and(|lane| types.class(lane) == Class::Integer);
         if types.class(ty) != Class::Vector {
             self.bad_argument(call, 0, "a vector")
         } else if !types.compatible_unqualified(ty, self.ty(call.arguments[last - 1])) {
             self.bad_argument(call, 1, "a vector of the same type as the first")
-        } else if !has_integers || (types.lanes(mask), types.size(mask)) != (types.lanes(ty), types.size(ty)) {
-            self.bad_argument(call, last, "a vector of integers, alike in size and number to the lanes that it picks")
+        } else if !has_integers
+            || (types.lanes(mask), types.size(mask)) != (types.lanes(ty), types.size(ty))
+        {
+            self.bad_argument(
+                call,
+                last,
+                "a vector of integers, alike in size and number to the lanes that it picks",
+            )
         } else {
             self.builtin(Builtin::Shuffle, call.arguments, ty, call.span)
         }
@@ -26,24 +33,37 @@ impl Parser<'_, '_> {
     pub(super) fn shuffle_by_constants(&mut self, call: &Invocation) -> ExprId {
         let (a, b, count) = (call.arguments[0], call.arguments[1], call.arguments.len() - 2);
         let (element, total) = match [a, b].map(|it| self.unit.types.kind(self.ty(it))) {
-            [TypeKind::Vector { element, lanes: m }, TypeKind::Vector { element: other, lanes: n }] if element == other => {
-                (element, m + n)
+            [
+                TypeKind::Vector { element, lanes: m },
+                TypeKind::Vector { element: other, lanes: n },
+            ] if element == other => (element, m + n),
+            [TypeKind::Vector { .. }, _] => {
+                return self.bad_argument(call, 1, "a vector with the lane type of the first");
             }
-            [TypeKind::Vector { .. }, _] => return self.bad_argument(call, 1, "a vector with the lane type of the first"),
             _ => return self.bad_argument(call, 0, "a vector"),
         };
         if !count.is_power_of_two() {
-            return invalid!(self, call.span, "'__builtin_shufflevector' must specify a result with a power of two number of elements");
+            return invalid!(
+                self,
+                call.span,
+                "'__builtin_shufflevector' must specify a result with a power of two number of elements"
+            );
         }
         let vector_of = |element| TypeKind::Vector { element, lanes: count as u32 };
-        let [ty, mask_type] = [element, Type::INT].map(|element| self.unit.types.intern(vector_of(element)));
+        let [ty, mask_type] =
+            [element, Type::INT].map(|element| self.unit.types.intern(vector_of(element)));
         let mut contents = Contents::new(mask_type, false);
         for lane in 0..count {
             let index = self.constant_argument(call, lane + 2, -1..=i128::from(total) - 1);
             let index = self.int(index.unwrap_or(0).max(0), Type::INT, call.span);
-            self.store(&mut contents, Subobject { ty: Type::INT, offset: 4 * lane as u64, bits: None }, index);
+            self.store(
+                &mut contents,
+                Subobject { ty: Type::INT, offset: 4 * lane as u64, bits: None },
+                index,
+            );
         }
-        let (local, parts) = (self.temporary(mask_type, call.span), self.finish_parts(contents, mask_type));
+        let (local, parts) =
+            (self.temporary(mask_type, call.span), self.finish_parts(contents, mask_type));
         let mask = self.node(ExprKind::CompoundLiteral(local, parts), mask_type, call.span);
         self.builtin(Builtin::Shuffle, &[a, b, mask], ty, call.span)
     }
@@ -56,8 +76,14 @@ impl Parser<'_, '_> {
         let (ty, types) = (self.unit.types.unqualified(ty), &self.unit.types);
         Ok(match (types.lanes(self.ty(value)), types.lanes(ty)) {
             _ if self.is_error(value) || ty == Type::ERROR => self.error_expr(start),
-            (Some(from), Some(to)) if from == to => self.builtin(Builtin::ConvertVector, &[value], ty, self.since(start)),
-            _ => invalid!(self, start, "'__builtin_convertvector' needs two vector types with the same number of lanes"),
+            (Some(from), Some(to)) if from == to => {
+                self.builtin(Builtin::ConvertVector, &[value], ty, self.since(start))
+            }
+            _ => invalid!(
+                self,
+                start,
+                "'__builtin_convertvector' needs two vector types with the same number of lanes"
+            ),
         })
     }
 }

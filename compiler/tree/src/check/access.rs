@@ -7,7 +7,9 @@ impl Parser<'_, '_> {
     #[inline]
     pub fn whole_object(&self, mut expr: ExprId) -> ExprId {
         use ExprKind::*;
-        while let Member(whole, _) | Lane(whole, _) | Real(whole) | Imaginary(whole) = self.unit[expr].kind {
+        while let Member(whole, _) | Lane(whole, _) | Real(whole) | Imaginary(whole) =
+            self.unit[expr].kind
+        {
             expr = whole;
         }
         expr
@@ -18,12 +20,19 @@ impl Parser<'_, '_> {
     pub fn is_lvalue(&self, expr: ExprId) -> bool {
         use ExprKind::*;
         let whole = self.unit[self.whole_object(expr)].kind;
-        matches!(whole, Local(_) | Global(..) | String(_) | Deref(_) | Index(..) | CompoundLiteral(..))
+        matches!(
+            whole,
+            Local(_) | Global(..) | String(_) | Deref(_) | Index(..) | CompoundLiteral(..)
+        )
     }
 
     #[inline]
     pub fn bit_field(&self, expr: ExprId) -> Option<BitField> {
-        if let ExprKind::Member(_, field) = self.unit[expr].kind { self.unit[field].bits } else { None }
+        if let ExprKind::Member(_, field) = self.unit[expr].kind {
+            self.unit[field].bits
+        } else {
+            None
+        }
     }
 
     pub fn mark_address_taken(&mut self, lvalue: ExprId, span: Span) {
@@ -56,7 +65,9 @@ impl Parser<'_, '_> {
     pub fn dereference(&mut self, operand: ExprId, span: Span) -> ExprId {
         let pointer = self.value(operand);
         match (self.unit.types.pointee(self.ty(pointer)), self.unit[pointer].kind) {
-            (_, ExprKind::AddressOf(function)) if self.class(function) == Class::Function => function,
+            (_, ExprKind::AddressOf(function)) if self.class(function) == Class::Function => {
+                function
+            }
             (Some(pointee), _) => self.node(ExprKind::Deref(pointer), pointee, span),
             _ if self.is_error(pointer) => pointer,
             _ => {
@@ -67,7 +78,13 @@ impl Parser<'_, '_> {
     }
 
     /// `operand.name` or `operand->name`; the operator is `at`.
-    pub fn member_access(&mut self, operand: ExprId, name: Name, is_arrow: bool, at: Span) -> ExprId {
+    pub fn member_access(
+        &mut self,
+        operand: ExprId,
+        name: Name,
+        is_arrow: bool,
+        at: Span,
+    ) -> ExprId {
         let span = self.since(self.span(operand));
         let mut object = operand;
         if is_arrow {
@@ -109,7 +126,11 @@ impl Parser<'_, '_> {
                 let text = String::from_utf8_lossy(self.pp.sources.text(self.span(object)));
                 invalid!(self, at, "'{text}' is a pointer; did you mean to use '->'?")
             }
-            None => invalid!(self, at, "request for member '{name}' in something not a structure or union"),
+            None => invalid!(
+                self,
+                at,
+                "request for member '{name}' in something not a structure or union"
+            ),
         }
     }
 
@@ -121,7 +142,13 @@ impl Parser<'_, '_> {
             (Class::Error, _) | (_, Class::Error) => return self.error_expr(span),
             (class, _) if is_base(class) || class == Class::Vector => (left, right),
             (_, class) if is_base(class) => (right, left),
-            _ => return invalid!(self, at, "subscripted value is neither array nor pointer nor vector"),
+            _ => {
+                return invalid!(
+                    self,
+                    at,
+                    "subscripted value is neither array nor pointer nor vector"
+                );
+            }
         };
         let index = self.value(index);
         if self.class(index) != Class::Integer {
@@ -130,7 +157,9 @@ impl Parser<'_, '_> {
         self.warn_of_subscript(index);
         let index = self.convert(index, Type::LONG);
         let pointer = match self.unit.types.kind(self.ty(base)) {
-            TypeKind::Vector { element, .. } => return self.part(ExprKind::Lane(base, index), base, element, span),
+            TypeKind::Vector { element, .. } => {
+                return self.part(ExprKind::Lane(base, index), base, element, span);
+            }
             // Subscripting lets no address escape, so it may be applied to a `register` array.
             TypeKind::Array { .. } => self.decayed(base),
             _ => self.value(base),
@@ -146,7 +175,8 @@ impl Parser<'_, '_> {
 
     /// A lane of a vector or a part of a complex number, qualified as the whole is.
     fn part(&mut self, kind: ExprKind, whole: ExprId, ty: Type, span: Span) -> ExprId {
-        let ty = self.unit.types.qualified(ty, self.ty(whole).qualifiers().without(Qualifiers::ATOMIC));
+        let ty =
+            self.unit.types.qualified(ty, self.ty(whole).qualifiers().without(Qualifiers::ATOMIC));
         self.node(kind, ty, span)
     }
 
@@ -157,7 +187,12 @@ impl Parser<'_, '_> {
             TypeKind::Complex(part) => self.part(kind, operand, part, span),
             TypeKind::Error => operand,
             _ if !self.class(operand).is_real() => {
-                invalid!(self, span, "wrong type argument to {}", if is_real { "__real" } else { "__imag" })
+                invalid!(
+                    self,
+                    span,
+                    "wrong type argument to {}",
+                    if is_real { "__real" } else { "__imag" }
+                )
             }
             _ if is_real => operand,
             _ => {

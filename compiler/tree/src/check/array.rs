@@ -13,7 +13,13 @@ use crate::syntax::declarator::Brackets;
 pub(crate) const MAX_SIZE: u128 = i64::MAX as u128;
 
 impl Parser<'_, '_> {
-    pub fn array_type(&mut self, element: Type, brackets: Brackets, name: Option<Name>, span: Span) -> Type {
+    pub fn array_type(
+        &mut self,
+        element: Type,
+        brackets: Brackets,
+        name: Option<Name>,
+        span: Span,
+    ) -> Type {
         let Some(element_size) = self.element_size(element, name, span) else { return Type::ERROR };
         let length = match brackets.length {
             Some(length) => self.array_length(length, name, span),
@@ -22,15 +28,20 @@ impl Parser<'_, '_> {
         };
         let Some(length) = length else { return Type::ERROR };
         let count = match (length, element_size) {
-            (Length::Fixed(length), Size::Fixed(size)) if u128::from(length) * u128::from(size) > MAX_SIZE => {
+            (Length::Fixed(length), Size::Fixed(size))
+                if u128::from(length) * u128::from(size) > MAX_SIZE =>
+            {
                 error!(self, span, "size of {} is too large", self.array_named(name));
                 return Type::ERROR;
             }
-            (Length::Unknown, _) | (Length::Fixed(_), Size::Fixed(_)) => return self.unit.types.array_of(element, length),
+            (Length::Unknown, _) | (Length::Fixed(_), Size::Fixed(_)) => {
+                return self.unit.types.array_of(element, length);
+            }
             (Length::Fixed(length), _) => Size::Fixed(length),
             (Length::Variable(local), _) => Size::Variable(local),
         };
-        let (count, element_size) = (self.size_expr(count, span), self.size_expr(element_size, span));
+        let (count, element_size) =
+            (self.size_expr(count, span), self.size_expr(element_size, span));
         let size = self.arithmetic(BinaryOp::Multiply, count, element_size);
         let size = self.size_local(size);
         self.unit.types.variable_array_of(element, length, size)
@@ -40,12 +51,17 @@ impl Parser<'_, '_> {
         match (self.class_of(element), self.unit.types.size(element)) {
             (Class::Error, _) => {}
             (class @ (Class::Void | Class::Function), _) => {
-                let name = name.map_or("type name".to_owned(), |name| format!("'{}'", self.name(name)));
+                let name =
+                    name.map_or("type name".to_owned(), |name| format!("'{}'", self.name(name)));
                 let what = if class == Class::Void { "voids" } else { "functions" };
                 error!(self, span, "declaration of {name} as array of {what}");
             }
-            (_, None) => error!(self, span, "array type has incomplete element type {}", self.quote(element)),
-            (_, Some(Size::Fixed(size))) if !size.is_multiple_of(self.unit.types.align(element)) => {
+            (_, None) => {
+                error!(self, span, "array type has incomplete element type {}", self.quote(element))
+            }
+            (_, Some(Size::Fixed(size)))
+                if !size.is_multiple_of(self.unit.types.align(element)) =>
+            {
                 error!(self, span, "alignment of array elements is greater than element size");
             }
             (_, size) => return size,
@@ -76,7 +92,9 @@ impl Parser<'_, '_> {
             Some(value) if value < 0 && self.unit.types.is_signed(self.ty(length)) => {
                 error!(self, span, "size of {} is negative", self.array_named(name));
             }
-            Some(value) if value as u128 > MAX_SIZE => error!(self, span, "size of {} is too large", self.array_named(name)),
+            Some(value) if value as u128 > MAX_SIZE => {
+                error!(self, span, "size of {} is too large", self.array_named(name))
+            }
             Some(value) => {
                 if value == 0 {
                     self.pedantic(span, "ISO C forbids zero-size array");
@@ -89,7 +107,13 @@ impl Parser<'_, '_> {
 
     fn warn_of_variable_length(&mut self, name: Option<Name>, span: Span) {
         self.pedantic_before(Standard::C99, span, "ISO C90 forbids variable length array");
-        warning!(self, Vla, span, "ISO C90 forbids variable length {}", self.array_named(name).replace("unnamed ", ""));
+        warning!(
+            self,
+            Vla,
+            span,
+            "ISO C90 forbids variable length {}",
+            self.array_named(name).replace("unnamed ", "")
+        );
     }
 
     fn array_named(&self, name: Option<Name>) -> String {
@@ -137,11 +161,26 @@ impl Parser<'_, '_> {
         let size = self.unit.types.size(ty);
         match self.class_of(ty) {
             Class::Error => return None,
-            Class::Void if self.extensions == 0 => pedwarn!(self, PointerArith, span, "invalid application of '{operator}' to a void type"),
+            Class::Void if self.extensions == 0 => pedwarn!(
+                self,
+                PointerArith,
+                span,
+                "invalid application of '{operator}' to a void type"
+            ),
             Class::Function if self.extensions == 0 => {
-                pedwarn!(self, PointerArith, span, "invalid application of '{operator}' to a function type");
+                pedwarn!(
+                    self,
+                    PointerArith,
+                    span,
+                    "invalid application of '{operator}' to a function type"
+                );
             }
-            _ if size.is_none() => error!(self, span, "invalid application of '{operator}' to incomplete type {}", self.quote(ty)),
+            _ if size.is_none() => error!(
+                self,
+                span,
+                "invalid application of '{operator}' to incomplete type {}",
+                self.quote(ty)
+            ),
             _ => {}
         }
         size

@@ -17,7 +17,13 @@ impl Parser<'_, '_> {
         self.node(ExprKind::Assign(target, value), ty, span)
     }
 
-    pub fn compound_assignment(&mut self, op: BinaryOp, target: ExprId, value: ExprId, at: Span) -> ExprId {
+    pub fn compound_assignment(
+        &mut self,
+        op: BinaryOp,
+        target: ExprId,
+        value: ExprId,
+        at: Span,
+    ) -> ExprId {
         if !self.is_modifiable(target, "assignment", at) {
             return self.error_expr(at);
         }
@@ -26,7 +32,13 @@ impl Parser<'_, '_> {
     }
 
     /// `++` if `op` adds, and otherwise `--`.
-    pub fn increment(&mut self, op: BinaryOp, is_postfix: bool, target: ExprId, at: Span) -> ExprId {
+    pub fn increment(
+        &mut self,
+        op: BinaryOp,
+        is_postfix: bool,
+        target: ExprId,
+        at: Span,
+    ) -> ExprId {
         let act = if op == BinaryOp::Add { "increment" } else { "decrement" };
         if !self.is_modifiable(target, act, at) {
             return self.error_expr(at);
@@ -37,16 +49,22 @@ impl Parser<'_, '_> {
         self.modify(op, is_postfix, [target, one], at)
     }
 
-    fn modify(&mut self, op: BinaryOp, is_postfix: bool, [target, value]: [ExprId; 2], at: Span) -> ExprId {
+    fn modify(
+        &mut self,
+        op: BinaryOp,
+        is_postfix: bool,
+        [target, value]: [ExprId; 2],
+        at: Span,
+    ) -> ExprId {
         let (ty, span) = (self.value_type(target), self.spanning(target, value));
         if self.ty(target).is_atomic() {
             return self.modify_atomic(op, is_postfix, [target, value], at);
         }
         let is_additive = matches!(op, BinaryOp::Add | BinaryOp::Subtract);
         let operands = match (self.class(target), self.class(value)) {
-            (Class::Pointer, Class::Integer) if is_additive => {
-                self.stepped_over(target, at).map(|_| ([target, self.convert(value, Type::LONG)], ty))
-            }
+            (Class::Pointer, Class::Integer) if is_additive => self
+                .stepped_over(target, at)
+                .map(|_| ([target, self.convert(value, Type::LONG)], ty)),
             (class, Class::Pointer | Class::Vector) if class != Class::Vector => {
                 return self.modify_by_address(op, [target, value], at);
             }
@@ -61,7 +79,12 @@ impl Parser<'_, '_> {
     }
 
     /// For `integer += pointer` and its like, whose result is of another kind than the target.
-    fn modify_by_address(&mut self, op: BinaryOp, [target, value]: [ExprId; 2], at: Span) -> ExprId {
+    fn modify_by_address(
+        &mut self,
+        op: BinaryOp,
+        [target, value]: [ExprId; 2],
+        at: Span,
+    ) -> ExprId {
         let mut steps = Steps::new();
         let target = if self.has_side_effects(target) {
             let address = self.address_of(target, at);
@@ -86,12 +109,17 @@ impl Parser<'_, '_> {
     fn check_unusual_target(&mut self, target: ExprId, act: &str, at: Span) -> bool {
         let (ty, class) = (self.ty(target), self.class(target));
         let is_assignment = act == "assignment";
-        let has_const_member = self.unit.types.record(ty).is_some_and(|record| record.has_const_member);
+        let has_const_member =
+            self.unit.types.record(ty).is_some_and(|record| record.has_const_member);
         if class == Class::Error {
         } else if class == Class::Array && is_assignment {
             error!(self, at, "assignment to expression with array type");
         } else if !self.is_lvalue(target) || matches!(class, Class::Array | Class::Function) {
-            let role = if is_assignment { "left operand of assignment".into() } else { format!("{act} operand") };
+            let role = if is_assignment {
+                "left operand of assignment".into()
+            } else {
+                format!("{act} operand")
+            };
             error!(self, at, "lvalue required as {role}");
         } else if class == Class::Void {
             error!(self, at, "invalid use of void expression");
@@ -113,10 +141,14 @@ impl Parser<'_, '_> {
                 let what = if is_parameter { "parameter" } else { "variable" };
                 format!("read-only {what} '{}'", self.decl_name(decl))
             }
-            ExprKind::Member(record, field) => match self.name_or_anonymous(self.unit[field].name) {
-                name if self.ty(record).is_const() => format!("member '{name}' in read-only object"),
-                name => format!("read-only member '{name}'"),
-            },
+            ExprKind::Member(record, field) => {
+                match self.name_or_anonymous(self.unit[field].name) {
+                    name if self.ty(record).is_const() => {
+                        format!("member '{name}' in read-only object")
+                    }
+                    name => format!("read-only member '{name}'"),
+                }
+            }
             _ => {
                 let text = String::from_utf8_lossy(self.pp.sources.text(self.span(lvalue)));
                 format!("read-only location '{text}'")

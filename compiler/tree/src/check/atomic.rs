@@ -29,12 +29,19 @@ impl Parser<'_, '_> {
         result
     }
 
-    pub(super) fn modify_atomic(&mut self, op: BinaryOp, is_postfix: bool, [target, value]: [ExprId; 2], at: Span) -> ExprId {
+    pub(super) fn modify_atomic(
+        &mut self,
+        op: BinaryOp,
+        is_postfix: bool,
+        [target, value]: [ExprId; 2],
+        at: Span,
+    ) -> ExprId {
         if self.lacks_value(value) {
             return self.error_expr(at);
         }
         let (pointer, ty) = (self.atomic_address(target), self.value_type(target));
-        let is_sum = matches!(op, BinaryOp::Add | BinaryOp::Subtract) && self.class(value) == Class::Integer;
+        let is_sum =
+            matches!(op, BinaryOp::Add | BinaryOp::Subtract) && self.class(value) == Class::Integer;
         if is_sum && self.class_of(ty) == Class::Integer && !self.unit.types.is_bool(ty) {
             return self.atomic_add(pointer, op, value, is_postfix);
         }
@@ -96,18 +103,30 @@ impl Parser<'_, '_> {
 
     /// Gives whether the exchange was made. If not, what was found is stored in `expected`, an
     /// lvalue that can be evaluated twice.
-    pub fn atomic_compare_exchange(&mut self, pointer: ExprId, expected: ExprId, desired: ExprId) -> ExprId {
+    pub fn atomic_compare_exchange(
+        &mut self,
+        pointer: ExprId,
+        expected: ExprId,
+        desired: ExprId,
+    ) -> ExprId {
         let (ty, span, mut steps) = (self.target_type(pointer), self.span(pointer), Steps::new());
         let Some(carrier) = self.atomic_carrier(ty) else {
             let desired = self.keep(&mut steps, desired);
-            let call = self.libatomic_call("__atomic_compare_exchange", pointer, &[expected, desired], Type::BOOL);
+            let call = self.libatomic_call(
+                "__atomic_compare_exchange",
+                pointer,
+                &[expected, desired],
+                Type::BOOL,
+            );
             return self.sequence(&steps, call);
         };
         let [wanted, desired] = [expected, desired].map(|value| self.reinterpret(value, carrier));
         let wanted = self.keep(&mut steps, wanted);
-        let found = self.builtin(Builtin::AtomicCompareAndSwap, &[pointer, wanted, desired], carrier, span);
+        let found =
+            self.builtin(Builtin::AtomicCompareAndSwap, &[pointer, wanted, desired], carrier, span);
         let found = self.keep(&mut steps, found);
-        let (succeeded, found) = (self.compare(CompareOp::Equal, found, wanted), self.reinterpret(found, ty));
+        let (succeeded, found) =
+            (self.compare(CompareOp::Equal, found, wanted), self.reinterpret(found, ty));
         let report = self.node(ExprKind::Assign(expected, found), ty, span);
         let no = self.int(0, Type::BOOL, span);
         let failed = self.then(report, no);
@@ -117,10 +136,18 @@ impl Parser<'_, '_> {
     }
 
     /// Adds to an integer or, without scaling, to a pointer; or subtracts. It wraps.
-    pub fn atomic_add(&mut self, pointer: ExprId, op: BinaryOp, value: ExprId, wants_old: bool) -> ExprId {
+    pub fn atomic_add(
+        &mut self,
+        pointer: ExprId,
+        op: BinaryOp,
+        value: ExprId,
+        wants_old: bool,
+    ) -> ExprId {
         let (ty, span, mut steps) = (self.target_type(pointer), self.span(pointer), Steps::new());
         if self.atomic_carrier(ty).is_none() {
-            return self.atomic_update(pointer, value, wants_old, |parser, old, operand| parser.wrapping(op, old, operand));
+            return self.atomic_update(pointer, value, wants_old, |parser, old, operand| {
+                parser.wrapping(op, old, operand)
+            });
         }
         let zero = self.zero(ty, span);
         let addend = self.wrapping(op, zero, value);
@@ -165,7 +192,13 @@ impl Parser<'_, '_> {
     }
 
     /// A call that takes the new value, and gives the old one, through memory.
-    fn through_libatomic(&mut self, name: &str, pointer: ExprId, new: Option<ExprId>, gives_old: bool) -> ExprId {
+    fn through_libatomic(
+        &mut self,
+        name: &str,
+        pointer: ExprId,
+        new: Option<ExprId>,
+        gives_old: bool,
+    ) -> ExprId {
         let (ty, span, mut steps) = (self.target_type(pointer), self.span(pointer), Steps::new());
         let new = new.map(|value| self.keep(&mut steps, value));
         let old = gives_old.then(|| self.temporary(ty, span)).map(|local| self.local(local, span));
@@ -176,10 +209,20 @@ impl Parser<'_, '_> {
     }
 
     /// `name(size, pointer, &objects..., orders...)`. What gives a result takes two orders.
-    fn libatomic_call(&mut self, name: &str, pointer: ExprId, objects: &[ExprId], result: Type) -> ExprId {
+    fn libatomic_call(
+        &mut self,
+        name: &str,
+        pointer: ExprId,
+        objects: &[ExprId],
+        result: Type,
+    ) -> ExprId {
         let (ty, span) = (self.target_type(pointer), self.span(pointer));
         let Some(size) = self.unit.types.fixed_size(ty) else {
-            return invalid!(self, span, "atomic access to an object of variable size is not supported");
+            return invalid!(
+                self,
+                span,
+                "atomic access to an object of variable size is not supported"
+            );
         };
         let mut arguments = vec![self.int(size.into(), Type::SIZE, span), pointer];
         arguments.extend(objects.iter().map(|&object| self.address_of(object, span)));

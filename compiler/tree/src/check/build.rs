@@ -95,7 +95,13 @@ impl Parser<'_, '_> {
     }
 
     /// The literal that stands for an operation on `operands`. An address makes none.
-    pub fn folded(&mut self, value: Scalar, ty: Type, operands: &[ExprId], span: Span) -> Option<ExprId> {
+    pub fn folded(
+        &mut self,
+        value: Scalar,
+        ty: Type,
+        operands: &[ExprId],
+        span: Span,
+    ) -> Option<ExprId> {
         let literal = match value {
             Scalar::Int(value) => self.int(value, ty, span),
             Scalar::Float(value) => self.float(value, ty, span),
@@ -112,7 +118,9 @@ impl Parser<'_, '_> {
     /// The expression as a literal, if evaluating it further gives one.
     pub fn simplified(&mut self, expr: ExprId) -> ExprId {
         let Expr { ty, span, .. } = self.unit[expr];
-        self.fold_scalar(expr).and_then(|value| self.folded(value, ty, &[expr], span)).unwrap_or(expr)
+        self.fold_scalar(expr)
+            .and_then(|value| self.folded(value, ty, &[expr], span))
+            .unwrap_or(expr)
     }
 
     pub fn local(&mut self, decl: DeclId, span: Span) -> ExprId {
@@ -159,7 +167,13 @@ impl Parser<'_, '_> {
         self.convert(zero, Type::VOID)
     }
 
-    pub fn builtin(&mut self, builtin: Builtin, arguments: &[ExprId], ty: Type, span: Span) -> ExprId {
+    pub fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[ExprId],
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
         let arguments = self.unit.expr_lists.add(arguments);
         self.node(ExprKind::Builtin(builtin, arguments), ty, span)
     }

@@ -6,7 +6,9 @@ use crate::prelude::*;
 impl Parser<'_, '_> {
     /// What is about to be called: a named function as itself, anything else as a value.
     pub fn callee(&mut self, operand: ExprId) -> ExprId {
-        let (ExprKind::Global(symbol, _), Class::Function) = (self.unit[operand].kind, self.class(operand)) else {
+        let (ExprKind::Global(symbol, _), Class::Function) =
+            (self.unit[operand].kind, self.class(operand))
+        else {
             return self.value(operand);
         };
         self.body.calls_setjmp |= self.symbols[symbol].attributes.returns_twice;
@@ -41,7 +43,12 @@ impl Parser<'_, '_> {
             }
             return self.error_expr(span);
         } else if self.unit.types.size(signature.result).is_none() {
-            return invalid!(self, span, "invalid use of undefined type {}", self.quote(signature.result));
+            return invalid!(
+                self,
+                span,
+                "invalid use of undefined type {}",
+                self.quote(signature.result)
+            );
         }
         self.warn_of_call(callee, arguments, span);
         let arguments = self.unit.expr_lists.add(arguments);
@@ -54,24 +61,43 @@ impl Parser<'_, '_> {
             return callee;
         }
         let name = name.map_or(String::new(), |name| format!(" '{}'", self.name(name)));
-        invalid!(self, self.span(callee), "called object{name} is not a function or function pointer")
+        invalid!(
+            self,
+            self.span(callee),
+            "called object{name} is not a function or function pointer"
+        )
     }
 
     /// Converts the arguments in place. Gives whether there is a right number of them.
-    pub fn pass_arguments(&mut self, signature: Signature, name: Option<Name>, arguments: &mut [ExprId], span: Span) -> bool {
+    pub fn pass_arguments(
+        &mut self,
+        signature: Signature,
+        name: Option<Name>,
+        arguments: &mut [ExprId],
+        span: Span,
+    ) -> bool {
         let wanted = signature.parameters.len();
         let takes_more = signature.is_variadic || !signature.has_prototype;
-        if !self.check_argument_count(name, arguments.len(), wanted..=if takes_more { usize::MAX } else { wanted }, span) {
+        if !self.check_argument_count(
+            name,
+            arguments.len(),
+            wanted..=if takes_more { usize::MAX } else { wanted },
+            span,
+        ) {
             return false;
         }
         for (index, argument) in arguments.iter_mut().enumerate() {
             let span = self.span(*argument);
             *argument = match self.unit.types[signature.parameters].get(index).copied() {
-                _ if self.class(*argument) == Class::Void => invalid!(self, span, "invalid use of void expression"),
+                _ if self.class(*argument) == Class::Void => {
+                    invalid!(self, span, "invalid use of void expression")
+                }
                 Some(ty) if !self.unit.types.is_complete(ty) => {
                     invalid!(self, span, "type of formal parameter {} is incomplete", index + 1)
                 }
-                Some(ty) => self.convert_for(Purpose::Argument(index + 1, name), *argument, ty, span),
+                Some(ty) => {
+                    self.convert_for(Purpose::Argument(index + 1, name), *argument, ty, span)
+                }
                 None => {
                     let value = self.promoted(*argument);
                     self.convert(value, self.unit.types.promoted_argument(self.ty(value)))

@@ -19,7 +19,9 @@ impl Parser<'_, '_> {
                 self.pedantic(span, "ISO C forbids casting nonscalar to the same type");
                 return self.converted_by_cast(value, to, span);
             }
-            (_, Record) if self.tag_keyword(to) == "union" => return self.cast_to_union(value, to, span),
+            (_, Record) if self.tag_keyword(to) == "union" => {
+                return self.cast_to_union(value, to, span);
+            }
             (_, Record) => "conversion to non-scalar type requested",
             (_, Integer) if self.unit.types.size(to).is_none() => "conversion to incomplete type",
             (Vector, _) | (_, Vector) => return self.cast_vector(value, to, span),
@@ -27,9 +29,13 @@ impl Parser<'_, '_> {
             (Record, Float) => "aggregate value used where a floating-point was expected",
             (Record, Complex) => "aggregate value used where a complex was expected",
             (Record | Float | Complex, Pointer) => "cannot convert to a pointer type",
-            (Pointer | NullPointer, Float) => "pointer value used where a floating-point was expected",
+            (Pointer | NullPointer, Float) => {
+                "pointer value used where a floating-point was expected"
+            }
             (Pointer | NullPointer, Complex) => "pointer value used where a complex was expected",
-            (NullPointer, Integer) if !self.unit.types.is_bool(to) => "conversion from 'nullptr_t' to an integer type",
+            (NullPointer, Integer) if !self.unit.types.is_bool(to) => {
+                "conversion from 'nullptr_t' to an integer type"
+            }
             (class, NullPointer) if class != NullPointer && !self.is_null_pointer(value) => {
                 "only 'nullptr_t' or a null pointer constant can be converted to 'nullptr_t'"
             }
@@ -43,7 +49,8 @@ impl Parser<'_, '_> {
     /// A node of its own, even where the type does not change: the result is no lvalue.
     fn converted_by_cast(&mut self, value: ExprId, to: Type, span: Span) -> ExprId {
         let from = self.ty(value);
-        let constant = self.literal(value).and_then(|literal| self.unit.types.convert(literal, from, to));
+        let constant =
+            self.literal(value).and_then(|literal| self.unit.types.convert(literal, from, to));
         let literal = constant.and_then(|constant| self.folded(constant, to, &[value], span));
         literal.unwrap_or_else(|| self.node(ExprKind::Convert(value), to, span))
     }
@@ -51,7 +58,12 @@ impl Parser<'_, '_> {
     fn cast_to_integer(&mut self, pointer: ExprId, to: Type, span: Span) -> ExprId {
         let types = &self.unit.types;
         if types.fixed_size(to) != Some(8) && !types.is_bool(to) && !self.is_literal(pointer) {
-            warning!(self, PointerToIntCast, span, "cast from pointer to integer of different size");
+            warning!(
+                self,
+                PointerToIntCast,
+                span,
+                "cast from pointer to integer of different size"
+            );
         }
         // `(size_t) &((T *) 0)->member` serves as an integer constant.
         let integer = self.node(ExprKind::Convert(pointer), to, span);
@@ -60,10 +72,16 @@ impl Parser<'_, '_> {
 
     fn cast_to_pointer(&mut self, integer: ExprId, to: Type, span: Span) -> ExprId {
         if self.unit.types.fixed_size(self.ty(integer)) != Some(8) && !self.is_literal(integer) {
-            warning!(self, IntToPointerCast, span, "cast to pointer from integer of different size");
+            warning!(
+                self,
+                IntToPointerCast,
+                span,
+                "cast to pointer from integer of different size"
+            );
         }
         let (pointer, types) = (self.converted_by_cast(integer, to, span), &self.unit.types);
-        let is_generic = types.pointee(to).is_some_and(|it| types.is_void(it) && it.qualifiers().is_empty());
+        let is_generic =
+            types.pointee(to).is_some_and(|it| types.is_void(it) && it.qualifiers().is_empty());
         match is_generic && self.is_null_pointer(integer) {
             true => self.flagged(pointer, ExprFlags::NULL_POINTER),
             false => pointer,
@@ -72,11 +90,23 @@ impl Parser<'_, '_> {
 
     fn cast_vector(&mut self, value: ExprId, to: Type, span: Span) -> ExprId {
         let (types, from) = (&self.unit.types, self.ty(value));
-        if ![from, to].iter().all(|&ty| matches!(types.class(ty), Class::Vector | Class::Integer) && !types.is_bool(ty)) {
-            invalid!(self, span, "cannot convert a value of type {} to type {}", self.quote(from), self.quote(to))
+        if ![from, to].iter().all(|&ty| {
+            matches!(types.class(ty), Class::Vector | Class::Integer) && !types.is_bool(ty)
+        }) {
+            invalid!(
+                self,
+                span,
+                "cannot convert a value of type {} to type {}",
+                self.quote(from),
+                self.quote(to)
+            )
         } else if types.fixed_size(from) != types.fixed_size(to) {
             let (from, to) = (self.quote(from), self.quote(to));
-            invalid!(self, span, "cannot convert a value of type {from} to type {to} which has different size")
+            invalid!(
+                self,
+                span,
+                "cannot convert a value of type {from} to type {to} which has different size"
+            )
         } else {
             self.node(ExprKind::BitCast(value), to, span)
         }
@@ -93,7 +123,13 @@ impl Parser<'_, '_> {
     }
 
     /// The value of `(union_type){ .member = value }`.
-    pub(super) fn union_of(&mut self, union: Type, member: FieldId, value: ExprId, span: Span) -> ExprId {
+    pub(super) fn union_of(
+        &mut self,
+        union: Type,
+        member: FieldId,
+        value: ExprId,
+        span: Span,
+    ) -> ExprId {
         if self.unit.types.has_variable_size(union) {
             return invalid!(self, span, "conversion to a union of variable size is not supported");
         }

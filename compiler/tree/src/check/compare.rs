@@ -13,8 +13,8 @@ impl CompareOp {
 impl Parser<'_, '_> {
     /// `left op right`; the operator is `at`.
     pub fn comparison(&mut self, op: CompareOp, left: ExprId, right: ExprId, at: Span) -> ExprId {
-        let (left, right) = (self.value(left), self.value(right));
         self.warn_of_comparison(op, left, right, at);
+        let (left, right) = (self.value(left), self.value(right));
         let operands = match self.class(left).max(self.class(right)) {
             Class::Integer | Class::Float => Some(self.balanced(left, right)),
             Class::Complex if op.is_equality() => Some(self.balanced(left, right)),
@@ -32,8 +32,15 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn compared_pointers(&mut self, op: CompareOp, left: ExprId, right: ExprId, at: Span) -> Option<Operands> {
-        let (pointer, other) = if self.class(left) == Class::Pointer { (left, right) } else { (right, left) };
+    fn compared_pointers(
+        &mut self,
+        op: CompareOp,
+        left: ExprId,
+        right: ExprId,
+        at: Span,
+    ) -> Option<Operands> {
+        let (pointer, other) =
+            if self.class(left) == Class::Pointer { (left, right) } else { (right, left) };
         let types = &self.unit.types;
         let is_null = |it| self.class(it) == Class::NullPointer || self.is_null_pointer(it);
         match (types.pointee(self.ty(pointer)), types.pointee(self.ty(other)), self.class(other)) {
@@ -47,7 +54,9 @@ impl Parser<'_, '_> {
             (Some(_), _, Class::Integer) if is_null(other) => {
                 self.pedantic(at, "ordered comparison of pointer with integer zero");
             }
-            (Some(_), _, Class::Integer) => pedwarn!(self, Always, at, "comparison between pointer and integer"),
+            (Some(_), _, Class::Integer) => {
+                pedwarn!(self, Always, at, "comparison between pointer and integer")
+            }
             (None, ..) if op.is_equality() && is_null(left) && is_null(right) => {}
             _ => return self.invalid_operands(op.spelling(), [left, right], at),
         }
@@ -61,7 +70,8 @@ impl Parser<'_, '_> {
         if let Some(a) = self.literal(left)
             && let Some(b) = self.literal(right)
             && let Some(holds) = self.unit.types.compare(op, self.ty(left), a, b)
-            && let Some(literal) = self.folded(Scalar::Int(holds.into()), Type::INT, &[left, right], span)
+            && let Some(literal) =
+                self.folded(Scalar::Int(holds.into()), Type::INT, &[left, right], span)
         {
             return literal;
         }
@@ -127,9 +137,15 @@ impl Parser<'_, '_> {
             Some(_) => self.unit.int_value(right),
             None => None,
         };
-        if let Some(literal) = constant.and_then(|it| self.folded(Scalar::Int(it), Type::INT, &[left, right], span)) {
+        if let Some(literal) =
+            constant.and_then(|it| self.folded(Scalar::Int(it), Type::INT, &[left, right], span))
+        {
             return literal;
         }
-        self.node(if is_or { ExprKind::Or(left, right) } else { ExprKind::And(left, right) }, Type::INT, span)
+        self.node(
+            if is_or { ExprKind::Or(left, right) } else { ExprKind::And(left, right) },
+            Type::INT,
+            span,
+        )
     }
 }

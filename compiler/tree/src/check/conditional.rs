@@ -11,14 +11,17 @@ impl Parser<'_, '_> {
     }
 
     pub fn comma(&mut self, left: ExprId, right: ExprId) -> ExprId {
-        let (left, right) = (self.value(left), self.value(right));
+        let (left, right) = (self.discarded(left), self.value(right));
         let ty = self.value_type(right);
         self.node(ExprKind::Comma(left, right), ty, self.spanning(left, right))
     }
 
     /// Splits the `a` of GNU's `a ?: b` into what to test and what to give, evaluating it once.
     pub fn reuse_condition(&mut self, first: ExprId) -> (ExprId, Option<ExprId>) {
-        self.pedantic(self.token.span, "ISO C forbids omitting the middle term of a '?:' expression");
+        self.pedantic(
+            self.token.span,
+            "ISO C forbids omitting the middle term of a '?:' expression",
+        );
         let value = self.promoted(first);
         if !self.class(value).is_scalar() || self.fold_scalar(value).is_some() {
             return (value, Some(value));
@@ -28,9 +31,16 @@ impl Parser<'_, '_> {
     }
 
     /// `condition ? then : otherwise`; the colon is `at`.
-    pub fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, at: Span) -> ExprId {
+    pub fn conditional(
+        &mut self,
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+        at: Span,
+    ) -> ExprId {
         let (then, otherwise) = (self.value(then), self.value(otherwise));
-        let (ty, span) = (self.conditional_type(then, otherwise, at), self.spanning(condition, otherwise));
+        let (ty, span) =
+            (self.conditional_type(then, otherwise, at), self.spanning(condition, otherwise));
         if ty == Type::ERROR || self.is_error(condition) {
             return self.error_expr(span);
         }
@@ -39,7 +49,8 @@ impl Parser<'_, '_> {
             return self.node(ExprKind::Conditional(condition, a, b), ty, span);
         };
         let chosen = if known != 0 { a } else { b };
-        let literal = self.literal(chosen).and_then(|it| self.folded(it, ty, &[condition, a, b], span));
+        let literal =
+            self.literal(chosen).and_then(|it| self.folded(it, ty, &[condition, a, b], span));
         let result = literal.unwrap_or_else(|| self.node(ExprKind::Convert(chosen), ty, span));
         self.flagged(result, ExprFlags::DELIBERATE)
     }
@@ -63,7 +74,12 @@ impl Parser<'_, '_> {
             (Pointer, Integer) | (Integer, Pointer) => {
                 let (pointer, integer) = if self.class(a) == Pointer { (x, b) } else { (y, a) };
                 if !self.is_null_pointer(integer) {
-                    pedwarn!(self, Always, at, "pointer/integer type mismatch in conditional expression");
+                    pedwarn!(
+                        self,
+                        Always,
+                        at,
+                        "pointer/integer type mismatch in conditional expression"
+                    );
                 }
                 pointer
             }

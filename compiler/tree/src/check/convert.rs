@@ -72,7 +72,8 @@ impl Parser<'_, '_> {
         let types = &self.unit.types;
         if self.is_error(value) || to == Type::ERROR {
             return self.error_expr(span);
-        } else if types.kind(from) == types.kind(to) && types.precision(from) == types.precision(to) {
+        } else if types.kind(from) == types.kind(to) && types.precision(from) == types.precision(to)
+        {
             return value;
         }
         let constant = self.literal(value).and_then(|literal| types.convert(literal, from, to));
@@ -117,7 +118,9 @@ impl Parser<'_, '_> {
             Some(..32) => Type::INT,
             Some(32) if kind.is_signed() => Type::INT,
             Some(32) => Type::UNSIGNED,
-            Some(width) if u32::from(width) < kind.bits() => self.unit.types.with_precision(kind, width),
+            Some(width) if u32::from(width) < kind.bits() => {
+                self.unit.types.with_precision(kind, width)
+            }
             _ if matches!(self.unit.types.kind(ty), TypeKind::Enum(_)) => Type::int(kind),
             _ => self.unit.types.unqualified(ty),
         }

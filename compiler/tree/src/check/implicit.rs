@@ -73,7 +73,8 @@ impl Parser<'_, '_> {
         let types = &self.unit.types;
         let unsigned = |ty| types.int_kind(ty).map(IntKind::to_unsigned);
         let lost = from.qualifiers().without(to.qualifiers() | Qualifiers::ATOMIC);
-        let matches = types.is_void(from) || types.is_void(to) || types.compatible_targets(from, to);
+        let matches =
+            types.is_void(from) || types.is_void(to) || types.compatible_targets(from, to);
         let differ_in_sign = unsigned(from).is_some() && unsigned(from) == unsigned(to);
         if !matches && (!differ_in_sign || from.is_atomic() != to.is_atomic()) {
             Some(Fault::IncompatiblePointer)
@@ -89,7 +90,10 @@ impl Parser<'_, '_> {
         let types = &self.unit.types;
         let mut members = types.record(union).filter(|record| record.is_transparent)?.fields();
         members.find(|&id| match types.class(types[id].ty) {
-            Class::Pointer => matches!(self.conversion_fault(value, types[id].ty), None | Some(Fault::Discards(_))),
+            Class::Pointer => matches!(
+                self.conversion_fault(value, types[id].ty),
+                None | Some(Fault::Discards(_))
+            ),
             _ => types.compatible_unqualified(types[id].ty, self.ty(value)),
         })
     }
@@ -98,11 +102,16 @@ impl Parser<'_, '_> {
     #[inline]
     fn warn_of_changed_constant(&mut self, value: ExprId, to: Type) {
         let types = &self.unit.types;
-        let (Some(before), Some(kind)) = (self.unit.int_value(value), types.int_kind(to)) else { return };
+        let (Some(before), Some(kind)) = (self.unit.int_value(value), types.int_kind(to)) else {
+            return;
+        };
         if kind == IntKind::Bool || kind.size() == 16 || self.unevaluated > 0 {
             return;
         }
-        if before >> kind.bits() != 0 && before >> (kind.bits() - 1) != -1 && self.class(value) == Class::Integer {
+        if before >> kind.bits() != 0
+            && before >> (kind.bits() - 1) != -1
+            && self.class(value) == Class::Integer
+        {
             let (span, after) = (self.span(value), kind.wrap(before));
             let what = match (types.is_signed(self.ty(value)), kind.is_signed()) {
                 (_, true) => "overflow in conversion",
@@ -110,7 +119,12 @@ impl Parser<'_, '_> {
                 (false, false) => "conversion",
             };
             let (from, to) = (self.quote(self.ty(value)), self.quote(to.bare()));
-            warning!(self, Overflow, span, "{what} from {from} to {to} changes value from '{before}' to '{after}'");
+            warning!(
+                self,
+                Overflow,
+                span,
+                "{what} from {from} to {to} changes value from '{before}' to '{after}'"
+            );
         }
     }
 
@@ -119,7 +133,9 @@ impl Parser<'_, '_> {
         let (from, to) = (self.value_type(value), self.unit.types.unqualified(to));
         let (from, to) = (self.quote(from), self.quote(to));
         let argument = match purpose {
-            Purpose::Argument(number, Some(name)) => format!("argument {number} of '{}'", self.name(name)),
+            Purpose::Argument(number, Some(name)) => {
+                format!("argument {number} of '{}'", self.name(name))
+            }
             Purpose::Argument(number, None) => format!("argument {number} of the call"),
             _ => String::new(),
         };
@@ -127,7 +143,9 @@ impl Parser<'_, '_> {
         let diagnostics = &mut self.pp.diagnostics;
         match fault {
             Fault::Incompatible => diagnostics.error(span, message),
-            Fault::IncompatiblePointer => diagnostics.pedwarn(Warning::IncompatiblePointerTypes, span, message),
+            Fault::IncompatiblePointer => {
+                diagnostics.pedwarn(Warning::IncompatiblePointerTypes, span, message)
+            }
             Fault::PointerSign => diagnostics.pedwarn(Warning::PointerSign, span, message),
             Fault::Discards(_) => diagnostics.pedwarn(Warning::DiscardedQualifiers, span, message),
             _ => diagnostics.pedwarn(Warning::IntConversion, span, message),
@@ -143,21 +161,39 @@ fn describe(fault: Fault, purpose: Purpose, argument: &str, from: &str, to: &str
     let (act, act_with_types) = match purpose {
         Assignment => ("assignment".into(), format!("assignment to {to} from {from}")),
         Initialization => ("initialization".into(), format!("initialization of {to} from {from}")),
-        Return => ("return".into(), format!("returning {from} from a function with return type {to}")),
+        Return => {
+            ("return".into(), format!("returning {from} from a function with return type {to}"))
+        }
         Argument(..) => (format!("passing {argument}"), format!("passing {argument}")),
     };
     match (fault, purpose) {
-        (Incompatible, Assignment) => format!("incompatible types when assigning to type {to} from type {from}"),
-        (Incompatible, Initialization) => format!("incompatible types when initializing type {to} using type {from}"),
-        (Incompatible, Return) => format!("incompatible types when returning type {from} but {to} was expected"),
+        (Incompatible, Assignment) => {
+            format!("incompatible types when assigning to type {to} from type {from}")
+        }
+        (Incompatible, Initialization) => {
+            format!("incompatible types when initializing type {to} using type {from}")
+        }
+        (Incompatible, Return) => {
+            format!("incompatible types when returning type {from} but {to} was expected")
+        }
         (Incompatible, Argument(..)) => format!("incompatible type for {argument}"),
-        (IncompatiblePointer, Assignment) => format!("{act} to {to} from incompatible pointer type {from}"),
-        (IncompatiblePointer, Initialization) => format!("{act} of {to} from incompatible pointer type {from}"),
-        (IncompatiblePointer, Return) => format!("returning {from} from a function with incompatible return type {to}"),
+        (IncompatiblePointer, Assignment) => {
+            format!("{act} to {to} from incompatible pointer type {from}")
+        }
+        (IncompatiblePointer, Initialization) => {
+            format!("{act} of {to} from incompatible pointer type {from}")
+        }
+        (IncompatiblePointer, Return) => {
+            format!("returning {from} from a function with incompatible return type {to}")
+        }
         (IncompatiblePointer, Argument(..)) => format!("{act} from incompatible pointer type"),
         (PointerSign, _) => format!("pointer targets in {act_with_types} differ in signedness"),
-        (PointerFromInteger, _) => format!("{act_with_types} makes pointer from integer without a cast"),
-        (IntegerFromPointer, _) => format!("{act_with_types} makes integer from pointer without a cast"),
+        (PointerFromInteger, _) => {
+            format!("{act_with_types} makes pointer from integer without a cast")
+        }
+        (IntegerFromPointer, _) => {
+            format!("{act_with_types} makes integer from pointer without a cast")
+        }
         (Discards(lost), _) => {
             let lost = lost.words().collect::<Vec<_>>().join(" ");
             format!("{act} discards '{lost}' qualifier from pointer target type")

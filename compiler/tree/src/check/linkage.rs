@@ -38,7 +38,13 @@ impl Parser<'_, '_> {
         self.symbols.add(Symbol { span, ..Symbol::new(name, kind, Linkage::Internal) })
     }
 
-    pub fn anonymous_object(&mut self, ty: Type, data: Data, is_constant: bool, span: Span) -> SymbolId {
+    pub fn anonymous_object(
+        &mut self,
+        ty: Type,
+        data: Data,
+        is_constant: bool,
+        span: Span,
+    ) -> SymbolId {
         let id = match is_constant {
             true => self.anonymous_symbol(".LC", SymbolKind::Literal, span),
             false => self.anonymous_symbol("__compound_literal.", SymbolKind::Variable, span),
@@ -54,14 +60,19 @@ impl Parser<'_, '_> {
     /// The symbol for an external function that is declared for the first time.
     pub fn external_function(&mut self, name: Name) -> SymbolId {
         let text = &self.pp.names[name];
-        let known = self.linker.library.get(&name).copied().or_else(|| self.symbols.find_runtime(text));
-        known.unwrap_or_else(|| self.symbols.add(Symbol::new(text.to_owned(), SymbolKind::Function, Linkage::External)))
+        let known =
+            self.linker.library.get(&name).copied().or_else(|| self.symbols.find_runtime(text));
+        known.unwrap_or_else(|| {
+            self.symbols.add(Symbol::new(text.to_owned(), SymbolKind::Function, Linkage::External))
+        })
     }
 
     /// Gives a GNU `extern inline` definition a symbol of its own. Such a definition wraps the library's
     /// function, and `__builtin_memcpy` within `memcpy` must not mean the wrapper again.
     pub fn part_from_library(&mut self, decl: DeclId, library: SymbolId) -> SymbolId {
-        let Some(name) = self.unit[decl].name.filter(|&name| self.is_library_name(name)) else { return library };
+        let Some(name) = self.unit[decl].name.filter(|&name| self.is_library_name(name)) else {
+            return library;
+        };
         let own = self.symbols.add(self.symbols[library].clone());
         self.symbols[own].attributes.library = false;
         self.linker.library.insert(name, library);
@@ -81,17 +92,30 @@ impl Parser<'_, '_> {
         let flags = &mut declared.flags;
         flags.remove(DeclFlags::IMPLICIT);
         flags.set_if(DeclFlags::DEFINED, it.is_definition);
-        flags.set_if(DeclFlags::PROTOTYPED, !it.is_definition && self.unit.types.signature(it.ty).is_some_and(|it| it.has_prototype));
+        flags.set_if(
+            DeclFlags::PROTOTYPED,
+            !it.is_definition
+                && self.unit.types.signature(it.ty).is_some_and(|it| it.has_prototype),
+        );
         flags.set_if(DeclFlags::INLINE, is_inline);
-        flags.set_if(DeclFlags::C99_EXTERNAL, self.scopes.depth() == 0 && (!is_inline || is_extern));
-        flags.set_if(DeclFlags::GNU_EXTERNAL, if is_inline { !is_extern } else { it.is_definition });
+        flags
+            .set_if(DeclFlags::C99_EXTERNAL, self.scopes.depth() == 0 && (!is_inline || is_extern));
+        flags
+            .set_if(DeclFlags::GNU_EXTERNAL, if is_inline { !is_extern } else { it.is_definition });
         symbol.thread_local |= specifiers.is_thread_local;
         symbol.align = symbol.align.max(specifiers.align).max(attributes.aligned);
         if is_inline && symbol.attributes.inlining == Inlining::Unspecified {
             symbol.attributes.inlining = Inlining::Hinted;
         }
-        let by_pragma = self.pragmas.visibility.last().copied().filter(|_| !flags.has(DeclFlags::HAS_VISIBILITY));
-        if let Some(visibility) = attributes.visibility.or(by_pragma).filter(|_| symbol.linkage != Linkage::Internal) {
+        let by_pragma = self
+            .pragmas
+            .visibility
+            .last()
+            .copied()
+            .filter(|_| !flags.has(DeclFlags::HAS_VISIBILITY));
+        if let Some(visibility) =
+            attributes.visibility.or(by_pragma).filter(|_| symbol.linkage != Linkage::Internal)
+        {
             symbol.visibility = visibility;
             *flags |= DeclFlags::HAS_VISIBILITY;
         }
@@ -125,7 +149,12 @@ impl Parser<'_, '_> {
         if let Some(section) = section.map(|section| &self.pp.names[section])
             && symbol.section.replace(section.to_owned()).is_some_and(|earlier| earlier != section)
         {
-            error!(self, it.span, "section of '{}' conflicts with previous declaration", self.name(it.name));
+            error!(
+                self,
+                it.span,
+                "section of '{}' conflicts with previous declaration",
+                self.name(it.name)
+            );
         }
         if marks.has(Marks::WEAK) && is_internal {
             error!(self, it.span, "weak declaration of '{}' must be public", self.name(it.name));
@@ -133,7 +162,12 @@ impl Parser<'_, '_> {
         match alias {
             None => {}
             Some(_) if self.unit[decl].flags.has(DeclFlags::DEFINED) => {
-                error!(self, it.span, "'{}' defined both normally and as 'alias' attribute", self.name(it.name));
+                error!(
+                    self,
+                    it.span,
+                    "'{}' defined both normally and as 'alias' attribute",
+                    self.name(it.name)
+                );
             }
             Some(target) => {
                 self.unit.decls[decl].flags |= DeclFlags::DEFINED;
@@ -153,8 +187,14 @@ impl Parser<'_, '_> {
 
     /// Whether the function has a body that serves only for inlining.
     fn is_inline_only(&self, decl: DeclId) -> bool {
-        let Decl { kind: DeclKind::Function(symbol), flags, .. } = self.unit[decl] else { return false };
-        let external = if self.has_gnu_inline_rules(flags) { DeclFlags::GNU_EXTERNAL } else { DeclFlags::C99_EXTERNAL };
+        let Decl { kind: DeclKind::Function(symbol), flags, .. } = self.unit[decl] else {
+            return false;
+        };
+        let external = if self.has_gnu_inline_rules(flags) {
+            DeclFlags::GNU_EXTERNAL
+        } else {
+            DeclFlags::C99_EXTERNAL
+        };
         let symbol = &self.symbols[symbol];
         flags.has(DeclFlags::INLINE)
             && !flags.has(external)
@@ -179,7 +219,12 @@ impl Parser<'_, '_> {
         }
         for decl in std::mem::take(&mut self.linker.nested) {
             if !self.unit[decl].flags.has(DeclFlags::DEFINED) {
-                error!(self, self.unit[decl].span, "nested function '{}' declared but never defined", self.decl_name(decl));
+                error!(
+                    self,
+                    self.unit[decl].span,
+                    "nested function '{}' declared but never defined",
+                    self.decl_name(decl)
+                );
             }
         }
         self.merge_namesakes();
@@ -187,35 +232,56 @@ impl Parser<'_, '_> {
 
     fn apply_symbol_pragmas(&mut self) {
         for (old, new) in std::mem::take(&mut self.pragmas.renames) {
-            if let Some(symbol) = self.scopes.get(old).linked.and_then(|decl| self.unit.symbol(decl)) {
+            if let Some(symbol) =
+                self.scopes.get(old).linked.and_then(|decl| self.unit.symbol(decl))
+            {
                 self.rename(symbol, new);
             }
         }
         for (name, target, span) in std::mem::take(&mut self.pragmas.weak) {
             let like = target.and_then(|target| self.scopes.get(target).linked);
             let decl = self.scopes.get(name).linked;
-            let Some(decl) = decl.or_else(|| Some(self.new_linked(name, span, self.unit[like?].ty, false).0)) else { continue };
+            let Some(decl) =
+                decl.or_else(|| Some(self.new_linked(name, span, self.unit[like?].ty, false).0))
+            else {
+                continue;
+            };
             self.unit.decls[decl].flags |= DeclFlags::WEAK;
-            self.linker.aliases.extend(self.unit.symbol(decl).zip(target).map(|(symbol, target)| (symbol, target, span)));
+            self.linker.aliases.extend(
+                self.unit.symbol(decl).zip(target).map(|(symbol, target)| (symbol, target, span)),
+            );
         }
     }
 
     /// Gives a static variable its size and alignment, and a tentative definition its zeros.
     pub fn finish_static(&mut self, decl: DeclId) {
-        let Decl { kind: DeclKind::Static(id), mut ty, flags, span, name } = self.unit[decl] else { return };
+        let Decl { kind: DeclKind::Static(id), mut ty, flags, span, name } = self.unit[decl] else {
+            return;
+        };
         if flags.has(DeclFlags::TENTATIVE) && !flags.has(DeclFlags::DEFINED) {
             if let TypeKind::Array { element, length: Length::Unknown } = self.unit.types.kind(ty)
                 && flags.has(DeclFlags::AT_FILE_SCOPE)
             {
-                warning!(self, Always, span, "array '{}' assumed to have one element", self.name_or_anonymous(name));
+                warning!(
+                    self,
+                    Always,
+                    span,
+                    "array '{}' assumed to have one element",
+                    self.name_or_anonymous(name)
+                );
                 ty = self.unit.types.array_of(element, Length::Fixed(1));
                 self.unit.decls[decl].ty = ty;
             }
             self.require_storage_size(decl);
             let symbol = &mut self.symbols[id];
             symbol.definition = Definition::Data(Data::default());
-            let asks_common = flags.has(DeclFlags::COMMON) || self.pp.options.common && !flags.has(DeclFlags::NO_COMMON);
-            if asks_common && symbol.linkage == Linkage::External && symbol.section.is_none() && !symbol.thread_local {
+            let asks_common = flags.has(DeclFlags::COMMON)
+                || self.pp.options.common && !flags.has(DeclFlags::NO_COMMON);
+            if asks_common
+                && symbol.linkage == Linkage::External
+                && symbol.section.is_none()
+                && !symbol.thread_local
+            {
                 symbol.linkage = Linkage::Common;
             }
         }
@@ -224,7 +290,12 @@ impl Parser<'_, '_> {
         symbol.size = symbol.size.max(self.unit.types.fixed_size(ty).unwrap_or(0));
         symbol.read_only = ty.is_const() && !ty.is_volatile();
         // The ABI lets other units assume that a large array is aligned for vectors.
-        if is_array && symbol.size >= 16 && symbol.align == 1 && symbol.is_defined() && symbol.section.is_none() {
+        if is_array
+            && symbol.size >= 16
+            && symbol.align == 1
+            && symbol.is_defined()
+            && symbol.section.is_none()
+        {
             symbol.align = 16;
         }
         symbol.align = symbol.align.max(self.unit.types.align(ty) as u32);
@@ -261,18 +332,31 @@ impl Parser<'_, '_> {
             self.symbols[id].definition = Definition::Alias(id);
         }
         let defined = self.symbols.iter().filter(|(_, symbol)| symbol.is_defined());
-        let by_name: FxHashMap<&str, SymbolId> = defined.map(|(id, symbol)| (symbol.name.as_str(), id)).collect();
-        let targets: FxHashMap<SymbolId, SymbolId> =
-            aliases.iter().filter_map(|&(id, target, _)| Some((id, *by_name.get(self.name(target))?))).collect();
+        let by_name: FxHashMap<&str, SymbolId> =
+            defined.map(|(id, symbol)| (symbol.name.as_str(), id)).collect();
+        let targets: FxHashMap<SymbolId, SymbolId> = aliases
+            .iter()
+            .filter_map(|&(id, target, _)| Some((id, *by_name.get(self.name(target))?)))
+            .collect();
         for &(id, target, span) in &aliases {
             let chain = std::iter::successors(targets.get(&id), |&link| targets.get(link));
             let last = chain.take(aliases.len() + 1).last().copied();
             let name = &self.symbols[id].name;
             match last {
-                None => error!(self, span, "'{name}' aliased to undefined symbol '{}'", self.name(target)),
-                Some(last) if targets.contains_key(&last) => error!(self, span, "'{name}' is part of an alias cycle"),
+                None => error!(
+                    self,
+                    span,
+                    "'{name}' aliased to undefined symbol '{}'",
+                    self.name(target)
+                ),
+                Some(last) if targets.contains_key(&last) => {
+                    error!(self, span, "'{name}' is part of an alias cycle")
+                }
                 Some(last) if self.symbols[last].kind != self.symbols[id].kind => {
-                    error!(self, span, "'{name}' alias between function and variable is not supported");
+                    error!(
+                        self,
+                        span, "'{name}' alias between function and variable is not supported"
+                    );
                 }
                 Some(last) => {
                     self.symbols[id].definition = Definition::Alias(last);
@@ -293,15 +377,22 @@ impl Parser<'_, '_> {
             return;
         }
         for (id, symbol) in self.symbols.iter().filter(|(_, symbol)| symbol.is_defined()) {
-            if contested.get_mut(symbol.name.as_str()).is_some_and(|owner| owner.replace(id).is_some()) {
-                self.pp.diagnostics.error(symbol.span, format!("symbol '{}' is already defined", symbol.name));
+            if contested
+                .get_mut(symbol.name.as_str())
+                .is_some_and(|owner| owner.replace(id).is_some())
+            {
+                self.pp
+                    .diagnostics
+                    .error(symbol.span, format!("symbol '{}' is already defined", symbol.name));
             }
         }
         contested.retain(|_, owner| owner.is_some());
         if contested.is_empty() {
             return;
         }
-        let resolve = |(id, symbol): (SymbolId, &Symbol)| contested.get(symbol.name.as_str()).copied().flatten().unwrap_or(id);
+        let resolve = |(id, symbol): (SymbolId, &Symbol)| {
+            contested.get(symbol.name.as_str()).copied().flatten().unwrap_or(id)
+        };
         let owners: Vec<SymbolId> = self.symbols.iter().map(resolve).collect();
         for expr in &mut self.unit.exprs {
             if let ExprKind::Global(symbol, _) = &mut expr.kind {
@@ -327,7 +418,8 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
     it.constructor = attributes.constructor.or(it.constructor);
     it.destructor = attributes.destructor.or(it.destructor);
     if marks.has(Marks::CONST | Marks::PURE) {
-        it.purity = it.purity.min(if marks.has(Marks::CONST) { Purity::Const } else { Purity::Pure });
+        it.purity =
+            it.purity.min(if marks.has(Marks::CONST) { Purity::Const } else { Purity::Pure });
     }
     if marks.has(Marks::NO_INLINE) {
         it.inlining = Inlining::Never;

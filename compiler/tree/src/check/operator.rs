@@ -33,7 +33,13 @@ impl Parser<'_, '_> {
     }
 
     /// Checks and converts the values that an operator works on, unless one is a pointer.
-    pub(super) fn operands(&mut self, op: BinaryOp, left: ExprId, right: ExprId, at: Span) -> Option<Operands> {
+    pub(super) fn operands(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        at: Span,
+    ) -> Option<Operands> {
         let (operands, ty) = match self.class(left).max(self.class(right)) {
             Class::Integer if op.is_shift() => {
                 let left = self.promoted(left);
@@ -45,10 +51,14 @@ impl Parser<'_, '_> {
                 let ty = self.common_type(left, right);
                 ([left, right].map(|operand| self.complex_operand(operand, ty)), ty)
             }
-            Class::Vector => return self.vector_operands(op.spelling(), op.needs_integers(), [left, right], at),
+            Class::Vector => {
+                return self.vector_operands(op.spelling(), op.needs_integers(), [left, right], at);
+            }
             _ => return self.invalid_operands(op.spelling(), [left, right], at),
         };
-        if self.unevaluated == 0 && let Some(constant) = self.unit.int_value(operands[1]) {
+        if self.unevaluated == 0
+            && let Some(constant) = self.unit.int_value(operands[1])
+        {
             self.check_constant_operand(op, (operands[0], constant), ty, at);
         }
         Some((operands, ty))
@@ -68,7 +78,12 @@ impl Parser<'_, '_> {
     }
 
     #[cold]
-    pub(super) fn invalid_operands(&mut self, op: &str, operands: [ExprId; 2], at: Span) -> Option<Operands> {
+    pub(super) fn invalid_operands(
+        &mut self,
+        op: &str,
+        operands: [ExprId; 2],
+        at: Span,
+    ) -> Option<Operands> {
         if !operands.iter().any(|&operand| self.lacks_value(operand)) {
             let [left, right] = operands.map(|operand| self.value_type(operand));
             let (left, right) = (self.quote(left), self.quote(right));
@@ -77,23 +92,39 @@ impl Parser<'_, '_> {
         None
     }
 
-    fn check_constant_operand(&mut self, op: BinaryOp, (left, right): (ExprId, i128), ty: Type, at: Span) {
+    fn check_constant_operand(
+        &mut self,
+        op: BinaryOp,
+        (left, right): (ExprId, i128),
+        ty: Type,
+        at: Span,
+    ) {
         let Some(kind) = self.unit.types.int_kind(ty) else { return };
         let side = if op == BinaryOp::ShiftLeft { "left" } else { "right" };
         match op {
-            BinaryOp::Divide | BinaryOp::Remainder if right == 0 => warning!(self, DivByZero, at, "division by zero"),
-            _ if op.is_shift() && right < 0 => warning!(self, ShiftCountNegative, at, "{side} shift count is negative"),
+            BinaryOp::Divide | BinaryOp::Remainder if right == 0 => {
+                warning!(self, DivByZero, at, "division by zero")
+            }
+            _ if op.is_shift() && right < 0 => {
+                warning!(self, ShiftCountNegative, at, "{side} shift count is negative")
+            }
             _ if op.is_shift() && right >= kind.bits().into() => {
                 warning!(self, ShiftCountOverflow, at, "{side} shift count >= width of type");
             }
             _ if op.is_shift() || !kind.is_signed() => {}
             _ => {
-                if let Some(exact) = self.unit.int_value(left).and_then(|left| int_operation(op, kind, left, right))
+                if let Some(exact) =
+                    self.unit.int_value(left).and_then(|left| int_operation(op, kind, left, right))
                     && let wrapped = kind.wrap(exact)
                     && wrapped != exact
                 {
                     let ty = self.quote(ty);
-                    warning!(self, Overflow, at, "integer overflow in expression of type {ty} results in '{wrapped}'");
+                    warning!(
+                        self,
+                        Overflow,
+                        at,
+                        "integer overflow in expression of type {ty} results in '{wrapped}'"
+                    );
                 }
             }
         }
@@ -103,7 +134,8 @@ impl Parser<'_, '_> {
     pub fn combine(&mut self, op: BinaryOp, [left, right]: [ExprId; 2], ty: Type) -> ExprId {
         let span = self.spanning(left, right);
         // An operation that raises a floating-point exception is left to the processor.
-        let is_quiet = |it: &Scalar| !matches!(it, Scalar::Float(it) if it.is_nan() || it.is_infinite());
+        let is_quiet =
+            |it: &Scalar| !matches!(it, Scalar::Float(it) if it.is_nan() || it.is_infinite());
         if let Some(a) = self.literal(left)
             && let Some(b) = self.literal(right)
             && let Some(result) = self.unit.types.operate(op, ty, a, b).filter(is_quiet)
@@ -157,7 +189,11 @@ impl Parser<'_, '_> {
             return invalid!(self, at, "arithmetic on pointer to an empty aggregate");
         }
         self.stepped_over(left, at);
-        let difference = self.node(ExprKind::PointerDifference(left, right), Type::LONG, self.spanning(left, right));
+        let difference = self.node(
+            ExprKind::PointerDifference(left, right),
+            Type::LONG,
+            self.spanning(left, right),
+        );
         self.simplified(difference)
     }
 
@@ -170,13 +206,19 @@ impl Parser<'_, '_> {
             (Some(UnaryOp::Complement), Class::Complex) => UnaryOp::Conjugate,
             (Some(op @ UnaryOp::Complement), Class::Integer) => op,
             (Some(op @ UnaryOp::Complement), Class::Vector) if lanes == Some(Class::Integer) => op,
-            (None | Some(UnaryOp::Negate), class) if class.is_arithmetic() || class == Class::Vector => match op {
-                Some(op) => op,
-                None => return self.rvalue(value),
-            },
+            (None | Some(UnaryOp::Negate), class)
+                if class.is_arithmetic() || class == Class::Vector =>
+            {
+                match op {
+                    Some(op) => op,
+                    None => return self.rvalue(value),
+                }
+            }
             _ if self.lacks_value(value) => return self.error_expr(span),
             (None, _) => return invalid!(self, span, "wrong type argument to unary plus"),
-            (Some(UnaryOp::Negate), _) => return invalid!(self, span, "wrong type argument to unary minus"),
+            (Some(UnaryOp::Negate), _) => {
+                return invalid!(self, span, "wrong type argument to unary minus");
+            }
             _ => return invalid!(self, span, "wrong type argument to bit-complement"),
         };
         let constant = self.literal(value).and_then(|it| self.unit.types.operate_unary(op, ty, it));

@@ -19,9 +19,17 @@ impl Parser<'_, '_> {
         let Record { is_union, span, .. } = self.unit.types[id];
         self.check_flexible_members(members, is_union);
         if members.is_empty() {
-            self.pedantic(span, if is_union { "union has no members" } else { "struct has no members" });
+            self.pedantic(
+                span,
+                if is_union { "union has no members" } else { "struct has no members" },
+            );
         }
-        let mut layout = Layout { is_union, pack: self.pragmas.pack, end: 0, align: attributes.aligned.max(1).into() };
+        let mut layout = Layout {
+            is_union,
+            pack: self.pragmas.pack,
+            end: 0,
+            align: attributes.aligned.max(1).into(),
+        };
         let mut base = None;
         let first = self.unit.types.fields.len();
         for member in members.iter_mut() {
@@ -36,7 +44,10 @@ impl Parser<'_, '_> {
         }
         let size = self.record_size(&layout, base, span);
         let types = &mut self.unit.types;
-        let is_const = |ty: Type| ty.is_const() || types.record(types.innermost_element(ty)).is_some_and(|it| it.has_const_member);
+        let is_const = |ty: Type| {
+            ty.is_const()
+                || types.record(types.innermost_element(ty)).is_some_and(|it| it.has_const_member)
+        };
         types.records[id] = Record {
             size: Some(size),
             align: layout.align,
@@ -57,18 +68,30 @@ impl Parser<'_, '_> {
             if !self.unit.types.is_array_of_unknown_length(member.ty) {
                 continue;
             }
-            self.pedantic_before(Standard::C99, member.span, "ISO C90 does not support flexible array members");
+            self.pedantic_before(
+                Standard::C99,
+                member.span,
+                "ISO C90 does not support flexible array members",
+            );
             if is_union {
                 error!(self, member.span, "flexible array member in union");
             } else if index + 1 < members.len() {
                 error!(self, member.span, "flexible array member not at end of struct");
             } else if members[..index].iter().all(|it| it.name.is_none() && it.width.is_some()) {
-                error!(self, member.span, "flexible array member in a struct with no named members");
+                error!(
+                    self,
+                    member.span, "flexible array member in a struct with no named members"
+                );
             }
         }
     }
 
-    fn place_member(&mut self, member: &Member, layout: &mut Layout, base: &mut Option<Base>) -> Field {
+    fn place_member(
+        &mut self,
+        member: &Member,
+        layout: &mut Layout,
+        base: &mut Option<Base>,
+    ) -> Field {
         let Member { name, span, ty, width, .. } = *member;
         let size = self.unit.types.size(ty);
         let shape = Shape {
@@ -100,8 +123,17 @@ impl Parser<'_, '_> {
             *base = Some(Base { local: self.size_local(end), align: align.min(shape.type_align) });
         }
         let shift = (start % 8) as u8;
-        let bits = width.map(|width| BitField { unit_size: (shift + width).div_ceil(8), shift, width });
-        Field { name, span, ty, offset: (start / 8) as u64, variable_offset, bits, align: align as u32 }
+        let bits =
+            width.map(|width| BitField { unit_size: (shift + width).div_ceil(8), shift, width });
+        Field {
+            name,
+            span,
+            ty,
+            offset: (start / 8) as u64,
+            variable_offset,
+            bits,
+            align: align as u32,
+        }
     }
 
     fn record_size(&mut self, layout: &Layout, base: Option<Base>, span: Span) -> Size {
@@ -137,7 +169,8 @@ impl Parser<'_, '_> {
     fn larger(&mut self, a: DeclId, b: ExprId) -> ExprId {
         let (span, b) = (self.span(b), self.size_local(b));
         let [left, right, a, b] = [a, b, a, b].map(|local| self.local(local, span));
-        let condition = self.node(ExprKind::Compare(CompareOp::Greater, left, right), Type::INT, span);
+        let condition =
+            self.node(ExprKind::Compare(CompareOp::Greater, left, right), Type::INT, span);
         self.node(ExprKind::Conditional(condition, a, b), Type::SIZE, span)
     }
 
@@ -145,7 +178,9 @@ impl Parser<'_, '_> {
     fn choose_access_units(&mut self, first: usize, is_union: bool, end: u64) {
         let mut fields = self.unit.types.fields.raw.split_off(first);
         let has_bits = |field: &Field| field.bits.is_some_and(|bits| bits.width > 0);
-        let together = |a: &Field, b: &Field| has_bits(a) && has_bits(b) && a.variable_offset == b.variable_offset;
+        let together = |a: &Field, b: &Field| {
+            has_bits(a) && has_bits(b) && a.variable_offset == b.variable_offset
+        };
         let mut following: Option<Field> = None;
         for run in fields.chunk_by_mut(together).rev() {
             let (head, tail) = (run[0], run[run.len() - 1]);
@@ -194,8 +229,13 @@ impl Parser<'_, '_> {
             ("overflow_arg_area", Type::VOID_POINTER),
             ("reg_save_area", Type::VOID_POINTER),
         ];
-        let mut members = members.map(|(name, ty)| {
-            Member { name: Some(self.intern(name)), span: Span::NONE, ty, width: None, align: 0, is_packed: false }
+        let mut members = members.map(|(name, ty)| Member {
+            name: Some(self.intern(name)),
+            span: Span::NONE,
+            ty,
+            width: None,
+            align: 0,
+            is_packed: false,
         });
         if let TypeKind::Record(id) = self.unit.types.kind(self.va_list_tag) {
             self.define_record(id, &mut members, &Attributes::default());

@@ -30,13 +30,24 @@ impl Parser<'_, '_> {
         let (before, text) = (self.unit[earlier], self.name(name));
         match (before.kind, kind) {
             _ if before.ty == Type::ERROR || before.span.is_none() => return,
-            (Enumerator(_), Enumerator(_)) => error!(self, span, "redeclaration of enumerator '{text}'"),
-            (Local(local), _) if local.is_parameter => error!(self, span, "'{text}' redeclared as different kind of symbol"),
-            (Local(_) | Static(_), Local(_) | Static(_)) if self.scopes.get(name).linked == Some(earlier) => {
-                error!(self, span, "declaration of '{text}' with no linkage follows extern declaration");
+            (Enumerator(_), Enumerator(_)) => {
+                error!(self, span, "redeclaration of enumerator '{text}'")
+            }
+            (Local(local), _) if local.is_parameter => {
+                error!(self, span, "'{text}' redeclared as different kind of symbol")
+            }
+            (Local(_) | Static(_), Local(_) | Static(_))
+                if self.scopes.get(name).linked == Some(earlier) =>
+            {
+                error!(
+                    self,
+                    span, "declaration of '{text}' with no linkage follows extern declaration"
+                );
             }
             (Local(_) | Static(_), Local(_) | Static(_)) | (Function(_), Function(_)) => {
-                if before.flags.has(DeclFlags::DEFINED) && self.unit.decls.last().is_some_and(|it| it.flags.has(DeclFlags::DEFINED)) {
+                if before.flags.has(DeclFlags::DEFINED)
+                    && self.unit.decls.last().is_some_and(|it| it.flags.has(DeclFlags::DEFINED))
+                {
                     error!(self, span, "redefinition of '{text}'");
                 } else {
                     error!(self, span, "redeclaration of '{text}' with no linkage");
@@ -54,12 +65,21 @@ impl Parser<'_, '_> {
             _ if flags.has(DeclFlags::DEFINED) => "definition",
             _ => "declaration",
         };
-        self.note(span, format!("previous {what} of '{}' with type {}", self.decl_name(earlier), self.quote(ty)));
+        self.note(
+            span,
+            format!(
+                "previous {what} of '{}' with type {}",
+                self.decl_name(earlier),
+                self.quote(ty)
+            ),
+        );
     }
 
     pub fn conflicting_types(&mut self, it: &Declared, earlier: DeclId) {
         let name = self.name(it.name);
-        if self.unit.types.compatible_unqualified(self.unit[earlier].ty, it.ty) && self.unit[earlier].ty.qualifiers() != it.ty.qualifiers() {
+        if self.unit.types.compatible_unqualified(self.unit[earlier].ty, it.ty)
+            && self.unit[earlier].ty.qualifiers() != it.ty.qualifiers()
+        {
             error!(self, it.span, "conflicting type qualifiers for '{name}'");
         } else {
             error!(self, it.span, "conflicting types for '{name}'; have {}", self.quote(it.ty));
@@ -85,8 +105,12 @@ impl Parser<'_, '_> {
 
     fn declare_nested_function(&mut self, it: &Declared) -> DeclId {
         self.pedantic(it.span, "ISO C forbids nested functions");
-        let is_announcement = |flags: DeclFlags| flags.has(DeclFlags::NESTED) && !flags.has(DeclFlags::DEFINED);
-        if let Some(earlier) = self.scopes.ordinary_here(it.name).filter(|&decl| is_announcement(self.unit[decl].flags))
+        let is_announcement =
+            |flags: DeclFlags| flags.has(DeclFlags::NESTED) && !flags.has(DeclFlags::DEFINED);
+        if let Some(earlier) = self
+            .scopes
+            .ordinary_here(it.name)
+            .filter(|&decl| is_announcement(self.unit[decl].flags))
             && let DeclKind::Function(symbol) = self.unit[earlier].kind
         {
             self.merge_types(it, earlier);
@@ -113,7 +137,8 @@ impl Parser<'_, '_> {
             _ => None,
         };
         let earlier = linked.and_then(same_kind);
-        let (decl, mut symbol) = earlier.unwrap_or_else(|| self.new_linked(it.name, it.span, it.ty, self.asks_internal(it)));
+        let (decl, mut symbol) = earlier
+            .unwrap_or_else(|| self.new_linked(it.name, it.span, it.ty, self.asks_internal(it)));
         let clash = self.scopes.ordinary_here(it.name).or(linked).filter(|&other| other != decl);
         if let Some(other) = clash.filter(|_| it.ty != Type::ERROR) {
             self.redeclared(it.name, it.span, self.unit[decl].kind, other);
@@ -134,7 +159,13 @@ impl Parser<'_, '_> {
         it.specifiers.storage == Storage::Static || it.specifiers.is_constexpr
     }
 
-    pub fn new_linked(&mut self, name: Name, span: Span, ty: Type, is_internal: bool) -> (DeclId, SymbolId) {
+    pub fn new_linked(
+        &mut self,
+        name: Name,
+        span: Span,
+        ty: Type,
+        is_internal: bool,
+    ) -> (DeclId, SymbolId) {
         let is_function = self.class_of(ty) == Class::Function;
         let symbol = if is_function && !is_internal {
             self.external_function(name)
@@ -158,16 +189,25 @@ impl Parser<'_, '_> {
         let is_internal = self.symbols[symbol].linkage == Linkage::Internal;
         let inherits_linkage = is_function || it.specifiers.storage == Storage::Extern;
         // GNU C lets a real definition replace one that served only for inlining.
-        let is_replaceable = self.is_gnu_inline_only(decl) && !(it.specifiers.is_inline && it.specifiers.storage == Storage::Extern);
+        let is_replaceable = self.is_gnu_inline_only(decl)
+            && !(it.specifiers.is_inline && it.specifiers.storage == Storage::Extern);
         if !self.merge_types(it, decl) || it.ty == Type::ERROR {
             return symbol;
         }
         let problem = match () {
-            _ if it.is_definition && flags.has(DeclFlags::DEFINED) && !is_replaceable => "redefinition of '%'",
-            _ if self.asks_internal(it) && !is_internal && !is_replaceable => "static declaration of '%' follows non-static declaration",
-            _ if is_internal && !self.asks_internal(it) && !inherits_linkage => "non-static declaration of '%' follows static declaration",
+            _ if it.is_definition && flags.has(DeclFlags::DEFINED) && !is_replaceable => {
+                "redefinition of '%'"
+            }
+            _ if self.asks_internal(it) && !is_internal && !is_replaceable => {
+                "static declaration of '%' follows non-static declaration"
+            }
+            _ if is_internal && !self.asks_internal(it) && !inherits_linkage => {
+                "non-static declaration of '%' follows static declaration"
+            }
             _ if it.specifiers.is_thread_local == self.symbols[symbol].thread_local => "",
-            _ if it.specifiers.is_thread_local => "thread-local declaration of '%' follows non-thread-local declaration",
+            _ if it.specifiers.is_thread_local => {
+                "thread-local declaration of '%' follows non-thread-local declaration"
+            }
             _ => "non-thread-local declaration of '%' follows thread-local declaration",
         };
         if !problem.is_empty() {
@@ -175,8 +215,13 @@ impl Parser<'_, '_> {
             self.note_previous(decl);
         } else if is_replaceable && (it.is_definition || self.asks_internal(it)) {
             self.discard_inline_body(decl, symbol);
-            self.symbols[symbol].linkage = if self.asks_internal(it) { Linkage::Internal } else { Linkage::External };
-        } else if it.is_definition && it.specifiers.storage == Storage::Extern && it.specifiers.is_inline && !is_internal {
+            self.symbols[symbol].linkage =
+                if self.asks_internal(it) { Linkage::Internal } else { Linkage::External };
+        } else if it.is_definition
+            && it.specifiers.storage == Storage::Extern
+            && it.specifiers.is_inline
+            && !is_internal
+        {
             let is_gnu = self.pp.options.gnu89_inline || it.attributes.marks.has(Marks::GNU_INLINE);
             return if is_gnu { self.part_from_library(decl, symbol) } else { symbol };
         }
@@ -184,28 +229,55 @@ impl Parser<'_, '_> {
     }
 
     fn discard_inline_body(&mut self, decl: DeclId, symbol: SymbolId) {
-        let unused = self.symbols.add(Symbol { definition: Definition::InlineOnly, ..self.symbols[symbol].clone() });
-        if let Some(function) = self.unit.functions.iter_mut().rfind(|function| function.symbol == symbol) {
+        let unused = self
+            .symbols
+            .add(Symbol { definition: Definition::InlineOnly, ..self.symbols[symbol].clone() });
+        if let Some(function) =
+            self.unit.functions.iter_mut().rfind(|function| function.symbol == symbol)
+        {
             function.symbol = unused;
         }
         self.symbols[symbol].definition = Definition::Elsewhere;
         self.symbols[symbol].attributes.inlining = Default::default();
-        self.unit.decls[decl].flags.remove(DeclFlags::DEFINED | DeclFlags::INLINE | DeclFlags::GNU_INLINE);
+        self.unit.decls[decl]
+            .flags
+            .remove(DeclFlags::DEFINED | DeclFlags::INLINE | DeclFlags::GNU_INLINE);
     }
 
     /// Gives the declaration the composite type, or says that the types conflict.
     fn merge_types(&mut self, it: &Declared, decl: DeclId) -> bool {
         let Decl { ty: before, flags, .. } = self.unit[decl];
         let types = &mut self.unit.types;
-        let signatures = types.signature(before).zip(types.signature(it.ty)).filter(|_| types.class(before) == Class::Function);
+        let signatures = types
+            .signature(before)
+            .zip(types.signature(it.ty))
+            .filter(|_| types.class(before) == Class::Function);
         let merged = match signatures {
             // The parameters of an old-style definition are compared once they have been declared.
-            Some((old, new)) if it.is_old_style && old.has_prototype && types.compatible(old.result, new.result) => before,
+            Some((old, new))
+                if it.is_old_style
+                    && old.has_prototype
+                    && types.compatible(old.result, new.result) =>
+            {
+                before
+            }
             _ if before == Type::ERROR => it.ty,
-            _ if types.compatible(before, it.ty) && it.is_definition => types.composite(it.ty, before),
+            _ if types.compatible(before, it.ty) && it.is_definition => {
+                types.composite(it.ty, before)
+            }
             _ if types.compatible(before, it.ty) => types.composite(before, it.ty),
-            Some((old, new)) if flags.has(DeclFlags::IMPLICIT) && (types.is_void(new.result) || old.has_prototype) => {
-                warning!(self, Always, it.span, "conflicting types for '{}'; have {}", self.name(it.name), self.quote(it.ty));
+            Some((old, new))
+                if flags.has(DeclFlags::IMPLICIT)
+                    && (types.is_void(new.result) || old.has_prototype) =>
+            {
+                warning!(
+                    self,
+                    Always,
+                    it.span,
+                    "conflicting types for '{}'; have {}",
+                    self.name(it.name),
+                    self.quote(it.ty)
+                );
                 self.note_previous(decl);
                 it.ty
             }
@@ -220,17 +292,27 @@ impl Parser<'_, '_> {
 
     /// Declares a function that is called without a declaration.
     pub fn declare_implicitly(&mut self, name: Name, span: Span) -> DeclId {
-        let linked = self.scopes.get(name).linked.filter(|&decl| matches!(self.unit[decl].kind, DeclKind::Function(_)));
+        let linked = self
+            .scopes
+            .get(name)
+            .linked
+            .filter(|&decl| matches!(self.unit[decl].kind, DeclKind::Function(_)));
         if !linked.is_some_and(|decl| self.unit[decl].flags.has(DeclFlags::IMPLICIT)) {
             let message = format!("implicit declaration of function '{}'", self.name(name));
             match self.standard() {
-                Standard::C89 => self.pp.diagnostics.warning(Warning::ImplicitFunctionDeclaration, span, message),
-                _ => self.pp.diagnostics.pedwarn(Warning::ImplicitFunctionDeclaration, span, message),
+                Standard::C89 => {
+                    self.pp.diagnostics.warning(Warning::ImplicitFunctionDeclaration, span, message)
+                }
+                _ => {
+                    self.pp.diagnostics.pedwarn(Warning::ImplicitFunctionDeclaration, span, message)
+                }
             }
             self.suggest_header(name, span);
         }
         let decl = linked.unwrap_or_else(|| {
-            let ty = self.library_type(name).unwrap_or_else(|| self.unit.types.function(Type::INT, &[], false, false));
+            let ty = self
+                .library_type(name)
+                .unwrap_or_else(|| self.unit.types.function(Type::INT, &[], false, false));
             let (decl, _) = self.new_linked(name, span, ty, false);
             self.unit.decls[decl].flags |= DeclFlags::IMPLICIT;
             decl

@@ -6,7 +6,12 @@ use crate::syntax::attribute::{Attributes, Marks, plain};
 impl Parser<'_, '_> {
     /// Applies `mode` and `vector_size`, which change the type that a declaration has.
     #[inline]
-    pub fn apply_type_attributes(&mut self, mut ty: Type, attributes: &Attributes, span: Span) -> Type {
+    pub fn apply_type_attributes(
+        &mut self,
+        mut ty: Type,
+        attributes: &Attributes,
+        span: Span,
+    ) -> Type {
         if let Some(mode) = attributes.mode {
             ty = self.with_mode(ty, mode, span);
         }
@@ -35,8 +40,11 @@ impl Parser<'_, '_> {
 
     pub fn with_mode(&mut self, ty: Type, mode: Name, span: Span) -> Type {
         let name = plain(self.name(mode)).to_owned();
-        let vector = name.strip_prefix('V').and_then(|rest| rest.split_at_checked(rest.len().checked_sub(2)?));
-        let (lanes, scalar) = vector.map_or((None, name.as_str()), |(lanes, scalar)| (lanes.parse::<u16>().ok(), scalar));
+        let vector = name
+            .strip_prefix('V')
+            .and_then(|rest| rest.split_at_checked(rest.len().checked_sub(2)?));
+        let (lanes, scalar) = vector
+            .map_or((None, name.as_str()), |(lanes, scalar)| (lanes.parse::<u16>().ok(), scalar));
         let Some(scalar) = self.scalar_mode(scalar, self.unit.types.is_signed(ty)) else {
             error!(self, span, "unknown machine mode '{name}'");
             return ty;
@@ -70,7 +78,11 @@ impl Parser<'_, '_> {
             "TF" | "TC" => Type::float(FloatKind::Float128),
             _ => return None,
         };
-        Some(if name.ends_with('C') { self.unit.types.intern(TypeKind::Complex(real)) } else { real })
+        Some(if name.ends_with('C') {
+            self.unit.types.intern(TypeKind::Complex(real))
+        } else {
+            real
+        })
     }
 
     /// Makes a vector of the scalar type at the bottom of `ty`.

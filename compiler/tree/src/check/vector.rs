@@ -21,12 +21,17 @@ impl Parser<'_, '_> {
             Class::Float => self.class_of(lane) == Class::Float,
             class => class == Class::Integer,
         };
-        if !operands.into_iter().all(fits) || needs_integers && self.class_of(lane) != Class::Integer {
+        if !operands.into_iter().all(fits)
+            || needs_integers && self.class_of(lane) != Class::Integer
+        {
             return self.invalid_operands(op, operands, at);
         }
         let is_count = |operand| matches!(op, "<<" | ">>") && operand == operands[1];
-        let is_scalar = |&operand: &ExprId| self.class(operand) != Class::Vector && !is_count(operand);
-        if let Some(scalar) = operands.into_iter().find(is_scalar).filter(|&it| !self.fits_lane(it, lane)) {
+        let is_scalar =
+            |&operand: &ExprId| self.class(operand) != Class::Vector && !is_count(operand);
+        if let Some(scalar) =
+            operands.into_iter().find(is_scalar).filter(|&it| !self.fits_lane(it, lane))
+        {
             let (from, to) = (self.quote(self.ty(scalar)), self.quote(ty));
             error!(self, at, "conversion of scalar {from} to vector {to} involves truncation");
             return None;
@@ -37,7 +42,9 @@ impl Parser<'_, '_> {
     /// Whether two vectors differ at most in the signedness of their lanes.
     fn have_like_lanes(&self, a: Type, b: Type) -> bool {
         let types = &self.unit.types;
-        let shape = |ty| (types.lanes(ty), types.fixed_size(ty), types.element(ty).map(|it| types.class(it)));
+        let shape = |ty| {
+            (types.lanes(ty), types.fixed_size(ty), types.element(ty).map(|it| types.class(it)))
+        };
         shape(a) == shape(b)
     }
 
@@ -45,12 +52,15 @@ impl Parser<'_, '_> {
         let (types, from) = (&self.unit.types, self.ty(scalar));
         let (size, room) = (types.fixed_size(from), types.fixed_size(lane));
         match (self.literal(scalar), types.int_kind(lane)) {
-            (Some(Scalar::Int(value)), Some(kind)) if size > room => {
-                [true, false].into_iter().filter_map(|signed| IntKind::of_size(kind.size(), signed)).any(|it| it.wrap(value) == value)
-            }
+            (Some(Scalar::Int(value)), Some(kind)) if size > room => [true, false]
+                .into_iter()
+                .filter_map(|signed| IntKind::of_size(kind.size(), signed))
+                .any(|it| it.wrap(value) == value),
             (Some(value), None) => {
-                let back = types.convert(value, from, lane).and_then(|it| types.convert(it, lane, from));
-                back.and_then(|back| types.compare(CompareOp::LessGreater, from, value, back)) == Some(false)
+                let back =
+                    types.convert(value, from, lane).and_then(|it| types.convert(it, lane, from));
+                back.and_then(|back| types.compare(CompareOp::LessGreater, from, value, back))
+                    == Some(false)
             }
             _ if types.class(from) != types.class(lane) => size < room,
             _ => size <= room,
@@ -79,7 +89,9 @@ impl Parser<'_, '_> {
         let types = &mut self.unit.types;
         let TypeKind::Vector { element, lanes } = types.kind(ty) else { return Type::ERROR };
         let kind = types.fixed_size(element).and_then(|size| IntKind::of_size(size, true));
-        kind.map_or(Type::ERROR, |kind| types.intern(TypeKind::Vector { element: Type::int(kind), lanes }))
+        kind.map_or(Type::ERROR, |kind| {
+            types.intern(TypeKind::Vector { element: Type::int(kind), lanes })
+        })
     }
 
     /// Whether the vector comes from a comparison, and so converts to any other of its size.

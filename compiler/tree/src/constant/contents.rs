@@ -39,7 +39,16 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub fn new(ty: Type, is_static: bool) -> Self {
-        Contents { ty, is_static, image: Image::default(), parts: BTreeMap::new(), end: 0, members: FxHashMap::default(), records: FxHashSet::default(), log: None }
+        Contents {
+            ty,
+            is_static,
+            image: Image::default(),
+            parts: BTreeMap::new(),
+            end: 0,
+            members: FxHashMap::default(),
+            records: FxHashSet::default(),
+            log: None,
+        }
     }
 
     /// Forgets what a subobject held.
@@ -53,7 +62,8 @@ impl Contents {
         }
         let end = offset.saturating_add(size);
         self.image.clear(offset, end);
-        let range = (u128::from(offset) * 8, Reverse(size))..(u128::from(end) * 8, Reverse(u64::MAX));
+        let range =
+            (u128::from(offset) * 8, Reverse(size))..(u128::from(end) * 8, Reverse(u64::MAX));
         self.parts.extract_if(range, |_, _| true).for_each(drop);
     }
 
@@ -78,7 +88,11 @@ impl Parser<'_, '_> {
         if object.ty == Type::ERROR || self.is_error(value) {
             return;
         }
-        if contents.log.is_some() && !contents.is_static && !self.is_literal(value) && self.class(value) != Class::Array {
+        if contents.log.is_some()
+            && !contents.is_static
+            && !self.is_literal(value)
+            && self.class(value) != Class::Array
+        {
             // The value is computed once for the whole range.
             let (local, assignment) = self.save(value);
             self.pending_sizes.push(assignment);
@@ -89,7 +103,10 @@ impl Parser<'_, '_> {
 
     fn store_again(&mut self, contents: &mut Contents, object: Subobject, value: ExprId) -> bool {
         let Subobject { offset, bits, .. } = object;
-        let size = bits.map_or_else(|| self.unit.types.fixed_size(self.ty(value)).unwrap_or(0), |bits| bits.unit_size.into());
+        let size = bits.map_or_else(
+            || self.unit.types.fixed_size(self.ty(value)).unwrap_or(0),
+            |bits| bits.unit_size.into(),
+        );
         if bits.is_none() && (offset < contents.end || contents.log.is_some()) {
             contents.clear(offset, size);
         }
@@ -100,15 +117,28 @@ impl Parser<'_, '_> {
         if !contents.is_static {
             let first_bit = u128::from(offset) * 8 + bits.map_or(0, |bits| u128::from(bits.shift));
             // Sizeless parts have no order among themselves, but each must be evaluated.
-            let rank = if size == 0 { u64::MAX - 1 - contents.parts.len() as u64 } else { bits.map_or(size, |_| 0) };
-            contents.parts.insert((first_bit, Reverse(rank)), InitializerPart { offset, bits, value });
+            let rank = if size == 0 {
+                u64::MAX - 1 - contents.parts.len() as u64
+            } else {
+                bits.map_or(size, |_| 0)
+            };
+            contents
+                .parts
+                .insert((first_bit, Reverse(rank)), InitializerPart { offset, bits, value });
             if self.class(value) == Class::Record {
                 contents.records.insert((offset, size));
             }
         } else if contents.end > MAX_IMAGE && self.unit.int_value(value) != Some(0) {
-            error!(self, self.span(value), "initialized data beyond the first 2 GiB of an object is not supported");
+            error!(
+                self,
+                self.span(value),
+                "initialized data beyond the first 2 GiB of an object is not supported"
+            );
             return false;
-        } else if self.write_constant(&mut contents.image, InitializerPart { offset, bits, value }).is_none() {
+        } else if self
+            .write_constant(&mut contents.image, InitializerPart { offset, bits, value })
+            .is_none()
+        {
             error!(self, self.span(value), "initializer element is not constant");
             return false;
         }
@@ -116,9 +146,15 @@ impl Parser<'_, '_> {
     }
 
     /// Repeats at lower offsets what has been logged, from `logged` on if the log is an outer range's.
-    pub fn repeat(&mut self, contents: &mut Contents, logged: Option<usize>, repeats: &[(u64, u64)]) {
+    pub fn repeat(
+        &mut self,
+        contents: &mut Contents,
+        logged: Option<usize>,
+        repeats: &[(u64, u64)],
+    ) {
         for (index, &(count, stride)) in repeats.iter().enumerate().rev() {
-            let actions = contents.log.as_ref().map_or(Vec::new(), |log| log[logged.unwrap_or(0)..].to_vec());
+            let actions =
+                contents.log.as_ref().map_or(Vec::new(), |log| log[logged.unwrap_or(0)..].to_vec());
             if index == 0 && logged.is_none() {
                 contents.log = None;
             }
@@ -128,10 +164,18 @@ impl Parser<'_, '_> {
             for distance in (1..=count).rev().map(|step| step * stride) {
                 for &action in &actions {
                     match action {
-                        Action::Clear { offset, size } => contents.clear(offset.saturating_sub(distance), size),
+                        Action::Clear { offset, size } => {
+                            contents.clear(offset.saturating_sub(distance), size)
+                        }
                         Action::Store(object, value) => {
                             let offset = object.offset.saturating_sub(distance);
-                            if self.pp.diagnostics.has_errors() || !self.store_again(contents, Subobject { offset, ..object }, value) {
+                            if self.pp.diagnostics.has_errors()
+                                || !self.store_again(
+                                    contents,
+                                    Subobject { offset, ..object },
+                                    value,
+                                )
+                            {
                                 return;
                             }
                         }

@@ -37,11 +37,6 @@ impl<'pp, 'source> Parser<'pp, 'source> {
     pub fn fold_scalar(&self, expr: ExprId) -> Option<Scalar> {
         self.evaluator(false).scalar(expr)
     }
-
-    /// Where an lvalue is, if that is constant.
-    pub fn fold_address(&self, lvalue: ExprId) -> Option<Scalar> {
-        self.evaluator(false).address(lvalue)
-    }
 }
 
 impl Evaluator<'_, '_, '_> {
@@ -56,19 +51,32 @@ impl Evaluator<'_, '_, '_> {
         match kind {
             Int(_) | WideInt(_) | Float(_) => self.parser.literal(id),
             Local(decl) if self.reads_const => self.scalar(*self.parser.const_locals.get(&decl)?),
-            Global(..) | Deref(_) | Index(..) | Member(..) | CompoundLiteral(..) | BitCast(_) => self.load(id),
+            Global(..) | Deref(_) | Index(..) | Member(..) | CompoundLiteral(..) | BitCast(_) => {
+                self.load(id)
+            }
             Real(operand) => self.components(operand).map(|parts| parts[0]),
             Imaginary(operand) => self.components(operand).map(|parts| parts[1]),
-            Lane(vector, index) => self.components(vector)?.get(usize::try_from(self.integer(index)?).ok()?).copied(),
+            Lane(vector, index) => {
+                self.components(vector)?.get(usize::try_from(self.integer(index)?).ok()?).copied()
+            }
             AddressOf(lvalue) | Decay(lvalue) => self.address(lvalue),
-            LabelAddress(label) => Some(Scalar::Address { symbol: self.unit[label].symbol?, offset: 0, minus: None }),
+            LabelAddress(label) => {
+                Some(Scalar::Address { symbol: self.unit[label].symbol?, offset: 0, minus: None })
+            }
             Convert(operand) => self.conversion(operand, ty),
             Unary(op, operand) => types.operate_unary(op, ty, self.scalar(operand)?),
-            Binary(op, a, b) => self.linkable(types.operate(op, ty, self.scalar(a)?, self.scalar(b)?)?),
+            Binary(op, a, b) => {
+                self.linkable(types.operate(op, ty, self.scalar(a)?, self.scalar(b)?)?)
+            }
             Compare(op, a, b) => self.comparison(op, a, b).map(truth),
             PointerOffset(op, pointer, index) => self.offset(op, pointer, index),
             PointerDifference(a, b) => {
-                let bytes = self.linkable(types.operate(BinaryOp::Subtract, ty, self.scalar(a)?, self.scalar(b)?)?)?;
+                let bytes = self.linkable(types.operate(
+                    BinaryOp::Subtract,
+                    ty,
+                    self.scalar(a)?,
+                    self.scalar(b)?,
+                )?)?;
                 match self.stride(a)? {
                     1 => Some(bytes),
                     stride => types.operate(BinaryOp::Divide, ty, bytes, Scalar::Int(stride)),
@@ -77,14 +85,18 @@ impl Evaluator<'_, '_, '_> {
             And(a, b) => Some(truth(self.integer(a)? != 0 && self.integer(b)? != 0)),
             Or(a, b) => Some(truth(self.integer(a)? != 0 || self.integer(b)? != 0)),
             Conditional(..) => self.scalar(self.chosen_arm(id)?),
-            Builtin(crate::Builtin::IsConstant, arguments) => Some(truth(self.integer(self.unit[arguments][0]).is_some())),
+            Builtin(crate::Builtin::IsConstant, arguments) => {
+                Some(truth(self.integer(self.unit[arguments][0]).is_some()))
+            }
             Builtin(crate::Builtin::Expect, arguments) => self.scalar(self.unit[arguments][0]),
             _ => None,
         }
     }
 
     pub fn chosen_arm(self, id: ExprId) -> Option<ExprId> {
-        let ExprKind::Conditional(condition, then, otherwise) = self.unit[id].kind else { return None };
+        let ExprKind::Conditional(condition, then, otherwise) = self.unit[id].kind else {
+            return None;
+        };
         Some(if self.integer(condition)? != 0 { then } else { otherwise })
     }
 
@@ -105,10 +117,18 @@ impl Evaluator<'_, '_, '_> {
         if types.class(from) == Class::Complex {
             let (parts, from) = (self.components(operand)?, types.element(from)?);
             let [real, imaginary] = [parts[0], parts[1]].map(|part| types.convert(part, from, to));
-            return if types.is_bool(to) { types.operate(BinaryOp::BitOr, to, real?, imaginary?) } else { real };
+            return if types.is_bool(to) {
+                types.operate(BinaryOp::BitOr, to, real?, imaginary?)
+            } else {
+                real
+            };
         }
         let value = self.scalar(operand)?;
-        if types.is_bool(to) && self.is_never_null(value) { Some(Scalar::Int(1)) } else { types.convert(value, from, to) }
+        if types.is_bool(to) && self.is_never_null(value) {
+            Some(Scalar::Int(1))
+        } else {
+            types.convert(value, from, to)
+        }
     }
 
     fn comparison(self, op: CompareOp, a: ExprId, b: ExprId) -> Option<bool> {
@@ -119,7 +139,8 @@ impl Evaluator<'_, '_, '_> {
             return Some((is_equal(0)? && is_equal(1)?) == (op == CompareOp::Equal));
         }
         match (self.scalar(a)?, self.scalar(b)?, op) {
-            (address, Scalar::Int(0), CompareOp::Equal | CompareOp::NotEqual) | (Scalar::Int(0), address, CompareOp::Equal | CompareOp::NotEqual)
+            (address, Scalar::Int(0), CompareOp::Equal | CompareOp::NotEqual)
+            | (Scalar::Int(0), address, CompareOp::Equal | CompareOp::NotEqual)
                 if self.is_never_null(address) =>
             {
                 Some(op == CompareOp::NotEqual)
@@ -145,18 +166,26 @@ impl Evaluator<'_, '_, '_> {
 
     pub fn address(self, lvalue: ExprId) -> Option<Scalar> {
         let types = &self.unit.types;
-        let past = |base: ExprId, bytes: u64| types.operate(BinaryOp::Add, Type::SIZE, self.address(base)?, Scalar::Int(bytes.into()));
+        let past = |base: ExprId, bytes: u64| {
+            types.operate(BinaryOp::Add, Type::SIZE, self.address(base)?, Scalar::Int(bytes.into()))
+        };
         let size = || types.fixed_size(self.unit[lvalue].ty);
         match self.unit[lvalue].kind {
-            ExprKind::Global(symbol, _) | ExprKind::String(symbol) if !self.parser.symbols[symbol].thread_local => {
+            ExprKind::Global(symbol, _) | ExprKind::String(symbol)
+                if !self.parser.symbols[symbol].thread_local =>
+            {
                 Some(Scalar::Address { symbol, offset: 0, minus: None })
             }
             ExprKind::Deref(pointer) => self.scalar(pointer),
             ExprKind::Index(pointer, index) => self.offset(BinaryOp::Add, pointer, index),
-            ExprKind::Member(record, field) if self.unit[field].variable_offset.is_none() => past(record, self.unit[field].offset),
+            ExprKind::Member(record, field) if self.unit[field].variable_offset.is_none() => {
+                past(record, self.unit[field].offset)
+            }
             ExprKind::Real(complex) => self.address(complex),
             ExprKind::Imaginary(complex) => past(complex, size()?),
-            ExprKind::Lane(vector, index) => past(vector, (self.integer(index)? as u64).wrapping_mul(size()?)),
+            ExprKind::Lane(vector, index) => {
+                past(vector, (self.integer(index)? as u64).wrapping_mul(size()?))
+            }
             _ => None,
         }
     }
@@ -171,24 +200,41 @@ impl Evaluator<'_, '_, '_> {
         };
         match kind {
             Complex(real, imaginary) => Some([self.scalar(real)?, self.scalar(imaginary)?].into()),
-            Splat(value) => Some(Components::from_elem(self.scalar(value)?, types.lanes(ty)? as usize)),
+            Splat(value) => {
+                Some(Components::from_elem(self.scalar(value)?, types.lanes(ty)? as usize))
+            }
             Convert(operand) => {
                 let from = types.element(self.unit[operand].ty).unwrap_or(self.unit[operand].ty);
-                self.components(operand)?.into_iter().map(|value| types.convert(value, from, part)).collect()
+                self.components(operand)?
+                    .into_iter()
+                    .map(|value| types.convert(value, from, part))
+                    .collect()
             }
             Unary(UnaryOp::Conjugate, operand) => {
                 let parts = self.components(operand)?;
                 Some([parts[0], types.operate_unary(UnaryOp::Negate, part, parts[1])?].into())
             }
-            Unary(op, operand) => self.components(operand)?.into_iter().map(|value| types.operate_unary(op, part, value)).collect(),
-            Binary(op, a, b) if types.class(ty) == Class::Complex => self.complex_operation(op, part, a, b),
-            Binary(op, a, b) => self.lanes(a, b)?.map(|(a, b)| types.operate(op, part, a, b)).collect(),
+            Unary(op, operand) => self
+                .components(operand)?
+                .into_iter()
+                .map(|value| types.operate_unary(op, part, value))
+                .collect(),
+            Binary(op, a, b) if types.class(ty) == Class::Complex => {
+                self.complex_operation(op, part, a, b)
+            }
+            Binary(op, a, b) => {
+                self.lanes(a, b)?.map(|(a, b)| types.operate(op, part, a, b)).collect()
+            }
             Compare(op, a, b) => {
                 let lane = types.element(self.unit[a].ty)?;
-                self.lanes(a, b)?.map(|(a, b)| Some(Scalar::Int(-i128::from(types.compare(op, lane, a, b)?)))).collect()
+                self.lanes(a, b)?
+                    .map(|(a, b)| Some(Scalar::Int(-i128::from(types.compare(op, lane, a, b)?))))
+                    .collect()
             }
             Conditional(..) => self.components(self.chosen_arm(id)?),
-            Global(..) | Deref(_) | Index(..) | Member(..) | CompoundLiteral(..) | BitCast(_) => self.load_components(id),
+            Global(..) | Deref(_) | Index(..) | Member(..) | CompoundLiteral(..) | BitCast(_) => {
+                self.load_components(id)
+            }
             _ => None,
         }
     }
@@ -197,7 +243,13 @@ impl Evaluator<'_, '_, '_> {
         Some(self.components(a)?.into_iter().zip(self.components(b)?))
     }
 
-    fn complex_operation(self, op: BinaryOp, part: Type, left: ExprId, right: ExprId) -> Option<Components> {
+    fn complex_operation(
+        self,
+        op: BinaryOp,
+        part: Type,
+        left: ExprId,
+        right: ExprId,
+    ) -> Option<Components> {
         use BinaryOp::*;
         let types = &self.unit.types;
         let is_real = |operand: ExprId| types.class(self.unit[operand].ty) != Class::Complex;
@@ -211,10 +263,16 @@ impl Evaluator<'_, '_, '_> {
             Add | Subtract => (apply(op, a, c), apply(op, b, d)),
             _ if is_real(right) => (apply(op, a, c), apply(op, b, c)),
             Multiply if is_real(left) => (product(a, c), product(a, d)),
-            Multiply => (apply(Subtract, product(a, c), product(b, d)), apply(Add, product(a, d), product(b, c))),
+            Multiply => (
+                apply(Subtract, product(a, c), product(b, d)),
+                apply(Add, product(a, d), product(b, c)),
+            ),
             _ => {
                 let norm = apply(Add, product(c, c), product(d, d));
-                let (real, imaginary) = (apply(Add, product(a, c), product(b, d)), apply(Subtract, product(b, c), product(a, d)));
+                let (real, imaginary) = (
+                    apply(Add, product(a, c), product(b, d)),
+                    apply(Subtract, product(b, c), product(a, d)),
+                );
                 (apply(Divide, real, norm), apply(Divide, imaginary, norm))
             }
         };

@@ -42,12 +42,16 @@ impl Image {
             Scalar::Float(value) => value.bits,
             Scalar::Address { symbol, offset: addend, minus } => {
                 self.bytes_at(offset, size as usize);
-                self.relocations.insert(offset, DataRelocation { offset, size: size as u8, symbol, addend, minus });
+                self.relocations.insert(
+                    offset,
+                    DataRelocation { offset, size: size as u8, symbol, addend, minus },
+                );
                 return;
             }
         };
         if bits != 0 {
-            self.bytes_at(offset, size as usize).copy_from_slice(&bits.to_le_bytes()[..size as usize]);
+            self.bytes_at(offset, size as usize)
+                .copy_from_slice(&bits.to_le_bytes()[..size as usize]);
         }
     }
 
@@ -65,26 +69,50 @@ impl Image {
         let bytes = &bytes[..bytes.len().min(size as usize)];
         self.bytes_at(to, bytes.len()).copy_from_slice(bytes);
         let first = source.relocations.partition_point(|it| it.offset + u64::from(it.size) <= from);
-        for relocation in source.relocations[first..].iter().take_while(|it| it.offset < from + size) {
+        for relocation in
+            source.relocations[first..].iter().take_while(|it| it.offset < from + size)
+        {
             let offset = (relocation.offset + to).wrapping_sub(from);
             self.relocations.insert(offset, DataRelocation { offset, ..*relocation });
         }
     }
 
-    fn read(&self, offset: u64, ty: Type, field: Option<BitField>, types: &Types) -> Option<Scalar> {
+    fn read(
+        &self,
+        offset: u64,
+        ty: Type,
+        field: Option<BitField>,
+        types: &Types,
+    ) -> Option<Scalar> {
         let size = types.fixed_size(ty)?;
-        if let Some(it) = self.relocations.get(&offset).filter(|it| u64::from(it.size) == size && field.is_none()) {
-            return types.machine_int(ty).map(|_| Scalar::Address { symbol: it.symbol, offset: it.addend, minus: it.minus });
+        if let Some(it) =
+            self.relocations.get(&offset).filter(|it| u64::from(it.size) == size && field.is_none())
+        {
+            return types.machine_int(ty).map(|_| Scalar::Address {
+                symbol: it.symbol,
+                offset: it.addend,
+                minus: it.minus,
+            });
         } else if !self.relocations.is_empty() {
             return None;
         }
-        let (shift, width) = field.map_or((0, size as usize * 8), |it| (it.shift.into(), it.width.into()));
-        let bit = |at: usize| self.bytes.get(offset as usize + at / 8).map_or(0, |byte| u128::from(byte >> (at % 8) & 1));
-        let high_aligned = (0..width).fold(0, |bits: u128, index| bits >> 1 | bit(shift + index) << 127);
+        let (shift, width) =
+            field.map_or((0, size as usize * 8), |it| (it.shift.into(), it.width.into()));
+        let bit = |at: usize| {
+            self.bytes
+                .get(offset as usize + at / 8)
+                .map_or(0, |byte| u128::from(byte >> (at % 8) & 1))
+        };
+        let high_aligned =
+            (0..width).fold(0, |bits: u128, index| bits >> 1 | bit(shift + index) << 127);
         let unused = 128 - width.max(1);
         Some(match types.float_kind(ty) {
-            Some(kind) => Scalar::Float(Float { format: kind.format(), bits: high_aligned >> unused }),
-            None if types.machine_int(ty)?.is_signed() => Scalar::Int(high_aligned as i128 >> unused),
+            Some(kind) => {
+                Scalar::Float(Float { format: kind.format(), bits: high_aligned >> unused })
+            }
+            None if types.machine_int(ty)?.is_signed() => {
+                Scalar::Int(high_aligned as i128 >> unused)
+            }
             None => Scalar::Int((high_aligned >> unused) as i128),
         })
     }
@@ -107,7 +135,11 @@ impl Parser<'_, '_> {
 }
 
 impl Evaluator<'_, '_, '_> {
-    fn write(self, image: &mut Image, InitializerPart { offset, bits, value }: InitializerPart) -> Option<()> {
+    fn write(
+        self,
+        image: &mut Image,
+        InitializerPart { offset, bits, value }: InitializerPart,
+    ) -> Option<()> {
         let (ty, types) = (self.unit[value].ty, &self.unit.types);
         match (types.class(ty), bits) {
             (_, Some(bits)) => match self.scalar(value)? {
@@ -117,7 +149,9 @@ impl Evaluator<'_, '_, '_> {
             (Class::Record | Class::Array, _) => self.copy(image, offset, value)?,
             (Class::Complex | Class::Vector, _) => {
                 let size = types.fixed_size(types.element(ty)?)?;
-                (0..).zip(self.components(value)?).for_each(|(index, part)| image.write(offset + index * size, size, part));
+                (0..)
+                    .zip(self.components(value)?)
+                    .for_each(|(index, part)| image.write(offset + index * size, size, part));
             }
             _ => image.write(offset, types.fixed_size(ty)?, self.scalar(value)?),
         }
@@ -138,14 +172,19 @@ impl Evaluator<'_, '_, '_> {
     fn copy(self, image: &mut Image, to: u64, object: ExprId) -> Option<()> {
         let (size, field) = match self.unit[object].kind {
             ExprKind::CompoundLiteral(_, parts) => return self.write_parts(image, to, parts),
-            ExprKind::BitCast(value) | ExprKind::Convert(value) => return self.write(image, InitializerPart { offset: to, bits: None, value }),
+            ExprKind::BitCast(value) | ExprKind::Convert(value) => {
+                return self.write(image, InitializerPart { offset: to, bits: None, value });
+            }
             ExprKind::Conditional(..) => return self.copy(image, to, self.chosen_arm(object)?),
             _ => (self.unit.types.fixed_size(self.unit[object].ty)?, self.bits_of(object)),
         };
-        let Scalar::Address { symbol, offset, minus: None } = self.address(object)? else { return None };
+        let Scalar::Address { symbol, offset, minus: None } = self.address(object)? else {
+            return None;
+        };
         let (symbol, from) = (&self.parser.symbols[symbol], u64::try_from(offset).ok()?);
         let is_readable = symbol.decl.map(|decl| self.unit[decl].flags).is_none_or(|flags| {
-            flags.has(DeclFlags::CONSTEXPR) || self.reads_const && symbol.read_only && !flags.has(DeclFlags::WEAK)
+            flags.has(DeclFlags::CONSTEXPR)
+                || self.reads_const && symbol.read_only && !flags.has(DeclFlags::WEAK)
         });
         let size = field.map_or(size, |bits| bits.unit_size.into());
         (is_readable && from + size <= symbol.size).then_some(())?;
@@ -154,7 +193,11 @@ impl Evaluator<'_, '_, '_> {
     }
 
     fn bits_of(self, lvalue: ExprId) -> Option<BitField> {
-        if let ExprKind::Member(_, field) = self.unit[lvalue].kind { self.unit[field].bits } else { None }
+        if let ExprKind::Member(_, field) = self.unit[lvalue].kind {
+            self.unit[field].bits
+        } else {
+            None
+        }
     }
 
     pub fn load(self, object: ExprId) -> Option<Scalar> {
@@ -168,6 +211,8 @@ impl Evaluator<'_, '_, '_> {
         let (mut image, ty, types) = (Image::default(), self.unit[object].ty, &self.unit.types);
         self.copy(&mut image, 0, object)?;
         let (part, count) = (types.element(ty)?, types.lanes(ty).unwrap_or(2));
-        (0..count.into()).map(|index: u64| image.read(index * types.fixed_size(part)?, part, None, types)).collect()
+        (0..count.into())
+            .map(|index: u64| image.read(index * types.fixed_size(part)?, part, None, types))
+            .collect()
     }
 }

@@ -12,7 +12,11 @@ pub(crate) enum Scalar {
     Int(i128),
     Float(Float),
     /// What the linker can compute: `symbol + offset`, less another label's address if there is a `minus`.
-    Address { symbol: SymbolId, offset: i64, minus: Option<SymbolId> },
+    Address {
+        symbol: SymbolId,
+        offset: i64,
+        minus: Option<SymbolId>,
+    },
 }
 
 /// The exact result as far as 128 bits hold it, or `None` where C defines none.
@@ -79,11 +83,23 @@ impl Types {
             (BinaryOp::Divide, Float(a), Float(b)) => Float(a / b),
             (BinaryOp::Add, Int(_), Address { .. }) => return self.operate(op, ty, b, a),
             (BinaryOp::Add | BinaryOp::Subtract, Address { symbol, offset, minus }, Int(b)) => {
-                Address { symbol, offset: int_operation(op, IntKind::Long, offset.into(), b)? as i64, minus }
+                Address {
+                    symbol,
+                    offset: int_operation(op, IntKind::Long, offset.into(), b)? as i64,
+                    minus,
+                }
             }
-            (BinaryOp::Subtract, Address { symbol: a, offset: m, minus: None }, Address { symbol: b, offset: n, minus: None }) => {
+            (
+                BinaryOp::Subtract,
+                Address { symbol: a, offset: m, minus: None },
+                Address { symbol: b, offset: n, minus: None },
+            ) => {
                 let offset = m.wrapping_sub(n);
-                if a == b { Int(self.machine_int(ty)?.wrap(offset.into())) } else { Address { symbol: a, offset, minus: Some(b) } }
+                if a == b {
+                    Int(self.machine_int(ty)?.wrap(offset.into()))
+                } else {
+                    Address { symbol: a, offset, minus: Some(b) }
+                }
             }
             _ => return None,
         })
@@ -92,7 +108,9 @@ impl Types {
     pub(crate) fn operate_unary(&self, op: UnaryOp, ty: Type, a: Scalar) -> Option<Scalar> {
         Some(match (op, a) {
             (UnaryOp::Negate, Scalar::Float(a)) => Scalar::Float(-a),
-            (UnaryOp::Negate, Scalar::Int(a)) => Scalar::Int(self.int_kind(ty)?.wrap(a.wrapping_neg())),
+            (UnaryOp::Negate, Scalar::Int(a)) => {
+                Scalar::Int(self.int_kind(ty)?.wrap(a.wrapping_neg()))
+            }
             (UnaryOp::Complement, Scalar::Int(a)) => Scalar::Int(self.int_kind(ty)?.wrap(!a)),
             (UnaryOp::Not, Scalar::Int(a)) => Scalar::Int((a == 0).into()),
             _ => return None,
@@ -105,7 +123,10 @@ impl Types {
             (Int(a), Int(b)) if self.is_signed(ty) => Some(a.cmp(&b)),
             (Int(a), Int(b)) => Some((a as u128).cmp(&(b as u128))),
             (Float(a), Float(b)) => a.compare(b),
-            (Address { symbol: a, offset: m, minus: None }, Address { symbol: b, offset: n, minus: None }) if a == b => Some(m.cmp(&n)),
+            (
+                Address { symbol: a, offset: m, minus: None },
+                Address { symbol: b, offset: n, minus: None },
+            ) if a == b => Some(m.cmp(&n)),
             _ => return None,
         }))
     }
@@ -116,7 +137,9 @@ impl Types {
         let Some(kind) = self.machine_int(to) else {
             let format = self.float_kind(to)?.format();
             return match value {
-                Int(value) => Some(Float(gimlet_base::Float::from_int(format, value, self.is_signed(from)))),
+                Int(value) => {
+                    Some(Float(gimlet_base::Float::from_int(format, value, self.is_signed(from))))
+                }
                 Float(value) => Some(Float(value.convert(format))),
                 Address { .. } => None,
             };
@@ -124,8 +147,12 @@ impl Types {
         match value {
             Int(value) => Some(Int(kind.wrap(value))),
             Float(value) if kind == IntKind::Bool => Some(Int((!value.is_zero()).into())),
-            Float(value) => Some(Int(value.to_int(kind.bits(), kind.is_signed()).unwrap_or_else(|nearest| nearest))),
-            Address { minus: Some(_), .. } => (kind.size() <= 8 && kind != IntKind::Bool).then_some(value),
+            Float(value) => Some(Int(value
+                .to_int(kind.bits(), kind.is_signed())
+                .unwrap_or_else(|nearest| nearest))),
+            Address { minus: Some(_), .. } => {
+                (kind.size() <= 8 && kind != IntKind::Bool).then_some(value)
+            }
             Address { .. } => (kind.size() == 8).then_some(value),
         }
     }

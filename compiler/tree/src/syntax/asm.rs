@@ -18,9 +18,14 @@ fn is_register_name(name: &str) -> bool {
     };
     let classic = name.strip_prefix(['r', 'e']).unwrap_or(name);
     matches!(classic, "ax" | "bx" | "cx" | "dx" | "si" | "di" | "bp" | "sp")
-        || matches!(name, "al" | "bl" | "cl" | "dl" | "ah" | "bh" | "ch" | "dh" | "sil" | "dil" | "bpl" | "st")
+        || matches!(
+            name,
+            "al" | "bl" | "cl" | "dl" | "ah" | "bh" | "ch" | "dh" | "sil" | "dil" | "bpl" | "st"
+        )
         || matches!(name.as_bytes(), [b's', b't', b'(', b'0'..=b'7', b')'])
-        || [("r", 16), ("xmm", 16), ("ymm", 16), ("mm", 8), ("", 53)].iter().any(|&(prefix, limit)| numbered(prefix, limit))
+        || [("r", 16), ("xmm", 16), ("ymm", 16), ("mm", 8), ("", 53)]
+            .iter()
+            .any(|&(prefix, limit)| numbered(prefix, limit))
 }
 
 impl Parser<'_, '_> {
@@ -67,13 +72,25 @@ impl Parser<'_, '_> {
                 error!(self, start, "matching constraint references invalid operand number");
             }
         }
-        let template = if is_basic { template } else { self.number_operands(&template, true, &names, start) };
+        let template =
+            if is_basic { template } else { self.number_operands(&template, true, &names, start) };
         is_volatile |= is_goto || outputs.is_empty();
-        Ok(StmtKind::Asm(self.unit.asms.push(Asm { template, is_basic, is_volatile, outputs, inputs, clobbers, labels })))
+        Ok(StmtKind::Asm(self.unit.asms.push(Asm {
+            template,
+            is_basic,
+            is_volatile,
+            outputs,
+            inputs,
+            clobbers,
+            labels,
+        })))
     }
 
     /// A colon and a list, if there is a colon.
-    fn asm_section<Item>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<Item>) -> Parsed<Vec<Item>> {
+    fn asm_section<Item>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Parsed<Item>,
+    ) -> Parsed<Vec<Item>> {
         let mut items = Vec::new();
         if self.eat(T::Colon) && !self.at(T::Colon) && !self.at(T::RightParen) {
             items.push(item(self)?);
@@ -86,18 +103,29 @@ impl Parser<'_, '_> {
 
     fn clobber(&mut self) -> Parsed<String> {
         let (span, name) = (self.token.span, self.string_text()?);
-        if !matches!(name.as_str(), "memory" | "cc" | "flags" | "fpsr" | "dirflag") && !is_register_name(&name) {
+        if !matches!(name.as_str(), "memory" | "cc" | "flags" | "fpsr" | "dirflag")
+            && !is_register_name(&name)
+        {
             error!(self, span, "unknown register name '{name}' in 'asm'");
         }
         Ok(name)
     }
 
-    fn asm_operand(&mut self, is_output: bool, names: &mut Vec<Option<Name>>) -> Parsed<AsmOperand> {
+    fn asm_operand(
+        &mut self,
+        is_output: bool,
+        names: &mut Vec<Option<Name>>,
+    ) -> Parsed<AsmOperand> {
         let mut name = None;
         if self.eat(T::LeftBracket) {
             name = Some(self.word()?);
             if names.contains(&name) {
-                error!(self, self.previous, "duplicate 'asm' operand name '{}'", self.name_or_anonymous(name));
+                error!(
+                    self,
+                    self.previous,
+                    "duplicate 'asm' operand name '{}'",
+                    self.name_or_anonymous(name)
+                );
             }
             self.expect(T::RightBracket)?;
         }
@@ -117,7 +145,12 @@ impl Parser<'_, '_> {
         } else if !in_memory {
             value = self.value(value);
         } else if !self.is_lvalue(value) && !self.is_error(value) {
-            error!(self, self.span(value), "memory input {} is not directly addressable", names.len() - 1);
+            error!(
+                self,
+                self.span(value),
+                "memory input {} is not directly addressable",
+                names.len() - 1
+            );
         }
         if in_memory {
             self.mark_address_taken(value, span);
@@ -136,7 +169,13 @@ impl Parser<'_, '_> {
     }
 
     /// Replaces each `[name]` by its operand's number. In a template, only after `%` and an optional letter.
-    fn number_operands(&mut self, text: &str, is_template: bool, names: &[Option<Name>], span: Span) -> String {
+    fn number_operands(
+        &mut self,
+        text: &str,
+        is_template: bool,
+        names: &[Option<Name>],
+        span: Span,
+    ) -> String {
         let (mut numbered, mut rest) = (String::new(), text);
         while let Some(at) = rest.find(if is_template { '%' } else { '[' }) {
             let lead = match rest.as_bytes().get(at + 1) {
@@ -156,7 +195,11 @@ impl Parser<'_, '_> {
                     None => error!(self, span, "undefined named operand '{name}'"),
                 }
                 rest = after;
-            } else if rest.split(|c: char| !c.is_ascii_digit()).next().is_some_and(|it| it.parse().is_ok_and(|n: usize| n >= names.len())) {
+            } else if rest
+                .split(|c: char| !c.is_ascii_digit())
+                .next()
+                .is_some_and(|it| it.parse().is_ok_and(|n: usize| n >= names.len()))
+            {
                 error!(self, span, "invalid 'asm': operand number out of range");
             }
         }

@@ -86,15 +86,54 @@ pub(crate) fn plain(name: &str) -> &str {
 
 fn gnu_attribute(name: &str) -> Option<Kind> {
     Some(match plain(name) {
-        "nothrow" | "leaf" | "nonnull" | "access" | "alloc_size" | "alloc_align" | "artificial"
-        | "assume_aligned" | "returns_nonnull" | "sentinel" | "format_arg" | "nonstring" | "hot"
-        | "noclone" | "no_icf" | "flatten" | "externally_visible" | "optimize" | "target"
-        | "no_instrument_function" | "no_profile_instrument_function" | "no_sanitize"
-        | "no_sanitize_address" | "no_address_safety_analysis" | "no_sanitize_thread"
-        | "no_sanitize_undefined" | "no_sanitize_coverage" | "no_split_stack" | "no_stack_limit"
-        | "no_stack_protector" | "no_reorder" | "noplt" | "nocf_check" | "tls_model" | "warning" | "error"
-        | "designated_init" | "warn_if_not_aligned" | "gcc_struct" | "sysv_abi" | "cdecl" | "stdcall"
-        | "fastcall" | "regparm" | "simd" | "tainted_args" | "uninitialized" | "warn_unused" => Kind::Harmless,
+        "nothrow"
+        | "leaf"
+        | "nonnull"
+        | "access"
+        | "alloc_size"
+        | "alloc_align"
+        | "artificial"
+        | "assume_aligned"
+        | "returns_nonnull"
+        | "sentinel"
+        | "format_arg"
+        | "nonstring"
+        | "hot"
+        | "noclone"
+        | "no_icf"
+        | "flatten"
+        | "externally_visible"
+        | "optimize"
+        | "target"
+        | "no_instrument_function"
+        | "no_profile_instrument_function"
+        | "no_sanitize"
+        | "no_sanitize_address"
+        | "no_address_safety_analysis"
+        | "no_sanitize_thread"
+        | "no_sanitize_undefined"
+        | "no_sanitize_coverage"
+        | "no_split_stack"
+        | "no_stack_limit"
+        | "no_stack_protector"
+        | "no_reorder"
+        | "noplt"
+        | "nocf_check"
+        | "tls_model"
+        | "warning"
+        | "error"
+        | "designated_init"
+        | "warn_if_not_aligned"
+        | "gcc_struct"
+        | "sysv_abi"
+        | "cdecl"
+        | "stdcall"
+        | "fastcall"
+        | "regparm"
+        | "simd"
+        | "tainted_args"
+        | "uninitialized"
+        | "warn_unused" => Kind::Harmless,
         "packed" => Kind::Mark(Marks::PACKED),
         "may_alias" => Kind::Mark(Marks::MAY_ALIAS),
         "transparent_union" => Kind::Mark(Marks::TRANSPARENT_UNION),
@@ -129,8 +168,17 @@ fn gnu_attribute(name: &str) -> Option<Kind> {
         "destructor" => Kind::Destructor,
         "format" => Kind::Format,
         "scalar_storage_order" => Kind::StorageOrder,
-        "ifunc" | "target_clones" | "naked" | "interrupt" | "ms_abi" | "ms_struct" | "symver" | "copy"
-        | "no_caller_saved_registers" | "force_align_arg_pointer" | "zero_call_used_regs" => Kind::Unsupported,
+        "ifunc"
+        | "target_clones"
+        | "naked"
+        | "interrupt"
+        | "ms_abi"
+        | "ms_struct"
+        | "symver"
+        | "copy"
+        | "no_caller_saved_registers"
+        | "force_align_arg_pointer"
+        | "zero_call_used_regs" => Kind::Unsupported,
         _ => return None,
     })
 }
@@ -150,7 +198,8 @@ fn standard_attribute(name: &str) -> Option<(Kind, u32)> {
 
 /// The value of `__has_attribute(name)`.
 pub fn has_attribute(name: &str) -> u32 {
-    let name = name.split_once("::").filter(|(prefix, _)| plain(prefix) == "gnu").map_or(name, |it| it.1);
+    let name =
+        name.split_once("::").filter(|(prefix, _)| plain(prefix) == "gnu").map_or(name, |it| it.1);
     match gnu_attribute(name) {
         None => has_c_attribute(name),
         Some(Kind::Unsupported) => 0,
@@ -198,7 +247,8 @@ impl Parser<'_, '_> {
 
     fn attribute_list(&mut self, into: &mut Attributes) -> Parsed<()> {
         let is_gnu = self.eat_keyword(Keyword::Attribute);
-        let (open, close) = if is_gnu { (T::LeftParen, T::RightParen) } else { (T::LeftBracket, T::RightBracket) };
+        let (open, close) =
+            if is_gnu { (T::LeftParen, T::RightParen) } else { (T::LeftBracket, T::RightBracket) };
         self.expect(open)?;
         self.expect(open)?;
         loop {
@@ -228,8 +278,16 @@ impl Parser<'_, '_> {
         let has_parentheses = self.eat(T::LeftParen);
         let has_arguments = has_parentheses && !self.at(T::RightParen);
         match kind {
-            None => warning!(self, Attributes, span, "'{}' attribute directive ignored", plain(self.name(name))),
-            Some(Kind::Unsupported) => error!(self, span, "the '{}' attribute is not supported", plain(self.name(name))),
+            None => warning!(
+                self,
+                Attributes,
+                span,
+                "'{}' attribute directive ignored",
+                plain(self.name(name))
+            ),
+            Some(Kind::Unsupported) => {
+                error!(self, span, "the '{}' attribute is not supported", plain(self.name(name)))
+            }
             Some(Kind::Harmless) => {}
             Some(Kind::Mark(marks)) => into.marks |= marks,
             Some(kind) => {
@@ -247,33 +305,57 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn attribute_without_arguments(&mut self, kind: Kind, name: Name, span: Span, into: &mut Attributes) {
+    fn attribute_without_arguments(
+        &mut self,
+        kind: Kind,
+        name: Name,
+        span: Span,
+        into: &mut Attributes,
+    ) {
         match kind {
-            Kind::Deprecation(marks) | Kind::Alias(marks @ Marks::WEAK_REFERENCE) => into.marks |= marks,
+            Kind::Deprecation(marks) | Kind::Alias(marks @ Marks::WEAK_REFERENCE) => {
+                into.marks |= marks
+            }
             Kind::Aligned => into.aligned = into.aligned.max(16),
             Kind::Constructor => into.constructor = Some(DEFAULT_PRIORITY),
             Kind::Destructor => into.destructor = Some(DEFAULT_PRIORITY),
-            _ => error!(self, span, "wrong number of arguments specified for '{}' attribute", plain(self.name(name))),
+            _ => error!(
+                self,
+                span,
+                "wrong number of arguments specified for '{}' attribute",
+                plain(self.name(name))
+            ),
         }
     }
 
     fn attribute_arguments(&mut self, kind: Kind, span: Span, into: &mut Attributes) -> Parsed<()> {
         match kind {
-            Kind::Deprecation(marks) => (into.marks, into.message) = (into.marks | marks, Some(self.string_name()?)),
-            Kind::Alias(marks) => (into.marks, into.alias) = (into.marks | marks, Some(self.string_name()?)),
+            Kind::Deprecation(marks) => {
+                (into.marks, into.message) = (into.marks | marks, Some(self.string_name()?))
+            }
+            Kind::Alias(marks) => {
+                (into.marks, into.alias) = (into.marks | marks, Some(self.string_name()?))
+            }
             Kind::Section => into.section = Some(self.string_name()?),
             Kind::Mode => into.mode = Some(self.word()?),
             Kind::Aligned => into.aligned = into.aligned.max(self.alignment()?),
             Kind::VectorSize => match self.integer_constant("'vector_size' attribute argument")? {
                 Some(size @ 1..=MAX_ALIGN) => into.vector_size = size as u32,
-                Some(size) => error!(self, span, "'vector_size' attribute argument value '{size}' is out of range"),
+                Some(size) => error!(
+                    self,
+                    span, "'vector_size' attribute argument value '{size}' is out of range"
+                ),
                 None => {}
             },
             Kind::Cleanup => into.cleanup = self.cleanup_function()?,
             Kind::Visibility => {
                 into.visibility = visibility_named(&self.string_text()?);
                 if into.visibility.is_none() {
-                    error!(self, span, "attribute 'visibility' argument must be one of 'default', 'hidden', 'protected', or 'internal'");
+                    error!(
+                        self,
+                        span,
+                        "attribute 'visibility' argument must be one of 'default', 'hidden', 'protected', or 'internal'"
+                    );
                 }
             }
             Kind::Constructor => into.constructor = self.priority("constructor")?,
@@ -282,7 +364,11 @@ impl Parser<'_, '_> {
             Kind::StorageOrder => match self.string_text()?.as_str() {
                 "big-endian" => into.marks |= Marks::BIG_ENDIAN,
                 "little-endian" => {}
-                _ => error!(self, span, "attribute 'scalar_storage_order' argument must be one of 'big-endian' or 'little-endian'"),
+                _ => error!(
+                    self,
+                    span,
+                    "attribute 'scalar_storage_order' argument must be one of 'big-endian' or 'little-endian'"
+                ),
             },
             Kind::Mark(_) | Kind::Harmless | Kind::Unsupported => {}
         }
@@ -308,7 +394,9 @@ impl Parser<'_, '_> {
             align if align < 0 || align.count_ones() > 1 => {
                 error!(self, span, "requested alignment '{align}' is not a positive power of 2");
             }
-            align if align > MAX_ALIGN => error!(self, span, "requested alignment '{align}' exceeds maximum {MAX_ALIGN}"),
+            align if align > MAX_ALIGN => {
+                error!(self, span, "requested alignment '{align}' exceeds maximum {MAX_ALIGN}")
+            }
             align => return Ok(align as u32),
         }
         Ok(0)
@@ -316,7 +404,11 @@ impl Parser<'_, '_> {
 
     fn cleanup_function(&mut self) -> Parsed<Option<DeclId>> {
         let (name, span) = self.identifier()?;
-        let function = self.scopes.get(name).ordinary.filter(|&decl| matches!(self.unit[decl].kind, DeclKind::Function(_)));
+        let function = self
+            .scopes
+            .get(name)
+            .ordinary
+            .filter(|&decl| matches!(self.unit[decl].kind, DeclKind::Function(_)));
         if function.is_none() {
             error!(self, span, "cleanup argument not a function");
         }
@@ -325,7 +417,8 @@ impl Parser<'_, '_> {
 
     fn priority(&mut self, what: &str) -> Parsed<Option<u16>> {
         let span = self.token.span;
-        let priority = self.integer_constant("priority")?.and_then(|value| u16::try_from(value).ok());
+        let priority =
+            self.integer_constant("priority")?.and_then(|value| u16::try_from(value).ok());
         if priority.is_none() {
             error!(self, span, "{what} priorities must be integers from 0 to 65535 inclusive");
         }
@@ -336,7 +429,9 @@ impl Parser<'_, '_> {
         let style = self.word()?;
         let mut position = || {
             self.expect(T::Comma)?;
-            Ok(self.integer_constant("'format' attribute argument")?.and_then(|value| u8::try_from(value).ok()))
+            Ok(self
+                .integer_constant("'format' attribute argument")?
+                .and_then(|value| u8::try_from(value).ok()))
         };
         let (Some(string @ 1..), Some(first)) = (position()?, position()?) else { return Ok(None) };
         let style = match plain(self.name(style)) {

@@ -47,11 +47,15 @@ impl Parser<'_, '_> {
         let span = specifiers.span;
         if specifiers.is_inline {
             error!(self, span, "'inline' in empty declaration");
-        } else if self.scopes.depth() == 0 && matches!(specifiers.storage, Storage::Auto | Storage::Register) {
+        } else if self.scopes.depth() == 0
+            && matches!(specifiers.storage, Storage::Auto | Storage::Register)
+        {
             error!(self, span, "storage class in file-scope empty declaration");
         } else if specifiers.has_type && !specifiers.has_tag && specifiers.ty != Type::ERROR {
             pedwarn!(self, Always, span, "useless type name in empty declaration");
-        } else if specifiers.has_tag && self.unit.types.record(specifiers.ty).is_some_and(|it| it.tag.is_none()) {
+        } else if specifiers.has_tag
+            && self.unit.types.record(specifiers.ty).is_some_and(|it| it.tag.is_none())
+        {
             pedwarn!(self, Always, span, "unnamed struct/union that defines no instances");
         } else if specifiers.storage != Storage::None {
             warning!(self, Always, span, "useless storage class specifier in empty declaration");
@@ -64,16 +68,34 @@ impl Parser<'_, '_> {
         let mut attributes = specifiers.attributes;
         self.attributes(&mut attributes)?;
         let declarator = self.declarator(specifiers.ty, Place::Declaration, &mut attributes)?;
-        let (Some(name), span, ty) = (declarator.name, declarator.span, declarator.ty) else { return Err(Reported) };
-        let mut it = Declared { name, span, ty, specifiers, attributes, asm_name: None, is_definition: false, is_old_style: false };
+        let (Some(name), span, ty) = (declarator.name, declarator.span, declarator.ty) else {
+            return Err(Reported);
+        };
+        let mut it = Declared {
+            name,
+            span,
+            ty,
+            specifiers,
+            attributes,
+            asm_name: None,
+            is_definition: false,
+            is_old_style: false,
+        };
         if let Some(parameters) = &declarator.parameters {
-            let has_old_style_declarations = !parameters.has_prototype && self.keyword != Keyword::Attribute && self.at_specifiers();
+            let has_old_style_declarations = !parameters.has_prototype
+                && self.keyword != Keyword::Attribute
+                && self.at_specifiers();
             if is_first && (self.at(T::LeftBrace) || has_old_style_declarations) {
                 self.function_definition(it, parameters, start)?;
                 return Ok(true);
             }
             if !parameters.has_prototype && !parameters.decls.is_empty() {
-                pedwarn!(self, Always, span, "parameter names (without types) in function declaration");
+                pedwarn!(
+                    self,
+                    Always,
+                    span,
+                    "parameter names (without types) in function declaration"
+                );
             }
         }
         it.asm_name = self.asm_name()?;
@@ -137,12 +159,21 @@ impl Parser<'_, '_> {
     fn declare_typedef(&mut self, it: &Declared) {
         let Declared { name, span, .. } = *it;
         let target = self.apply_typedef_attributes(it.ty, &it.attributes);
-        if let Some(earlier) = self.scopes.ordinary_here(name).filter(|_| self.scopes.get(name).is_typedef) {
+        if let Some(earlier) =
+            self.scopes.ordinary_here(name).filter(|_| self.scopes.get(name).is_typedef)
+        {
             let (types, before) = (&self.unit.types, self.unit[earlier].ty);
-            if !types.compatible(before, target) || types.size(before) != types.size(target) && target != Type::ERROR {
+            if !types.compatible(before, target)
+                || types.size(before) != types.size(target) && target != Type::ERROR
+            {
                 self.conflicting_types(it, earlier);
             } else if types.is_variably_modified(target) {
-                error!(self, span, "redefinition of typedef '{}' with variably modified type", self.name(name));
+                error!(
+                    self,
+                    span,
+                    "redefinition of typedef '{}' with variably modified type",
+                    self.name(name)
+                );
             }
             return;
         }
@@ -163,7 +194,8 @@ impl Parser<'_, '_> {
 
     fn variable(&mut self, mut it: Declared) -> Parsed<()> {
         let (specifiers, sizes) = (it.specifiers, self.pending_sizes.len());
-        let value = if specifiers.infers_type { Some(self.inferring_initializer(&mut it)?) } else { None };
+        let value =
+            if specifiers.infers_type { Some(self.inferring_initializer(&mut it)?) } else { None };
         self.check_variable(&mut it);
         self.has_constexpr |= specifiers.is_constexpr;
         if self.scopes.depth() == 0 || specifiers.storage == Storage::Extern {
@@ -177,7 +209,11 @@ impl Parser<'_, '_> {
             return Ok(());
         }
         let decl = self.declare_local(&it);
-        let (ty, init) = if it.is_definition { self.automatic_initializer(it.ty, value)? } else { (it.ty, Init::None) };
+        let (ty, init) = if it.is_definition {
+            self.automatic_initializer(it.ty, value)?
+        } else {
+            (it.ty, Init::None)
+        };
         self.unit.decls[decl].ty = ty;
         self.require_storage_size(decl);
         self.emit_sizes(sizes);
@@ -189,7 +225,11 @@ impl Parser<'_, '_> {
     /// Parses the initializer that gives a variable its type.
     fn inferring_initializer(&mut self, it: &mut Declared) -> Parsed<ExprId> {
         if !it.is_definition || it.ty.bare() != Type::INT {
-            let needs = if it.is_definition { "a plain identifier as declarator" } else { "an initialized data declaration" };
+            let needs = if it.is_definition {
+                "a plain identifier as declarator"
+            } else {
+                "an initialized data declaration"
+            };
             error!(self, it.span, "'__auto_type' requires {needs}");
             return Err(Reported);
         }
@@ -207,7 +247,8 @@ impl Parser<'_, '_> {
     }
 
     fn check_variable(&mut self, it: &mut Declared) {
-        let (Declared { span, ty, specifiers, .. }, at_file_scope) = (&*it, self.scopes.depth() == 0);
+        let (Declared { span, ty, specifiers, .. }, at_file_scope) =
+            (&*it, self.scopes.depth() == 0);
         let (span, ty, storage) = (*span, *ty, specifiers.storage);
         self.check_alignas(specifiers, ty, Some(it.name), span);
         if specifiers.is_inline {
@@ -216,20 +257,37 @@ impl Parser<'_, '_> {
         let (types, name) = (&self.unit.types, it.name);
         let problem = match storage {
             Storage::Auto if at_file_scope => "file-scope declaration of '%' specifies 'auto'",
-            Storage::Register if at_file_scope && it.asm_name.is_some() => "global register variable '%' is not supported",
+            Storage::Register if at_file_scope && it.asm_name.is_some() => {
+                "global register variable '%' is not supported"
+            }
             Storage::Register if at_file_scope => "register name not specified for '%'",
-            Storage::Extern if it.is_definition && !at_file_scope => "'%' has both 'extern' and initializer",
+            Storage::Extern if it.is_definition && !at_file_scope => {
+                "'%' has both 'extern' and initializer"
+            }
             Storage::None if specifiers.is_thread_local && !at_file_scope => {
                 "function-scope '%' implicitly auto and declared '_Thread_local'"
             }
             Storage::Static if types.has_variable_size(ty) => "storage size of '%' isn't constant",
-            _ if specifiers.is_constexpr && !it.is_definition => "'constexpr' requires an initialized data declaration",
-            _ if types.is_void(ty) && storage != Storage::Extern => "variable or field '%' declared void",
-            _ if it.is_definition && !types.is_complete(ty) && !types.is_array_of_unknown_length(ty) => {
+            _ if specifiers.is_constexpr && !it.is_definition => {
+                "'constexpr' requires an initialized data declaration"
+            }
+            _ if types.is_void(ty) && storage != Storage::Extern => {
+                "variable or field '%' declared void"
+            }
+            _ if it.is_definition
+                && !types.is_complete(ty)
+                && !types.is_array_of_unknown_length(ty) =>
+            {
                 "variable '%' has initializer but incomplete type"
             }
             Storage::Extern if it.is_definition && !ty.is_const() => {
-                return warning!(self, Always, span, "'{}' initialized and declared 'extern'", self.name(name));
+                return warning!(
+                    self,
+                    Always,
+                    span,
+                    "'{}' initialized and declared 'extern'",
+                    self.name(name)
+                );
             }
             _ => return,
         };
@@ -237,12 +295,28 @@ impl Parser<'_, '_> {
         it.ty = Type::ERROR;
     }
 
-    pub fn check_alignas(&mut self, specifiers: &Specifiers, ty: Type, name: Option<Name>, span: Span) {
+    pub fn check_alignas(
+        &mut self,
+        specifiers: &Specifiers,
+        ty: Type,
+        name: Option<Name>,
+        span: Span,
+    ) {
         if specifiers.align == 0 {
         } else if specifiers.storage == Storage::Register {
-            error!(self, span, "alignment specified for 'register' object '{}'", self.name_or_anonymous(name));
+            error!(
+                self,
+                span,
+                "alignment specified for 'register' object '{}'",
+                self.name_or_anonymous(name)
+            );
         } else if u64::from(specifiers.align) < self.unit.types.align(ty) {
-            error!(self, span, "'_Alignas' specifiers cannot reduce alignment of '{}'", self.name_or_anonymous(name));
+            error!(
+                self,
+                span,
+                "'_Alignas' specifiers cannot reduce alignment of '{}'",
+                self.name_or_anonymous(name)
+            );
         }
     }
 
@@ -268,9 +342,16 @@ impl Parser<'_, '_> {
     }
 
     /// Parses the initializer, if any, of a variable with static storage.
-    fn static_variable(&mut self, it: &Declared, decl: DeclId, value: Option<ExprId>) -> Parsed<()> {
+    fn static_variable(
+        &mut self,
+        it: &Declared,
+        decl: DeclId,
+        value: Option<ExprId>,
+    ) -> Parsed<()> {
         if !it.is_definition {
-            self.unit.decls[decl].flags.set_if(DeclFlags::TENTATIVE, it.specifiers.storage != Storage::Extern);
+            self.unit.decls[decl]
+                .flags
+                .set_if(DeclFlags::TENTATIVE, it.specifiers.storage != Storage::Extern);
             return Ok(());
         }
         let ty = if it.ty == Type::ERROR { it.ty } else { self.unit[decl].ty };
@@ -289,7 +370,8 @@ impl Parser<'_, '_> {
     fn declare_local(&mut self, it: &Declared) -> DeclId {
         let is_register = it.specifiers.storage == Storage::Register;
         let align = it.specifiers.align.max(it.attributes.aligned);
-        let local = Local { align, register: it.asm_name.filter(|_| is_register), ..Local::default() };
+        let local =
+            Local { align, register: it.asm_name.filter(|_| is_register), ..Local::default() };
         let decl = self.new_decl(Some(it.name), it.span, it.ty, DeclKind::Local(local));
         self.unit.decls[decl].flags.set_if(DeclFlags::REGISTER, is_register);
         self.unit.decls[decl].flags.set_if(DeclFlags::DEFINED, it.is_definition);

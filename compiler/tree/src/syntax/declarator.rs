@@ -82,10 +82,21 @@ pub(crate) struct Declarator {
 
 impl Parser<'_, '_> {
     /// Attributes within the declarator are added to those of the declaration.
-    pub fn declarator(&mut self, base: Type, place: Place, attributes: &mut Attributes) -> Parsed<Declarator> {
+    pub fn declarator(
+        &mut self,
+        base: Type,
+        place: Place,
+        attributes: &mut Attributes,
+    ) -> Parsed<Declarator> {
         let first = self.declarators.derivations.len();
         let span = self.token.span;
-        let mut it = Declarator { name: None, span, ty: base, parameters: None, pointer_qualifiers: Qualifiers::NONE };
+        let mut it = Declarator {
+            name: None,
+            span,
+            ty: base,
+            parameters: None,
+            pointer_qualifiers: Qualifiers::NONE,
+        };
         self.derivations(place, &mut it, attributes)?;
         while self.declarators.derivations.len() > first
             && let Some(derivation) = self.declarators.derivations.pop()
@@ -108,7 +119,10 @@ impl Parser<'_, '_> {
                 if is_parameter {
                     it.pointer_qualifiers = brackets.qualifiers;
                 } else if brackets.is_static || !brackets.qualifiers.is_empty() {
-                    error!(self, it.span, "static or type qualifiers in non-parameter array declarator");
+                    error!(
+                        self,
+                        it.span, "static or type qualifiers in non-parameter array declarator"
+                    );
                 }
                 self.array_type(it.ty, brackets, it.name, it.span)
             }
@@ -131,13 +145,21 @@ impl Parser<'_, '_> {
             _ => self.unit.types.unqualified(it.ty),
         };
         let mut types = SmallVec::<[Type; 12]>::new();
-        for &decl in self.declarators.parameters[parameters.decls.clone()].iter().filter(|_| parameters.has_prototype) {
+        for &decl in self.declarators.parameters[parameters.decls.clone()]
+            .iter()
+            .filter(|_| parameters.has_prototype)
+        {
             types.push(self.unit.types.unqualified(self.unit.decls[decl].ty));
         }
         self.unit.types.function(result, &types, parameters.is_variadic, parameters.has_prototype)
     }
 
-    fn derivations(&mut self, place: Place, it: &mut Declarator, attributes: &mut Attributes) -> Parsed<()> {
+    fn derivations(
+        &mut self,
+        place: Place,
+        it: &mut Declarator,
+        attributes: &mut Attributes,
+    ) -> Parsed<()> {
         if self.eat(T::Star) {
             let qualifiers = self.pointer_qualifiers(attributes)?;
             self.nested(|parser| parser.derivations(place, it, attributes))?;
@@ -149,7 +171,9 @@ impl Parser<'_, '_> {
             (it.name, it.span) = (Some(name), self.advance());
         } else if self.eat(T::LeftParen) {
             self.attributes(attributes)?;
-            if may_be_abstract && (self.at(T::RightParen) || self.at(T::Ellipsis) || self.at_specifiers()) {
+            if may_be_abstract
+                && (self.at(T::RightParen) || self.at(T::Ellipsis) || self.at_specifiers())
+            {
                 self.function_suffix()?;
             } else {
                 self.nested(|parser| parser.derivations(place, it, attributes))?;
@@ -196,9 +220,18 @@ impl Parser<'_, '_> {
                 error!(self, span, "'[*]' not allowed in other than function prototype scope");
             }
         }
-        let length = if self.at(T::RightBracket) && !is_static { None } else { Some(self.assignment_expression()?) };
+        let length = if self.at(T::RightBracket) && !is_static {
+            None
+        } else {
+            Some(self.assignment_expression()?)
+        };
         self.expect(T::RightBracket)?;
-        self.declarators.derivations.push(Derivation::Array(Brackets { length, is_star, is_static, qualifiers }));
+        self.declarators.derivations.push(Derivation::Array(Brackets {
+            length,
+            is_star,
+            is_static,
+            qualifiers,
+        }));
         Ok(())
     }
 
@@ -236,7 +269,10 @@ impl Parser<'_, '_> {
         if self.eat(T::RightParen) {
             return Ok((self.standard() >= Standard::C23, false));
         }
-        if self.at_identifier().is_some() && !self.at_specifiers() && matches!(self.peek().kind, T::Comma | T::RightParen) {
+        if self.at_identifier().is_some()
+            && !self.at_specifiers()
+            && matches!(self.peek().kind, T::Comma | T::RightParen)
+        {
             self.identifier_list(decls)?;
             return Ok((false, false));
         }
@@ -285,7 +321,9 @@ impl Parser<'_, '_> {
 
     fn check_void_parameters(&mut self, decls: &mut SmallVec<[DeclId; 12]>, is_variadic: bool) {
         let is_bare_void = |it: &Decl| it.name.is_none() && self.unit.types.is_void(it.ty);
-        let Some(void) = decls.iter().map(|&decl| self.unit[decl]).find(is_bare_void) else { return };
+        let Some(void) = decls.iter().map(|&decl| self.unit[decl]).find(is_bare_void) else {
+            return;
+        };
         if decls.len() > 1 || is_variadic {
             error!(self, void.span, "'void' must be the only parameter");
         } else if !void.ty.qualifiers().is_empty() || void.flags.has(DeclFlags::REGISTER) {
@@ -312,8 +350,12 @@ impl Parser<'_, '_> {
     }
 
     /// Parses a parameter's declarator, and adjusts an array or function type to a pointer.
-    pub fn parameter_declarator(&mut self, specifiers: &mut Specifiers) -> Parsed<(Declarator, DeclFlags)> {
-        let mut it = self.declarator(specifiers.ty, Place::Parameter, &mut specifiers.attributes)?;
+    pub fn parameter_declarator(
+        &mut self,
+        specifiers: &mut Specifiers,
+    ) -> Parsed<(Declarator, DeclFlags)> {
+        let mut it =
+            self.declarator(specifiers.ty, Place::Parameter, &mut specifiers.attributes)?;
         self.attributes(&mut specifiers.attributes)?;
         self.check_parameter_specifiers(specifiers, &it);
         let mut flags = DeclFlags::NONE;
@@ -345,7 +387,9 @@ impl Parser<'_, '_> {
             return self.check_implicit_int(specifiers, it);
         };
         match it.name {
-            Some(name) => error!(self, it.span, "{what} specified for parameter '{}'", self.name(name)),
+            Some(name) => {
+                error!(self, it.span, "{what} specified for parameter '{}'", self.name(name))
+            }
             None => error!(self, specifiers.span, "{what} specified for unnamed parameter"),
         }
     }
@@ -353,8 +397,16 @@ impl Parser<'_, '_> {
     pub fn check_implicit_int(&mut self, specifiers: &Specifiers, it: &Declarator) {
         match it.name {
             _ if specifiers.has_type => {}
-            Some(name) => pedwarn!(self, ImplicitInt, it.span, "type defaults to 'int' in declaration of '{}'", self.name(name)),
-            None => pedwarn!(self, ImplicitInt, specifiers.span, "type defaults to 'int' in type name"),
+            Some(name) => pedwarn!(
+                self,
+                ImplicitInt,
+                it.span,
+                "type defaults to 'int' in declaration of '{}'",
+                self.name(name)
+            ),
+            None => {
+                pedwarn!(self, ImplicitInt, specifiers.span, "type defaults to 'int' in type name")
+            }
         }
     }
 
@@ -368,7 +420,12 @@ impl Parser<'_, '_> {
             error!(self, span, "redefinition of parameter '{}'", self.decl_name(earlier));
             self.note_previous(earlier);
         }
-        let decl = self.new_decl(name, span, ty, DeclKind::Local(Local { is_parameter: true, ..Local::default() }));
+        let decl = self.new_decl(
+            name,
+            span,
+            ty,
+            DeclKind::Local(Local { is_parameter: true, ..Local::default() }),
+        );
         if let Some(name) = name {
             self.scopes.bind(name, decl, false);
         }

@@ -24,7 +24,9 @@ impl Parser<'_, '_> {
         }
         if self.eat(T::LeftBrace) {
             self.unit.types.enums[id].span = span;
-            let decls = self.enumerators(id, ty).inspect_err(|_| self.skip_past(T::LeftBrace, T::RightBrace))?;
+            let decls = self
+                .enumerators(id, ty)
+                .inspect_err(|_| self.skip_past(T::LeftBrace, T::RightBrace))?;
             self.attributes(&mut attributes)?;
             if !self.unit.types[id].is_complete {
                 self.choose_underlying_type(id, ty, &decls, &attributes);
@@ -69,7 +71,12 @@ impl Parser<'_, '_> {
                 error!(self, span, "overflow in enumeration values");
             }
             let value = self.unit.wide_ints.push(next);
-            let decl = self.new_decl(Some(name), span, fixed.map_or(Type::int(kind), |_| ty), DeclKind::Enumerator(value));
+            let decl = self.new_decl(
+                Some(name),
+                span,
+                fixed.map_or(Type::int(kind), |_| ty),
+                DeclKind::Enumerator(value),
+            );
             self.bind_unlinked(name, decl);
             self.record_remarks(decl, &attributes);
             self.unit.types.enums[id].enumerators.push((name, next));
@@ -80,19 +87,33 @@ impl Parser<'_, '_> {
             } else if !self.eat(T::Comma) {
                 return Err(self.expected("',' or '}'"));
             } else if self.at(T::RightBrace) {
-                self.pedantic_before(Standard::C99, self.previous, "comma at end of enumerator list");
+                self.pedantic_before(
+                    Standard::C99,
+                    self.previous,
+                    "comma at end of enumerator list",
+                );
             }
         }
         Ok(decls)
     }
 
     /// The value, and the type that the enumerator has until the list ends.
-    fn enumerator_value(&mut self, name: Name, span: Span, fixed: Option<IntKind>) -> Parsed<(i128, IntKind)> {
+    fn enumerator_value(
+        &mut self,
+        name: Name,
+        span: Span,
+        fixed: Option<IntKind>,
+    ) -> Parsed<(i128, IntKind)> {
         let expr = self.conditional_expression()?;
         let expr = self.value(expr);
         let value = self.fold_integer(expr).unwrap_or_else(|| {
             if !self.is_error(expr) {
-                error!(self, span, "enumerator value for '{}' is not an integer constant", self.name(name));
+                error!(
+                    self,
+                    span,
+                    "enumerator value for '{}' is not an integer constant",
+                    self.name(name)
+                );
             }
             0
         });
@@ -102,13 +123,23 @@ impl Parser<'_, '_> {
         }
         match fixed {
             Some(_) => error!(self, span, "enumerator value outside the range of underlying type"),
-            None => self.pedantic_before(Standard::C23, span, "ISO C restricts enumerator values to range of 'int'"),
+            None => self.pedantic_before(
+                Standard::C23,
+                span,
+                "ISO C restricts enumerator values to range of 'int'",
+            ),
         }
         Ok((value, self.unit.types.int_kind(self.ty(expr)).unwrap_or(kind)))
     }
 
     /// The first of `int` and the wider types that holds every value, unsigned if none is negative.
-    fn choose_underlying_type(&mut self, id: EnumId, ty: Type, decls: &[DeclId], attributes: &Attributes) {
+    fn choose_underlying_type(
+        &mut self,
+        id: EnumId,
+        ty: Type,
+        decls: &[DeclId],
+        attributes: &Attributes,
+    ) {
         let span = self.unit.types[id].span;
         let smallest = match attributes.mode.map(|mode| self.with_mode(Type::INT, mode, span)) {
             Some(ty) => self.unit.types.fixed_size(ty).unwrap_or(4),

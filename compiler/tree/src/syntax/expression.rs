@@ -79,7 +79,11 @@ impl Parser<'_, '_> {
         if precedence(self.token.kind) > 0 {
             expr = self.binary_operators(expr, None)?;
         }
-        if self.at(T::Question) { self.nested(|parser| parser.conditional_arms(expr)) } else { Ok(expr) }
+        if self.at(T::Question) {
+            self.nested(|parser| parser.conditional_arms(expr))
+        } else {
+            Ok(expr)
+        }
     }
 
     /// An integer constant expression, or `None` after saying that `what` is not one.
@@ -94,7 +98,10 @@ impl Parser<'_, '_> {
     }
 
     /// Parses an operand about whose evaluation there is no need to warn.
-    pub fn without_evaluating<R>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<R>) -> Parsed<R> {
+    pub fn without_evaluating<R>(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Parsed<R>,
+    ) -> Parsed<R> {
         self.unevaluated += 1;
         let parsed = self.nested(parse)?;
         self.unevaluated -= 1;
@@ -103,7 +110,11 @@ impl Parser<'_, '_> {
 
     /// Parses an operand that, if it `is_dropped`, will be left out of the tree.
     #[inline]
-    pub fn operand(&mut self, is_dropped: bool, parse: impl FnOnce(&mut Self) -> Parsed<ExprId>) -> Parsed<ExprId> {
+    pub fn operand(
+        &mut self,
+        is_dropped: bool,
+        parse: impl FnOnce(&mut Self) -> Parsed<ExprId>,
+    ) -> Parsed<ExprId> {
         if !is_dropped {
             return parse(self);
         }
@@ -116,7 +127,8 @@ impl Parser<'_, '_> {
     #[inline(never)]
     fn conditional_arms(&mut self, first: ExprId) -> Parsed<ExprId> {
         self.advance();
-        let (test, reused) = if self.at(T::Colon) { self.reuse_condition(first) } else { (first, None) };
+        let (test, reused) =
+            if self.at(T::Colon) { self.reuse_condition(first) } else { (first, None) };
         let condition = self.condition(test);
         let known = self.unit.int_value(condition).map(|value| value != 0);
         let then = match reused {
@@ -139,7 +151,11 @@ impl Parser<'_, '_> {
             let level = precedence(kind);
             let right_operand = |parser: &mut Self| {
                 let right = parser.cast_expression()?;
-                if precedence(parser.token.kind) > level { parser.binary_operators(right, Some(kind)) } else { Ok(right) }
+                if precedence(parser.token.kind) > level {
+                    parser.binary_operators(right, Some(kind))
+                } else {
+                    Ok(right)
+                }
             };
             self.descend(1)?;
             left = if matches!(kind, T::AmpAmp | T::PipePipe) {
@@ -194,7 +210,11 @@ impl Parser<'_, '_> {
     }
 
     fn parenthesized(&mut self, open: Span) -> Parsed<ExprId> {
-        let expr = if self.at(T::LeftBrace) { self.statement_expression(open)? } else { self.expression()? };
+        let expr = if self.at(T::LeftBrace) {
+            self.statement_expression(open)?
+        } else {
+            self.expression()?
+        };
         let close = self.expect(T::RightParen)?;
         let node = &mut self.unit.exprs[expr];
         node.flags |= ExprFlags::PARENTHESIZED;
@@ -209,7 +229,17 @@ impl Parser<'_, '_> {
     fn unary_expression(&mut self) -> Parsed<ExprId> {
         let (kind, keyword) = (self.token.kind, self.keyword);
         match (kind, keyword) {
-            (T::Star | T::Amp | T::Bang | T::Minus | T::Plus | T::Tilde | T::PlusPlus | T::MinusMinus, _) => {}
+            (
+                T::Star
+                | T::Amp
+                | T::Bang
+                | T::Minus
+                | T::Plus
+                | T::Tilde
+                | T::PlusPlus
+                | T::MinusMinus,
+                _,
+            ) => {}
             (_, Keyword::Real | Keyword::Imaginary) => {}
             (T::AmpAmp, _) => return self.label_address(),
             (_, Keyword::Sizeof | Keyword::Alignof) => return self.size_query(),
@@ -238,19 +268,26 @@ impl Parser<'_, '_> {
     /// `sizeof` or `_Alignof`.
     fn size_query(&mut self) -> Parsed<ExprId> {
         let is_size = self.keyword == Keyword::Sizeof;
-        let (start, sizes, references) = (self.advance(), self.pending_sizes.len(), self.references.len());
+        let (start, sizes, references) =
+            (self.advance(), self.pending_sizes.len(), self.references.len());
         let operand_span = self.token.span;
         let (ty, operand) = self.without_evaluating(|parser| parser.size_operand(sizes))?;
         let (span, operator) = (self.since(start), if is_size { "sizeof" } else { "__alignof__" });
         if let Some(operand) = operand {
-            if matches!(self.unit[operand].kind, ExprKind::Member(..)) && self.bit_field(operand).is_some() {
+            if matches!(self.unit[operand].kind, ExprKind::Member(..))
+                && self.bit_field(operand).is_some()
+            {
                 error!(self, operand_span, "'{operator}' applied to a bit-field");
             } else if is_size {
                 self.warn_of_array_parameter_size(operand, operand_span);
             }
         }
         let is_object_alignment = !is_size && operand.is_some();
-        let size = if is_object_alignment { Some(Size::Fixed(0)) } else { self.require_size(operator, ty, operand_span) };
+        let size = if is_object_alignment {
+            Some(Size::Fixed(0))
+        } else {
+            self.require_size(operator, ty, operand_span)
+        };
         let value = match size {
             Some(Size::Variable(local)) if is_size => {
                 let mut value = self.local(local, span);
@@ -261,7 +298,9 @@ impl Parser<'_, '_> {
                 return Ok(self.after_sizes(sizes, value));
             }
             Some(Size::Fixed(size)) if is_size => Some(size),
-            Some(_) => Some(operand.map_or(self.unit.types.align(ty), |operand| self.alignment_of(operand))),
+            Some(_) => Some(
+                operand.map_or(self.unit.types.align(ty), |operand| self.alignment_of(operand)),
+            ),
             None => None,
         };
         self.pending_sizes.truncate(sizes);
@@ -292,7 +331,10 @@ impl Parser<'_, '_> {
 
     #[inline]
     fn postfix_operators(&mut self, mut operand: ExprId) -> Parsed<ExprId> {
-        while matches!(self.token.kind, T::LeftParen | T::LeftBracket | T::Dot | T::Arrow | T::PlusPlus | T::MinusMinus) {
+        while matches!(
+            self.token.kind,
+            T::LeftParen | T::LeftBracket | T::Dot | T::Arrow | T::PlusPlus | T::MinusMinus
+        ) {
             operand = self.postfix_operator(operand)?;
         }
         Ok(operand)

@@ -51,7 +51,12 @@ impl Parser<'_, '_> {
         }
     }
 
-    pub fn function_definition(&mut self, mut it: Declared, parameters: &Parameters, start: Start) -> Parsed<()> {
+    pub fn function_definition(
+        &mut self,
+        mut it: Declared,
+        parameters: &Parameters,
+        start: Start,
+    ) -> Parsed<()> {
         (it.is_definition, it.is_old_style) = (true, !parameters.has_prototype);
         it.ty = self.apply_type_attributes(it.ty, &it.attributes, it.span);
         if self.class_of(it.ty) != Class::Function {
@@ -75,9 +80,16 @@ impl Parser<'_, '_> {
             labels: self.unit.labels.len()..self.unit.labels.len(),
             references: List::EMPTY,
         });
-        let body = Body { function: Some(id), signature: self.unit.types.signature(it.ty), ..Body::default() };
+        let body = Body {
+            function: Some(id),
+            signature: self.unit.types.signature(it.ty),
+            ..Body::default()
+        };
         let outer = std::mem::replace(&mut self.body, body);
-        let outer_state = (std::mem::take(&mut self.unevaluated), std::mem::take(&mut self.declarators.open_lists));
+        let outer_state = (
+            std::mem::take(&mut self.unevaluated),
+            std::mem::take(&mut self.declarators.open_lists),
+        );
         let outcome = self.nested(|parser| parser.function_body(id, parameters, start));
         self.finish_labels(id);
         if let Ok(body) = outcome {
@@ -88,8 +100,15 @@ impl Parser<'_, '_> {
         outcome.map(drop)
     }
 
-    fn check_definition(&mut self, it: &Declared, parameters: &Parameters, decl: DeclId, was_declared: bool) {
-        let result = self.unit.types.signature(it.ty).map_or(Type::ERROR, |signature| signature.result);
+    fn check_definition(
+        &mut self,
+        it: &Declared,
+        parameters: &Parameters,
+        decl: DeclId,
+        was_declared: bool,
+    ) {
+        let result =
+            self.unit.types.signature(it.ty).map_or(Type::ERROR, |signature| signature.result);
         if self.unit.types.size(result).is_none() {
             error!(self, it.span, "return type is an incomplete type");
         }
@@ -109,17 +128,23 @@ impl Parser<'_, '_> {
     }
 
     pub fn is_main(&self, decl: DeclId) -> bool {
-        self.decl_name(decl) == "main" && !self.pp.options.freestanding && !self.unit[decl].flags.has(DeclFlags::NESTED)
+        self.decl_name(decl) == "main"
+            && !self.pp.options.freestanding
+            && !self.unit[decl].flags.has(DeclFlags::NESTED)
     }
 
-    fn function_body(&mut self, id: FunctionId, parameters: &Parameters, start: Start) -> Parsed<StmtId> {
+    fn function_body(
+        &mut self,
+        id: FunctionId,
+        parameters: &Parameters,
+        start: Start,
+    ) -> Parsed<StmtId> {
         let first = self.statements.len();
         self.scopes.open();
         for &(name, binding) in &self.declarators.bindings[parameters.bindings.clone()] {
             match binding {
                 Binding::Ordinary(decl) => self.scopes.bind(name, decl, false),
                 Binding::Tag(ty) => self.scopes.bind_tag(name, ty),
-                Binding::Label(_) => {}
             }
         }
         self.pending_sizes.extend_from_slice(&self.declarators.sizes[parameters.sizes.clone()]);
@@ -133,7 +158,8 @@ impl Parser<'_, '_> {
         self.emit_sizes(start.sizes);
         let open = self.expect(T::LeftBrace)?;
         self.block_items()?;
-        let returns_int = self.body.signature.is_some_and(|it| self.unit.types.compatible(it.result, Type::INT));
+        let returns_int =
+            self.body.signature.is_some_and(|it| self.unit.types.compatible(it.result, Type::INT));
         if returns_int && self.is_main(self.unit[id].decl) {
             let zero = self.int(0, Type::INT, self.previous);
             self.emit(StmtKind::Return(Some(zero)), self.previous);
@@ -160,7 +186,12 @@ impl Parser<'_, '_> {
                     (parameter.ty, parameter.span, parameter.flags) = (it.ty, it.span, flags);
                 }
                 Some(_) => error!(self, it.span, "redefinition of parameter '{}'", self.name(name)),
-                None => error!(self, it.span, "declaration for parameter '{}' but no such parameter", self.name(name)),
+                None => error!(
+                    self,
+                    it.span,
+                    "declaration for parameter '{}' but no such parameter",
+                    self.name(name)
+                ),
             }
             if !self.eat(T::Comma) && !self.at(T::Semicolon) {
                 return Err(self.expected("',' or ';'"));
@@ -174,10 +205,22 @@ impl Parser<'_, '_> {
             let decl = self.unit[id].parameters[index];
             let Decl { name, span, ty, flags, .. } = self.unit[decl];
             if !self.unit.types.is_complete(ty) {
-                error!(self, span, "parameter {} ('{}') has incomplete type", index + 1, self.decl_name(decl));
+                error!(
+                    self,
+                    span,
+                    "parameter {} ('{}') has incomplete type",
+                    index + 1,
+                    self.decl_name(decl)
+                );
                 self.unit.decls[decl].ty = Type::ERROR;
             } else if flags.has(DeclFlags::IMPLICIT) {
-                pedwarn!(self, ImplicitInt, span, "type of '{}' defaults to 'int'", self.decl_name(decl));
+                pedwarn!(
+                    self,
+                    ImplicitInt,
+                    span,
+                    "type of '{}' defaults to 'int'",
+                    self.decl_name(decl)
+                );
             } else if name.is_none() {
                 self.pedantic_before(Standard::C23, span, "ISO C does not support omitting parameter names in function definitions before C2X");
             }
@@ -188,7 +231,8 @@ impl Parser<'_, '_> {
     fn receive_promoted_parameters(&mut self, id: FunctionId) {
         let Decl { ty, span, .. } = self.unit[self.unit[id].decl];
         let count = self.unit[id].parameters.len();
-        let mut prototype = self.unit.types.signature(ty).filter(|it| it.has_prototype).map(|it| it.parameters);
+        let mut prototype =
+            self.unit.types.signature(ty).filter(|it| it.has_prototype).map(|it| it.parameters);
         if prototype.take_if(|types| types.len() != count).is_some() {
             error!(self, span, "number of arguments doesn't match prototype");
         }
@@ -203,7 +247,10 @@ impl Parser<'_, '_> {
                 error!(self, span, "argument '{}' doesn't match prototype", self.decl_name(decl));
                 continue;
             }
-            let named = std::mem::replace(&mut self.unit.decls[decl].kind, DeclKind::Local(Local::default()));
+            let named = std::mem::replace(
+                &mut self.unit.decls[decl].kind,
+                DeclKind::Local(Local::default()),
+            );
             let hidden = self.new_decl(None, span, passed, named);
             self.unit.functions[id].parameters[index] = hidden;
             let value = self.local(hidden, span);
@@ -213,7 +260,8 @@ impl Parser<'_, '_> {
     }
 
     fn finish_function(&mut self, id: FunctionId, body: StmtId, start: Start) {
-        let needs_static_chain = self.unit[id].parent.is_some() && self.capture_outer_frames(id, start);
+        let needs_static_chain =
+            self.unit[id].parent.is_some() && self.capture_outer_frames(id, start);
         let function = &mut self.unit.functions[id];
         function.body = body;
         function.span = join(function.span, self.previous);
@@ -223,7 +271,11 @@ impl Parser<'_, '_> {
         function.labels.end = self.unit.labels.len();
         function.references = self.unit.references.add(&self.references[start.references..]);
         self.references.truncate(start.references);
-        self.warn_of_function(id, start.exprs..self.unit.exprs.len(), start.stmts..self.unit.stmts.len());
+        self.warn_of_function(
+            id,
+            start.exprs..self.unit.exprs.len(),
+            start.stmts..self.unit.stmts.len(),
+        );
     }
 
     /// Marks the outer locals that a nested function uses, and gives whether it needs any outer frame.
@@ -237,13 +289,18 @@ impl Parser<'_, '_> {
             match expr.kind {
                 ExprKind::Local(decl) if is_outer(decl) => captured.push(decl),
                 ExprKind::Global(_, Some(decl)) if decl != unit[id].decl && is_outer(decl) => {
-                    let is_free = |it: &Function| it.decl == decl && !it.decls.is_empty() && !it.needs_static_chain;
-                    needs_frame = needs_frame || unit[decl].flags.has(DeclFlags::NESTED) && !unit.functions.iter().rev().any(is_free);
+                    let is_free = |it: &Function| {
+                        it.decl == decl && !it.decls.is_empty() && !it.needs_static_chain
+                    };
+                    needs_frame = needs_frame
+                        || unit[decl].flags.has(DeclFlags::NESTED)
+                            && !unit.functions.iter().rev().any(is_free);
                 }
                 _ => {}
             }
         }
-        let leaves = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Goto(label) if unit[label].function < id);
+        let leaves =
+            |stmt: &Stmt| matches!(stmt.kind, StmtKind::Goto(label) if unit[label].function < id);
         needs_frame |= !captured.is_empty() || unit.stmts.raw[start.stmts..].iter().any(leaves);
         for decl in captured {
             if let DeclKind::Local(local) = &mut self.unit.decls[decl].kind {

@@ -36,7 +36,11 @@ const PARTS_WORTH_COPYING: usize = 12;
 
 impl Parser<'_, '_> {
     /// Gives the completed type, the data, and the size, which a flexible array member may add to.
-    pub fn static_initializer(&mut self, ty: Type, value: Option<ExprId>) -> Parsed<(Type, Data, u64)> {
+    pub fn static_initializer(
+        &mut self,
+        ty: Type,
+        value: Option<ExprId>,
+    ) -> Parsed<(Type, Data, u64)> {
         let (mut contents, references) = (Contents::new(ty, true), self.references.len());
         let ty = self.initializer(&mut contents, ty, value)?;
         self.references.truncate(references);
@@ -44,14 +48,23 @@ impl Parser<'_, '_> {
         Ok((ty, contents.image.into_data(), size))
     }
 
-    pub fn automatic_initializer(&mut self, ty: Type, value: Option<ExprId>) -> Parsed<(Type, Init)> {
-        if self.unit.types.has_variable_size(ty) && !(self.at(T::LeftBrace) && self.peek().kind == T::RightBrace) {
+    pub fn automatic_initializer(
+        &mut self,
+        ty: Type,
+        value: Option<ExprId>,
+    ) -> Parsed<(Type, Init)> {
+        if self.unit.types.has_variable_size(ty)
+            && !(self.at(T::LeftBrace) && self.peek().kind == T::RightBrace)
+        {
             error!(self, self.token.span, "variable-sized object may not be initialized");
             return self.automatic_initializer(Type::ERROR, value);
         }
         if (value.is_some() || !self.at(T::LeftBrace)) && self.class_of(ty) != Class::Array {
             let value = value.map_or_else(|| self.assignment_expression(), Ok)?;
-            return Ok((ty, Init::Value(self.convert_for(Purpose::Initialization, value, ty, self.span(value)))));
+            return Ok((
+                ty,
+                Init::Value(self.convert_for(Purpose::Initialization, value, ty, self.span(value))),
+            ));
         }
         let (start, mut contents) = (self.token.span, Contents::new(ty, false));
         let ty = self.initializer(&mut contents, ty, value)?;
@@ -78,8 +91,15 @@ impl Parser<'_, '_> {
         if types.has_variable_size(ty) {
             error!(self, open, "compound literal has variable size");
             ty = Type::ERROR;
-        } else if types.class(ty) == Class::Function || !types.is_complete(ty) && !types.is_array_of_unknown_length(ty) {
-            error!(self, open, "compound literal has incomplete or function type {}", self.quote(ty));
+        } else if types.class(ty) == Class::Function
+            || !types.is_complete(ty) && !types.is_array_of_unknown_length(ty)
+        {
+            error!(
+                self,
+                open,
+                "compound literal has incomplete or function type {}",
+                self.quote(ty)
+            );
             ty = Type::ERROR;
         }
         if self.scopes.depth() == 0 {
@@ -101,7 +121,12 @@ impl Parser<'_, '_> {
     }
 
     /// Parses a whole initializer, unless its `value` has been parsed. Gives the completed type.
-    fn initializer(&mut self, contents: &mut Contents, ty: Type, value: Option<ExprId>) -> Parsed<Type> {
+    fn initializer(
+        &mut self,
+        contents: &mut Contents,
+        ty: Type,
+        value: Option<ExprId>,
+    ) -> Parsed<Type> {
         let whole = Subobject { ty, offset: 0, bits: None };
         let length = if value.is_none() && self.at(T::LeftBrace) {
             self.braces(contents, whole)?
@@ -115,7 +140,9 @@ impl Parser<'_, '_> {
             }
             self.initialize(contents, whole, value)
         };
-        let TypeKind::Array { element, length: Length::Unknown } = self.unit.types.kind(ty) else { return Ok(ty) };
+        let TypeKind::Array { element, length: Length::Unknown } = self.unit.types.kind(ty) else {
+            return Ok(ty);
+        };
         Ok(self.unit.types.array_of(element, Length::Fixed(length)))
     }
 
@@ -129,20 +156,31 @@ impl Parser<'_, '_> {
         path.push(self.first_step(object));
         let mut length = 0;
         while !self.eat(T::RightBrace) {
-            let outcome = self.descend(NESTING_COST).and_then(|()| self.element(contents, &mut path, &mut length));
+            let outcome = self
+                .descend(NESTING_COST)
+                .and_then(|()| self.element(contents, &mut path, &mut length));
             self.depth = depth;
             let is_separated = |parser: &mut Self| parser.eat(T::Comma) || parser.at(T::RightBrace);
-            let outcome = outcome.and_then(|()| if is_separated(self) { Ok(()) } else { Err(self.expected("'}'")) });
+            let outcome = outcome
+                .and_then(|()| if is_separated(self) { Ok(()) } else { Err(self.expected("'}'")) });
             outcome.inspect_err(|_| self.skip_past(T::LeftBrace, T::RightBrace))?;
         }
         Ok(length)
     }
 
-    fn element(&mut self, contents: &mut Contents, path: &mut Path, length: &mut u64) -> Parsed<()> {
+    fn element(
+        &mut self,
+        contents: &mut Contents,
+        path: &mut Path,
+        length: &mut u64,
+    ) -> Parsed<()> {
         let before = (self.unit.exprs.len(), self.unit.decls.len(), self.unit.stmts.len());
         let (mut repeats, logged) = (Repeats::new(), contents.log.as_ref().map(Vec::len));
         let is_designated = self.designators(contents, path, &mut repeats)?;
-        while !is_designated && path.len() > 1 && path.last().is_some_and(|step| step.next >= step.end) {
+        while !is_designated
+            && path.len() > 1
+            && path.last().is_some_and(|step| step.next >= step.end)
+        {
             path.pop();
             self.step_on(path);
         }
@@ -150,7 +188,10 @@ impl Parser<'_, '_> {
         if self.at(T::LeftBrace) {
             let is_empty = self.peek().kind == T::RightBrace;
             let child = self.next_child(contents, path, self.token.span, is_empty);
-            contents.clear(child.offset, self.unit.types.fixed_size(child.ty).filter(|_| child.bits.is_none()).unwrap_or(0));
+            contents.clear(
+                child.offset,
+                self.unit.types.fixed_size(child.ty).filter(|_| child.bits.is_none()).unwrap_or(0),
+            );
             self.braces(contents, child)?;
         } else {
             let value = self.assignment_expression()?;
@@ -167,7 +208,10 @@ impl Parser<'_, '_> {
             self.repeat(contents, logged, &repeats);
         }
         // A constant that is now in the image has no more use for its nodes.
-        if contents.is_static && contents.log.is_none() && (self.unit.decls.len(), self.unit.stmts.len()) == (before.1, before.2) {
+        if contents.is_static
+            && contents.log.is_none()
+            && (self.unit.decls.len(), self.unit.stmts.len()) == (before.1, before.2)
+        {
             self.unit.exprs.truncate(before.0);
         }
         Ok(())
@@ -200,15 +244,26 @@ impl Parser<'_, '_> {
 
     /// Whether the value initializes all of an array: a string or, in GNU C, a static compound literal.
     fn is_whole_array(&self, ty: Type, value: ExprId, contents: &Contents) -> bool {
-        let is_literal = matches!(self.unit[value].kind, ExprKind::Global(_, None) | ExprKind::CompoundLiteral(..));
-        self.is_string_for(ty, value) || is_literal && contents.is_static && self.unit.types.compatible_unqualified(ty, self.ty(value))
+        let is_literal = matches!(
+            self.unit[value].kind,
+            ExprKind::Global(_, None) | ExprKind::CompoundLiteral(..)
+        );
+        self.is_string_for(ty, value)
+            || is_literal
+                && contents.is_static
+                && self.unit.types.compatible_unqualified(ty, self.ty(value))
     }
 
     /// Converts and stores a value. For an array, gives the value's length.
     fn initialize(&mut self, contents: &mut Contents, object: Subobject, value: ExprId) -> u64 {
         let span = self.span(value);
-        let (wanted, given) = (self.unit.types.kind(object.ty), self.unit.types.kind(self.ty(value)));
-        let (TypeKind::Array { element, length }, TypeKind::Array { element: unit, length: Length::Fixed(count) }) = (wanted, given) else {
+        let (wanted, given) =
+            (self.unit.types.kind(object.ty), self.unit.types.kind(self.ty(value)));
+        let (
+            TypeKind::Array { element, length },
+            TypeKind::Array { element: unit, length: Length::Fixed(count) },
+        ) = (wanted, given)
+        else {
             let value = self.convert_for(Purpose::Initialization, value, object.ty, span);
             self.store(contents, object, value);
             return 0;
@@ -217,14 +272,24 @@ impl Parser<'_, '_> {
         let are_bytes = types.fixed_size(element) == Some(1) && types.fixed_size(unit) == Some(1);
         if !are_bytes && !types.compatible_unqualified(element, unit) {
             let (element, unit) = (self.quote(element), self.quote(unit));
-            error!(self, span, "cannot initialize array of {element} from a string literal with type array of {unit}");
+            error!(
+                self,
+                span,
+                "cannot initialize array of {element} from a string literal with type array of {unit}"
+            );
             return count;
         }
         if let Length::Fixed(room) = length
             && room < count
         {
             if room + 1 < count {
-                pedwarn!(self, Always, span, "initializer-string for array of {} is too long", self.quote(element));
+                pedwarn!(
+                    self,
+                    Always,
+                    span,
+                    "initializer-string for array of {} is too long",
+                    self.quote(element)
+                );
             }
             self.unit.exprs[value].ty = self.unit.types.array_of(unit, length);
         }
@@ -238,7 +303,9 @@ impl Parser<'_, '_> {
             TypeKind::Array { length: Length::Fixed(length), .. } => (0, length),
             TypeKind::Array { .. } | TypeKind::Error => (0, u64::MAX),
             TypeKind::Vector { lanes, .. } => (0, lanes.into()),
-            TypeKind::Record(id) => (self.unit.types[id].fields.start.into(), self.unit.types[id].fields.end.into()),
+            TypeKind::Record(id) => {
+                (self.unit.types[id].fields.start.into(), self.unit.types[id].fields.end.into())
+            }
             _ => (0, 1),
         };
         self.past_padding(Step { object, next, end })
@@ -246,7 +313,10 @@ impl Parser<'_, '_> {
 
     fn past_padding(&self, mut step: Step) -> Step {
         let is_padding = |field: &Field| field.name.is_none() && field.bits.is_some();
-        while step.next < step.end && self.class_of(step.object.ty) == Class::Record && is_padding(&self.unit[FieldId::new(step.next as usize)]) {
+        while step.next < step.end
+            && self.class_of(step.object.ty) == Class::Record
+            && is_padding(&self.unit[FieldId::new(step.next as usize)])
+        {
             step.next += 1;
         }
         step
@@ -255,11 +325,18 @@ impl Parser<'_, '_> {
     fn step_on(&self, path: &mut Path) {
         let Some(step) = path.last_mut() else { return };
         let is_union = self.unit.types.record(step.object.ty).is_some_and(|record| record.is_union);
-        *step = self.past_padding(Step { next: if is_union { step.end } else { step.next + 1 }, ..*step });
+        *step = self
+            .past_padding(Step { next: if is_union { step.end } else { step.next + 1 }, ..*step });
     }
 
     /// The subobject that the path leads to. Its type is `ERROR` if there is none, and the value is to be dropped.
-    fn next_child(&mut self, contents: &mut Contents, path: &Path, span: Span, is_left_empty: bool) -> Subobject {
+    fn next_child(
+        &mut self,
+        contents: &mut Contents,
+        path: &Path,
+        span: Span,
+        is_left_empty: bool,
+    ) -> Subobject {
         let Step { object, next, end } = path[path.len() - 1];
         let kind = self.unit.types.kind(object.ty);
         let nothing = Subobject { ty: Type::ERROR, ..object };
@@ -276,15 +353,27 @@ impl Parser<'_, '_> {
             }
             TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
                 let size = self.unit.types.fixed_size(element).unwrap_or(0);
-                Subobject { ty: element, offset: object.offset.saturating_add(next.saturating_mul(size)), bits: None }
+                Subobject {
+                    ty: element,
+                    offset: object.offset.saturating_add(next.saturating_mul(size)),
+                    bits: None,
+                }
             }
             TypeKind::Record(record) => {
                 let id = FieldId::new(next as usize);
                 let Field { ty, offset, bits, .. } = self.unit[id];
                 if self.unit.types[record].is_union {
-                    contents.choose_member(object.offset, record, id, self.unit.types.fixed_size(object.ty).unwrap_or(0));
+                    contents.choose_member(
+                        object.offset,
+                        record,
+                        id,
+                        self.unit.types.fixed_size(object.ty).unwrap_or(0),
+                    );
                 }
-                if self.unit.types.is_array_of_unknown_length(ty) && !is_left_empty && !self.allows_flexible(contents, span) {
+                if self.unit.types.is_array_of_unknown_length(ty)
+                    && !is_left_empty
+                    && !self.allows_flexible(contents, span)
+                {
                     return nothing;
                 }
                 Subobject { ty, offset: object.offset.saturating_add(offset), bits }
@@ -306,7 +395,12 @@ impl Parser<'_, '_> {
     }
 
     /// Parses any designators and their `=`, and gives whether there were some.
-    fn designators(&mut self, contents: &mut Contents, path: &mut Path, repeats: &mut Repeats) -> Parsed<bool> {
+    fn designators(
+        &mut self,
+        contents: &mut Contents,
+        path: &mut Path,
+        repeats: &mut Repeats,
+    ) -> Parsed<bool> {
         if self.at_identifier().is_some() && self.peek().kind == T::Colon {
             path.truncate(1);
             self.member_designator(contents, path)?;
@@ -327,7 +421,10 @@ impl Parser<'_, '_> {
             }
         }
         // GNU C still takes the obsolete `[index] value`.
-        if count > 0 && !self.eat(T::Equal) && (count > 1 || self.class_of(path[0].object.ty) == Class::Record) {
+        if count > 0
+            && !self.eat(T::Equal)
+            && (count > 1 || self.class_of(path[0].object.ty) == Class::Record)
+        {
             return Err(self.expected("'='"));
         }
         Ok(count > 0)
@@ -335,7 +432,9 @@ impl Parser<'_, '_> {
 
     fn enter_child(&mut self, contents: &mut Contents, path: &mut Path) {
         let child = self.next_child(contents, path, self.token.span, false);
-        if let Some(size) = self.unit.types.record(child.ty).and(self.unit.types.fixed_size(child.ty)) {
+        if let Some(size) =
+            self.unit.types.record(child.ty).and(self.unit.types.fixed_size(child.ty))
+        {
             contents.forget_whole_value(child.offset, size);
         }
         path.push(self.first_step(child));
@@ -349,7 +448,13 @@ impl Parser<'_, '_> {
             let Some(field) = self.find_member(ty, name) else {
                 match self.class_of(ty) {
                     Class::Error => return Ok(()),
-                    Class::Record => error!(self, span, "{} has no member named '{}'", self.quote(ty), self.name(name)),
+                    Class::Record => error!(
+                        self,
+                        span,
+                        "{} has no member named '{}'",
+                        self.quote(ty),
+                        self.name(name)
+                    ),
                     _ => error!(self, span, "field name not in record or union initializer"),
                 }
                 path.push(self.first_step(Subobject { ty: Type::ERROR, offset: 0, bits: None }));
@@ -363,18 +468,36 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn index_designator(&mut self, contents: &mut Contents, path: &mut Path, repeats: &mut Repeats) -> Parsed<()> {
+    fn index_designator(
+        &mut self,
+        contents: &mut Contents,
+        path: &mut Path,
+        repeats: &mut Repeats,
+    ) -> Parsed<()> {
         let span = self.advance();
         let low = self.integer_constant("array index in initializer")?;
-        let high = if self.eat(T::Ellipsis) { self.integer_constant("array index in initializer")? } else { low };
+        let high = if self.eat(T::Ellipsis) {
+            self.integer_constant("array index in initializer")?
+        } else {
+            low
+        };
         self.expect(T::RightBracket)?;
         let last = path.len() - 1;
-        let (Some(low), Some(high), ty) = (low, high, path[last].object.ty) else { return Err(Reported) };
-        let stride = self.unit.types.element(ty).and_then(|element| self.unit.types.fixed_size(element)).unwrap_or(0);
+        let (Some(low), Some(high), ty) = (low, high, path[last].object.ty) else {
+            return Err(Reported);
+        };
+        let stride = self
+            .unit
+            .types
+            .element(ty)
+            .and_then(|element| self.unit.types.fixed_size(element))
+            .unwrap_or(0);
         let limit = self.first_step(path[last].object).end.min(i64::MAX as u64 / stride.max(1));
         let problem = match self.class_of(ty) {
             Class::Error => return Ok(()),
-            Class::Array if low < 0 || high >= limit.into() => "array index in initializer exceeds array bounds",
+            Class::Array if low < 0 || high >= limit.into() => {
+                "array index in initializer exceeds array bounds"
+            }
             Class::Array if high < low => "empty index range in initializer",
             Class::Array => {
                 (path[last].next, path[last].end) = (high as u64, limit);

@@ -42,14 +42,17 @@ impl Parser<'_, '_> {
             return;
         }
         let Barrier { name, span: declared, .. } = barriers[to - 1];
-        let Some(name) = name else { return error!(self, span, "{what} into statement expression") };
+        let Some(name) = name else {
+            return error!(self, span, "{what} into statement expression");
+        };
         error!(self, span, "{what} into scope of identifier with variably modified type");
         self.note(declared, format!("'{}' declared here", self.name(name)));
     }
 
     #[inline]
     pub fn at_label(&mut self) -> bool {
-        matches!(self.keyword, Keyword::Case | Keyword::Default) || self.at_identifier().is_some() && self.peek().kind == T::Colon
+        matches!(self.keyword, Keyword::Case | Keyword::Default)
+            || self.at_identifier().is_some() && self.peek().kind == T::Colon
     }
 
     pub fn label(&mut self) -> Parsed<()> {
@@ -61,7 +64,10 @@ impl Parser<'_, '_> {
         let label = self.label_named(name, span);
         if self.unit[label].is_defined || Some(self.unit[label].function) != self.body.function {
             error!(self, span, "duplicate label '{}'", self.name(name));
-            self.note(self.unit[label].span, format!("previous definition of '{}'", self.name(name)));
+            self.note(
+                self.unit[label].span,
+                format!("previous definition of '{}'", self.name(name)),
+            );
         } else {
             self.define_label(label, span);
         }
@@ -97,7 +103,8 @@ impl Parser<'_, '_> {
 
     fn label_named(&mut self, name: Name, span: Span) -> LabelId {
         let bound = self.scopes.get(name).label;
-        let is_visible = |label: &Label| label.is_declared || Some(label.function) == self.body.function;
+        let is_visible =
+            |label: &Label| label.is_declared || Some(label.function) == self.body.function;
         bound.filter(|&label| is_visible(&self.unit[label])).unwrap_or_else(|| {
             let label = self.new_label(Some(name), span);
             self.scopes.meet(name).label = Some(label);
@@ -144,7 +151,9 @@ impl Parser<'_, '_> {
         self.pedantic(span, "ISO C forbids 'goto *expr;'");
         let target = self.expression()?;
         let target = self.value(target);
-        if !matches!(self.class(target), Class::Pointer | Class::Error) && !self.is_null_pointer(target) {
+        if !matches!(self.class(target), Class::Pointer | Class::Error)
+            && !self.is_null_pointer(target)
+        {
             error!(self, self.span(target), "computed goto must be pointer type");
         }
         Ok(StmtKind::ComputedGoto(target))
@@ -155,7 +164,12 @@ impl Parser<'_, '_> {
         let start = self.advance();
         let (name, span) = self.identifier()?;
         if self.body.function.is_none() {
-            return Ok(invalid!(self, span, "label '{}' referenced outside of any function", self.name(name)));
+            return Ok(invalid!(
+                self,
+                span,
+                "label '{}' referenced outside of any function",
+                self.name(name)
+            ));
         }
         self.pedantic(start, "taking the address of a label is non-standard");
         let label = self.label_named(name, span);
@@ -175,8 +189,16 @@ impl Parser<'_, '_> {
             let label = self.unit[LabelId::new(index)];
             let Some(name) = label.name.filter(|_| label.function == function) else { continue };
             match (label.is_defined, label.is_used) {
-                (false, true) => error!(self, label.span, "label '{}' used but not defined", self.name(name)),
-                (true, false) => warning!(self, UnusedLabel, label.span, "label '{}' defined but not used", self.name(name)),
+                (false, true) => {
+                    error!(self, label.span, "label '{}' used but not defined", self.name(name))
+                }
+                (true, false) => warning!(
+                    self,
+                    UnusedLabel,
+                    label.span,
+                    "label '{}' defined but not used",
+                    self.name(name)
+                ),
                 _ => {}
             }
         }

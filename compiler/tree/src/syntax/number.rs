@@ -20,7 +20,10 @@ impl Parser<'_, '_> {
     #[inline]
     pub fn number(&mut self) -> ExprId {
         let text = self.pp.spelling(self.token);
-        if text.len() <= 9 && (text[0] != b'0' || text.len() == 1) && text.iter().all(u8::is_ascii_digit) {
+        if text.len() <= 9
+            && (text[0] != b'0' || text.len() == 1)
+            && text.iter().all(u8::is_ascii_digit)
+        {
             let value = text.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
             let span = self.advance();
             return self.node(ExprKind::Int(value), Type::INT, span);
@@ -59,7 +62,9 @@ fn read(text: &str, standard: Standard) -> Result<Number, String> {
         text = &without_separators;
     }
     let (radix, body) = match text.as_bytes() {
-        [b'0', b'x' | b'X', next, ..] if next.is_ascii_hexdigit() || *next == b'.' => (16, &text[2..]),
+        [b'0', b'x' | b'X', next, ..] if next.is_ascii_hexdigit() || *next == b'.' => {
+            (16, &text[2..])
+        }
         [b'0', b'b' | b'B', b'0' | b'1', ..] => (2, &text[2..]),
         [b'0', ..] => (8, text),
         _ => (10, text),
@@ -88,13 +93,17 @@ fn read(text: &str, standard: Standard) -> Result<Number, String> {
 /// The suffix without an imaginary mark at either end, and whether it had one.
 fn without_imaginary(suffix: &str) -> (&str, bool) {
     const MARKS: [char; 4] = ['i', 'I', 'j', 'J'];
-    suffix.strip_prefix(MARKS).or(suffix.strip_suffix(MARKS)).map_or((suffix, false), |rest| (rest, true))
+    suffix
+        .strip_prefix(MARKS)
+        .or(suffix.strip_suffix(MARKS))
+        .map_or((suffix, false), |rest| (rest, true))
 }
 
 fn integer(digits: &str, radix: u32, suffix: &str, standard: Standard) -> Result<Number, String> {
     use IntKind::*;
     let (letters, is_imaginary) = without_imaginary(suffix);
-    let length = letters.strip_prefix(['u', 'U']).or(letters.strip_suffix(['u', 'U'])).unwrap_or(letters);
+    let length =
+        letters.strip_prefix(['u', 'U']).or(letters.strip_suffix(['u', 'U'])).unwrap_or(letters);
     let is_unsigned = length.len() != letters.len();
     let candidates: &[IntKind] = match length {
         "" => &[Int, UnsignedInt, Long, UnsignedLong],
@@ -105,19 +114,29 @@ fn integer(digits: &str, radix: u32, suffix: &str, standard: Standard) -> Result
     let (mut value, mut overflows) = (0u64, false);
     for digit in digits.chars() {
         let base = if radix == 8 { "octal" } else { "binary" };
-        let digit = digit.to_digit(radix).ok_or_else(|| format!("invalid digit \"{digit}\" in {base} constant"))?;
+        let digit = digit
+            .to_digit(radix)
+            .ok_or_else(|| format!("invalid digit \"{digit}\" in {base} constant"))?;
         let exact = u128::from(value) * u128::from(radix) + u128::from(digit);
         (value, overflows) = (exact as u64, overflows || exact > u64::MAX.into());
     }
-    let is_allowed = |kind: IntKind| if kind.is_signed() { !is_unsigned } else { is_unsigned || radix != 10 };
-    let kind = candidates.iter().copied().find(|&kind| is_allowed(kind) && kind.wrap(value.into()) == value.into());
+    let is_allowed =
+        |kind: IntKind| if kind.is_signed() { !is_unsigned } else { is_unsigned || radix != 10 };
+    let kind = candidates
+        .iter()
+        .copied()
+        .find(|&kind| is_allowed(kind) && kind.wrap(value.into()) == value.into());
     let complaint = match kind {
         _ if overflows => Some("integer constant is too large for its type"),
         None => Some("integer constant is so large that it is unsigned"),
         Some(_) => None,
     };
     let kind = kind.unwrap_or(if standard == Standard::C89 { UnsignedLong } else { Int128 });
-    Ok(Number { value: Value::Int(value, kind), is_imaginary, complaint: complaint.map(|it| (Warning::Always, it.to_owned())) })
+    Ok(Number {
+        value: Value::Int(value, kind),
+        is_imaginary,
+        complaint: complaint.map(|it| (Warning::Always, it.to_owned())),
+    })
 }
 
 fn floating(text: &str, suffix: &str) -> Result<Number, String> {
@@ -136,7 +155,10 @@ fn floating(text: &str, suffix: &str) -> Result<Number, String> {
         }
         _ => return Err(format!("invalid suffix \"{suffix}\" on floating constant")),
     };
-    let value = Float::parse(kind.format(), text).ok_or("no digits in hexadecimal floating constant")?;
-    let complaint = value.is_infinite().then(|| (Warning::Overflow, format!("floating constant exceeds range of '{}'", kind.name())));
+    let value =
+        Float::parse(kind.format(), text).ok_or("no digits in hexadecimal floating constant")?;
+    let complaint = value.is_infinite().then(|| {
+        (Warning::Overflow, format!("floating constant exceeds range of '{}'", kind.name()))
+    });
     Ok(Number { value: Value::Float(value, kind), is_imaginary, complaint })
 }

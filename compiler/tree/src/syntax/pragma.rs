@@ -49,14 +49,20 @@ impl Parser<'_, '_> {
     fn apply_pragma(&mut self, pragma: Name, words: &[Word], span: Span) -> Option<()> {
         use Word::*;
         match (&self.pp.names[pragma], words) {
-            ("pack", [Mark(T::LeftParen), arguments @ .., Mark(T::RightParen)]) => self.pack_pragma(arguments)?,
+            ("pack", [Mark(T::LeftParen), arguments @ .., Mark(T::RightParen)]) => {
+                self.pack_pragma(arguments)?
+            }
             ("weak", &[Name(name)]) => self.pragmas.weak.push((name, None, span)),
-            ("weak", &[Name(name), Mark(T::Equal), Name(target)]) => self.pragmas.weak.push((name, Some(target), span)),
+            ("weak", &[Name(name), Mark(T::Equal), Name(target)]) => {
+                self.pragmas.weak.push((name, Some(target), span))
+            }
             ("redefine_extname", &[Name(old), Name(new)]) => self.pragmas.renames.push((old, new)),
             ("GCC", &[_, _, Mark(T::LeftParen), Name(name), Mark(T::RightParen)]) => {
                 self.pragmas.visibility.push(visibility_named(self.name(name))?);
             }
-            ("GCC", &[_, Name(action)]) if self.name(action) == "pop" => drop(self.pragmas.visibility.pop()?),
+            ("GCC", &[_, Name(action)]) if self.name(action) == "pop" => {
+                drop(self.pragmas.visibility.pop()?)
+            }
             _ => return None,
         }
         Some(())
@@ -77,7 +83,8 @@ impl Parser<'_, '_> {
             None => it.pack = None,
             Some("push") => it.saved_packs.push((label, it.pack)),
             Some("pop") => {
-                let labelled = label.and_then(|_| it.saved_packs.iter().rposition(|saved| saved.0 == label));
+                let labelled =
+                    label.and_then(|_| it.saved_packs.iter().rposition(|saved| saved.0 == label));
                 it.saved_packs.truncate(labelled.map_or(usize::MAX, |index| index + 1));
                 it.pack = it.saved_packs.pop()?.1;
             }

@@ -28,7 +28,11 @@ impl Parser<'_, '_> {
             let decl = self.declare_implicitly(name, span);
             return Ok(self.use_of(decl, span));
         }
-        let place = if self.body.function.is_some() { "(first use in this function)" } else { "here (not in a function)" };
+        let place = if self.body.function.is_some() {
+            "(first use in this function)"
+        } else {
+            "here (not in a function)"
+        };
         error!(self, span, "'{}' undeclared {place}", self.name(name));
         self.suggest_header(name, span);
         let decl = self.new_decl(Some(name), span, Type::ERROR, DeclKind::Local(Local::default()));
@@ -96,13 +100,16 @@ impl Parser<'_, '_> {
     fn generic_selection(&mut self) -> Parsed<ExprId> {
         self.advance();
         self.expect(T::LeftParen)?;
-        let selector = self.operand(true, |parser| parser.assignment_expression().map(|expr| parser.value(expr)))?;
+        let selector = self.operand(true, |parser| {
+            parser.assignment_expression().map(|expr| parser.value(expr))
+        })?;
         let selector_type = self.value_type(selector);
         let mut seen = Vec::new();
         let (mut chosen, mut default) = (None, None);
         while self.eat(T::Comma) {
             let (span, references) = (self.token.span, self.references.len());
-            let ty = if self.eat_keyword(Keyword::Default) { None } else { Some(self.type_name()?) };
+            let ty =
+                if self.eat_keyword(Keyword::Default) { None } else { Some(self.type_name()?) };
             self.check_association(ty, &seen, span);
             seen.push(ty);
             self.expect(T::Colon)?;
@@ -128,7 +135,11 @@ impl Parser<'_, '_> {
             }
             (None, None) => {
                 let ty = self.quote(selector_type);
-                invalid!(self, self.span(selector), "'_Generic' selector of type {ty} is not compatible with any association")
+                invalid!(
+                    self,
+                    self.span(selector),
+                    "'_Generic' selector of type {ty} is not compatible with any association"
+                )
             }
         })
     }
@@ -138,10 +149,16 @@ impl Parser<'_, '_> {
         let problem = match ty {
             None if earlier.contains(&None) => "duplicate 'default' case in '_Generic'",
             None | Some(Type::ERROR) => return,
-            Some(ty) if types.class(ty) == Class::Function => "'_Generic' association has function type",
+            Some(ty) if types.class(ty) == Class::Function => {
+                "'_Generic' association has function type"
+            }
             Some(ty) if !types.is_complete(ty) => "'_Generic' association has incomplete type",
-            Some(ty) if types.is_variably_modified(ty) => "'_Generic' association has variable length type",
-            Some(ty) if earlier.iter().flatten().any(|&other| types.compatible(ty, other)) => "'_Generic' specifies two compatible types",
+            Some(ty) if types.is_variably_modified(ty) => {
+                "'_Generic' association has variable length type"
+            }
+            Some(ty) if earlier.iter().flatten().any(|&other| types.compatible(ty, other)) => {
+                "'_Generic' specifies two compatible types"
+            }
             Some(_) => return,
         };
         error!(self, span, "{problem}");

@@ -28,8 +28,11 @@ impl Parser<'_, '_> {
         if !self.at(T::LeftBrace) {
             return Ok(ty);
         }
-        if let Some(record) = self.unit.types.record(ty).filter(|it| it.size.is_some() || it.is_being_defined) {
-            let (nested, earlier) = (if record.is_being_defined { "nested " } else { "" }, record.span);
+        if let Some(record) =
+            self.unit.types.record(ty).filter(|it| it.size.is_some() || it.is_being_defined)
+        {
+            let (nested, earlier) =
+                (if record.is_being_defined { "nested " } else { "" }, record.span);
             error!(self, span, "{nested}redefinition of {}", self.quote(ty));
             self.note(earlier, "originally defined here");
             ty = self.unit.types.new_record(tag, span, keyword == "union");
@@ -55,14 +58,27 @@ impl Parser<'_, '_> {
     }
 
     pub fn tag_keyword(&self, ty: Type) -> &'static str {
-        self.unit.types.record(ty).map_or("enum", |record| if record.is_union { "union" } else { "struct" })
+        self.unit
+            .types
+            .record(ty)
+            .map_or("enum", |record| if record.is_union { "union" } else { "struct" })
     }
 
     /// Finds the type that has a tag, or starts one. If the specifier `declares` it, outer scopes do not count.
-    pub fn tagged_type(&mut self, keyword: &str, tag: Option<Name>, span: Span, declares: bool) -> Type {
-        match tag.and_then(|tag| if declares { self.scopes.tag_here(tag) } else { self.scopes.get(tag).tag }) {
+    pub fn tagged_type(
+        &mut self,
+        keyword: &str,
+        tag: Option<Name>,
+        span: Span,
+        declares: bool,
+    ) -> Type {
+        match tag.and_then(|tag| {
+            if declares { self.scopes.tag_here(tag) } else { self.scopes.get(tag).tag }
+        }) {
             Some(ty) if self.tag_keyword(ty) == keyword => return ty,
-            Some(_) => error!(self, span, "'{}' defined as wrong kind of tag", self.name_or_anonymous(tag)),
+            Some(_) => {
+                error!(self, span, "'{}' defined as wrong kind of tag", self.name_or_anonymous(tag))
+            }
             None => {}
         }
         let ty = match keyword {
@@ -73,7 +89,12 @@ impl Parser<'_, '_> {
             self.scopes.bind_tag(tag, ty);
             if self.declarators.open_lists > 0 {
                 let ty = self.quote(ty);
-                warning!(self, Always, span, "{ty} declared inside parameter list will not be visible outside of this definition or declaration");
+                warning!(
+                    self,
+                    Always,
+                    span,
+                    "{ty} declared inside parameter list will not be visible outside of this definition or declaration"
+                );
             }
         }
         ty
@@ -102,13 +123,24 @@ impl Parser<'_, '_> {
             }
             (T::Pragma, _) => return self.pragma(),
             (_, Keyword::StaticAssert) => return self.static_assertion(),
-            (_, Keyword::Extension) => return self.extension(|parser| parser.member_declaration(members)),
-            _ if self.at_type_name() || self.at_unknown_type_name() || self.at_standard_attributes() => {}
+            (_, Keyword::Extension) => {
+                return self.extension(|parser| parser.member_declaration(members));
+            }
+            _ if self.at_type_name()
+                || self.at_unknown_type_name()
+                || self.at_standard_attributes() => {}
             _ => return Err(self.expected("specifier-qualifier-list")),
         }
         let specifiers = self.specifiers(Attributes::default())?;
-        if specifiers.storage != Storage::None || specifiers.is_inline || specifiers.is_thread_local || specifiers.infers_type {
-            error!(self, specifiers.span, "storage class or function specifier in member declaration");
+        if specifiers.storage != Storage::None
+            || specifiers.is_inline
+            || specifiers.is_thread_local
+            || specifiers.infers_type
+        {
+            error!(
+                self,
+                specifiers.span, "storage class or function specifier in member declaration"
+            );
         }
         if self.at(T::Semicolon) || self.at(T::RightBrace) {
             members.extend(self.anonymous_member(&specifiers));
@@ -128,12 +160,15 @@ impl Parser<'_, '_> {
 
     fn anonymous_member(&mut self, specifiers: &Specifiers) -> Option<Member> {
         let Specifiers { ty, span, attributes, .. } = *specifiers;
-        if !specifiers.has_tag || self.unit.types.record(ty).is_none_or(|record| record.tag.is_some()) {
+        if !specifiers.has_tag
+            || self.unit.types.record(ty).is_none_or(|record| record.tag.is_some())
+        {
             pedwarn!(self, Always, span, "declaration does not declare anything");
             return None;
         }
         self.pedantic_before(Standard::C11, span, "ISO C99 doesn't support unnamed structs/unions");
-        let (align, is_packed) = (specifiers.align.max(attributes.aligned), attributes.marks.has(Marks::PACKED));
+        let (align, is_packed) =
+            (specifiers.align.max(attributes.aligned), attributes.marks.has(Marks::PACKED));
         Some(Member { name: None, span, ty, width: None, align, is_packed })
     }
 
@@ -151,13 +186,19 @@ impl Parser<'_, '_> {
         self.attributes(&mut attributes)?;
         let ty = self.apply_type_attributes(ty, &attributes, span);
         self.check_alignas(specifiers, ty, name, span);
-        let (align, is_packed) = (specifiers.align.max(attributes.aligned), attributes.marks.has(Marks::PACKED));
+        let (align, is_packed) =
+            (specifiers.align.max(attributes.aligned), attributes.marks.has(Marks::PACKED));
         let mut member = Member { name, span, ty, width: None, align, is_packed };
         member.ty = self.member_type(&member);
         if let Some(width) = width {
             member.width = self.bit_field_width(&member, width);
             if specifiers.align != 0 {
-                error!(self, span, "alignment specified for bit-field '{}'", self.name_or_anonymous(name));
+                error!(
+                    self,
+                    span,
+                    "alignment specified for bit-field '{}'",
+                    self.name_or_anonymous(name)
+                );
             }
         }
         Ok(member)
@@ -184,15 +225,24 @@ impl Parser<'_, '_> {
         if member.ty == Type::ERROR || self.is_error(width) {
             return None;
         }
-        let (value, name, span) = (self.fold_integer(width), self.name_or_anonymous(member.name), member.span);
-        let bits = self.unit.types.int_kind(member.ty).map(|kind| if kind == IntKind::Bool { 1 } else { kind.bits() });
+        let (value, name, span) =
+            (self.fold_integer(width), self.name_or_anonymous(member.name), member.span);
+        let bits = self
+            .unit
+            .types
+            .int_kind(member.ty)
+            .map(|kind| if kind == IntKind::Bool { 1 } else { kind.bits() });
         match (value, bits) {
             (None, _) => error!(self, span, "bit-field '{name}' width not an integer constant"),
             (_, None) => error!(self, span, "bit-field '{name}' has invalid type"),
             _ if member.ty.is_atomic() => error!(self, span, "bit-field '{name}' has atomic type"),
             (Some(..0), _) => error!(self, span, "negative width in bit-field '{name}'"),
-            (Some(0), _) if member.name.is_some() => error!(self, span, "zero width for bit-field '{name}'"),
-            (Some(value), Some(bits)) if value > bits.into() => error!(self, span, "width of '{name}' exceeds its type"),
+            (Some(0), _) if member.name.is_some() => {
+                error!(self, span, "zero width for bit-field '{name}'")
+            }
+            (Some(value), Some(bits)) if value > bits.into() => {
+                error!(self, span, "width of '{name}' exceeds its type")
+            }
             (Some(value), _) => return Some(value as u8),
         }
         None

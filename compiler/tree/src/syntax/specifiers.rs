@@ -103,12 +103,18 @@ impl Parser<'_, '_> {
                         break;
                     }
                 }
-                Keyword::Atomic if self.peek().kind == T::LeftParen => self.compound_type(&mut words, &mut it)?,
-                Keyword::Const | Keyword::Volatile | Keyword::Restrict | Keyword::Atomic => qualifiers |= self.qualifier(),
+                Keyword::Atomic if self.peek().kind == T::LeftParen => {
+                    self.compound_type(&mut words, &mut it)?
+                }
+                Keyword::Const | Keyword::Volatile | Keyword::Restrict | Keyword::Atomic => {
+                    qualifiers |= self.qualifier()
+                }
                 Keyword::Attribute => self.attributes(&mut it.attributes)?,
                 Keyword::Alignas => it.align = it.align.max(self.nested(Self::alignas)?),
                 keyword if keyword < Keyword::Struct => self.type_keyword(&mut words),
-                keyword if keyword < Keyword::AutoType => self.compound_type(&mut words, &mut it)?,
+                keyword if keyword < Keyword::AutoType => {
+                    self.compound_type(&mut words, &mut it)?
+                }
                 keyword if keyword.begins_declaration() => self.storage_keyword(&mut it),
                 _ if self.at_standard_attributes() => self.attributes(&mut it.attributes)?,
                 _ => break,
@@ -118,15 +124,26 @@ impl Parser<'_, '_> {
         Ok(it)
     }
 
-    fn finish_specifiers(&mut self, it: &mut Specifiers, words: &Words, mut qualifiers: Qualifiers) {
+    fn finish_specifiers(
+        &mut self,
+        it: &mut Specifiers,
+        words: &Words,
+        mut qualifiers: Qualifiers,
+    ) {
         if it.storage == Storage::Auto && words.is_empty() && self.standard() >= Standard::C23 {
             (it.storage, it.infers_type) = (Storage::None, true);
         }
         if it.infers_type && !words.is_empty() {
             error!(self, it.span, "two or more data types in declaration specifiers");
         }
-        if it.is_thread_local && !matches!(it.storage, Storage::None | Storage::Extern | Storage::Static) {
-            error!(self, it.span, "'_Thread_local' used with a storage class other than 'extern' or 'static'");
+        if it.is_thread_local
+            && !matches!(it.storage, Storage::None | Storage::Extern | Storage::Static)
+        {
+            error!(
+                self,
+                it.span,
+                "'_Thread_local' used with a storage class other than 'extern' or 'static'"
+            );
         }
         if it.is_constexpr {
             qualifiers |= Qualifiers::CONST;
@@ -156,12 +173,17 @@ impl Parser<'_, '_> {
     /// Adds qualifiers that were written, if the type can take them.
     pub fn qualify(&mut self, ty: Type, qualifiers: Qualifiers, span: Span) -> Type {
         let (types, class) = (&self.unit.types, self.class_of(ty));
-        let is_object_pointer = |ty| types.pointee(ty).is_some_and(|it| types.class(it) != Class::Function);
+        let is_object_pointer =
+            |ty| types.pointee(ty).is_some_and(|it| types.class(it) != Class::Function);
         if class == Class::Error {
             return ty;
-        } else if qualifiers.contains(Qualifiers::RESTRICT) && !is_object_pointer(types.innermost_element(ty)) {
+        } else if qualifiers.contains(Qualifiers::RESTRICT)
+            && !is_object_pointer(types.innermost_element(ty))
+        {
             error!(self, span, "invalid use of 'restrict'");
-        } else if qualifiers.contains(Qualifiers::ATOMIC) && matches!(class, Class::Array | Class::Function) {
+        } else if qualifiers.contains(Qualifiers::ATOMIC)
+            && matches!(class, Class::Array | Class::Function)
+        {
             let what = if class == Class::Array { "array" } else { "function" };
             error!(self, span, "'_Atomic'-qualified {what} type");
         } else if class == Class::Function {
@@ -292,7 +314,9 @@ impl Parser<'_, '_> {
             Keyword::Noreturn => it.attributes.marks |= Marks::NO_RETURN,
             _ if it.storage == Storage::None => it.storage = storage,
             _ if it.storage == storage => error!(self, span, "duplicate '{}'", self.token_text()),
-            _ if self.standard() >= Standard::C23 && [it.storage, storage].contains(&Storage::Auto) => {
+            _ if self.standard() >= Standard::C23
+                && [it.storage, storage].contains(&Storage::Auto) =>
+            {
                 it.infers_type = true;
                 it.storage = if storage == Storage::Auto { it.storage } else { storage };
             }
@@ -307,12 +331,17 @@ impl Parser<'_, '_> {
         let has_sign = words.is_signed || words.is_unsigned;
         let is_only_complex = words.is_complex && !has_sign && !words.is_short && words.longs == 0;
         let base = words.base.unwrap_or(if is_only_complex { Type::DOUBLE } else { Type::INT });
-        let integer = |kind: IntKind| Type::int(if words.is_unsigned { kind.to_unsigned() } else { kind });
+        let integer =
+            |kind: IntKind| Type::int(if words.is_unsigned { kind.to_unsigned() } else { kind });
         let real = match (self.unit.types.kind(base), words.is_short, words.longs) {
             (TypeKind::Error, ..) => return base,
-            _ if words.is_closed || words.is_signed && words.is_unsigned => return self.clashing_words(words, span),
+            _ if words.is_closed || words.is_signed && words.is_unsigned => {
+                return self.clashing_words(words, span);
+            }
             (TypeKind::Int(Int), true, 0) => integer(Short),
-            (TypeKind::Int(Int), false, longs) => integer([Int, Long, LongLong][usize::from(longs)]),
+            (TypeKind::Int(Int), false, longs) => {
+                integer([Int, Long, LongLong][usize::from(longs)])
+            }
             (TypeKind::Int(Char | CharAsUnsigned), false, 0) if has_sign => integer(SignedChar),
             (TypeKind::Int(kind @ (Char | CharAsUnsigned | Int128)), false, 0) => integer(kind),
             (TypeKind::Float(FloatKind::Double), false, 1) if !has_sign => Type::LONG_DOUBLE,
@@ -342,7 +371,12 @@ impl Parser<'_, '_> {
         } else if words.is_short && words.longs > 0 {
             error!(self, span, "both 'long' and 'short' in declaration specifiers");
         } else {
-            error!(self, span, "both '{first}' and {} in declaration specifiers", self.quote(words.base.unwrap_or(Type::INT)));
+            error!(
+                self,
+                span,
+                "both '{first}' and {} in declaration specifiers",
+                self.quote(words.base.unwrap_or(Type::INT))
+            );
         }
         Type::ERROR
     }

@@ -75,7 +75,8 @@ impl Parser<'_, '_> {
         let (span, mut attributes) = (self.token.span, Attributes::default());
         let is_gnu = self.keyword == Keyword::Attribute;
         self.attributes(&mut attributes)?;
-        let may_be_implicit_int = is_gnu && self.at_identifier().is_some() && !attributes.marks.has(Marks::FALLTHROUGH);
+        let may_be_implicit_int =
+            is_gnu && self.at_identifier().is_some() && !attributes.marks.has(Marks::FALLTHROUGH);
         if !self.at_declaration() && !may_be_implicit_int {
             return Ok(());
         }
@@ -154,7 +155,8 @@ impl Parser<'_, '_> {
             }
             _ => {
                 let expr = self.expression()?;
-                let is_result = self.body.value_scope == Some(self.scopes.depth()) && self.peek().kind == T::RightBrace;
+                let is_result = self.body.value_scope == Some(self.scopes.depth())
+                    && self.peek().kind == T::RightBrace;
                 StmtKind::Expr(if is_result { self.value(expr) } else { self.discarded(expr) })
             }
         };
@@ -177,14 +179,20 @@ impl Parser<'_, '_> {
     fn return_statement(&mut self) -> Parsed<StmtKind> {
         let span = self.advance();
         let result = self.body.signature.map_or(Type::ERROR, |signature| signature.result);
-        if self.body.function.is_some_and(|id| self.symbols[self.unit[id].symbol].attributes.no_return) {
+        if self
+            .body
+            .function
+            .is_some_and(|id| self.symbols[self.unit[id].symbol].attributes.no_return)
+        {
             warning!(self, Always, span, "function declared 'noreturn' has a 'return' statement");
         }
         if self.at(T::Semicolon) {
             const MESSAGE: &str = "'return' with no value, in function returning non-void";
             match self.class_of(result) {
                 Class::Void | Class::Error => {}
-                _ if self.standard() == Standard::C89 => warning!(self, ReturnType, span, "{MESSAGE}"),
+                _ if self.standard() == Standard::C89 => {
+                    warning!(self, ReturnType, span, "{MESSAGE}")
+                }
                 _ => pedwarn!(self, Always, span, "{MESSAGE}"),
             }
             return Ok(StmtKind::Return(None));
@@ -193,12 +201,25 @@ impl Parser<'_, '_> {
         let value = self.value(value);
         if !self.unit.types.is_void(result) {
             self.warn_of_returned_local(value, result);
-            return Ok(StmtKind::Return(Some(self.convert_for(Purpose::Return, value, result, self.span(value)))));
+            return Ok(StmtKind::Return(Some(self.convert_for(
+                Purpose::Return,
+                value,
+                result,
+                self.span(value),
+            ))));
         }
         match self.class(value) {
-            Class::Void => self.pedantic(span, "ISO C forbids 'return' with expression, in function returning void"),
+            Class::Void => self.pedantic(
+                span,
+                "ISO C forbids 'return' with expression, in function returning void",
+            ),
             Class::Error => {}
-            _ => pedwarn!(self, Always, self.span(value), "'return' with a value, in function returning void"),
+            _ => pedwarn!(
+                self,
+                Always,
+                self.span(value),
+                "'return' with a value, in function returning void"
+            ),
         }
         Ok(StmtKind::Return(Some(self.convert(value, Type::VOID))))
     }
@@ -263,7 +284,8 @@ impl Parser<'_, '_> {
     fn for_statement(&mut self) -> Parsed<()> {
         let (first, start) = (self.statements.len(), self.advance());
         self.expect(T::LeftParen)?;
-        let (condition, step) = self.for_clauses().inspect_err(|_| self.skip_past(T::LeftParen, T::RightParen))?;
+        let (condition, step) =
+            self.for_clauses().inspect_err(|_| self.skip_past(T::LeftParen, T::RightParen))?;
         let span = self.since(start);
         let body = self.loop_body()?;
         self.emit(StmtKind::While { condition, step, body }, span);
@@ -293,18 +315,30 @@ impl Parser<'_, '_> {
     fn for_declaration(&mut self) -> Parsed<()> {
         let (span, first) = (self.token.span, self.unit.decls.len());
         if self.standard() == Standard::C89 {
-            error!(self, span, "'for' loop initial declarations are only allowed in C99 or C11 mode");
+            error!(
+                self,
+                span, "'for' loop initial declarations are only allowed in C99 or C11 mode"
+            );
         }
         self.declaration(Attributes::default())?;
         for decl in (first..self.unit.decls.len()).map(DeclId::new) {
             let Decl { name, span, kind, .. } = self.unit[decl];
             let what = match kind {
-                _ if self.standard() >= Standard::C23 || name.and_then(|name| self.scopes.ordinary_here(name)) != Some(decl) => continue,
+                _ if self.standard() >= Standard::C23
+                    || name.and_then(|name| self.scopes.ordinary_here(name)) != Some(decl) =>
+                {
+                    continue;
+                }
                 DeclKind::Local(_) => continue,
                 DeclKind::Static(_) => "static variable",
                 _ => "non-variable",
             };
-            error!(self, span, "declaration of {what} '{}' in 'for' loop initial declaration", self.decl_name(decl));
+            error!(
+                self,
+                span,
+                "declaration of {what} '{}' in 'for' loop initial declaration",
+                self.decl_name(decl)
+            );
         }
         Ok(())
     }
@@ -336,7 +370,8 @@ impl Parser<'_, '_> {
             Some(StmtKind::Expr(value)) => self.statements.pop().map(|_| value),
             _ => None,
         };
-        let (span, ty) = (self.since(open), value.map_or(Type::VOID, |value| self.value_type(value)));
+        let (span, ty) =
+            (self.since(open), value.map_or(Type::VOID, |value| self.value_type(value)));
         let block = self.block_since(first, span);
         Ok(self.node(ExprKind::Statements(block, value), ty, span))
     }

@@ -18,7 +18,10 @@ impl Parser<'_, '_> {
             match Encoding::of(spelling) {
                 Encoding::Narrow => {}
                 own if encoding == Encoding::Narrow || encoding == own => encoding = own,
-                _ => error!(self, self.token.span, "unsupported non-standard concatenation of string literals"),
+                _ => error!(
+                    self,
+                    self.token.span, "unsupported non-standard concatenation of string literals"
+                ),
             }
             tokens.push(self.token);
             self.advance();
@@ -62,9 +65,13 @@ impl Parser<'_, '_> {
         bytes.resize(bytes.len() + width as usize, 0);
         let ty = self.unit.types.array_of(element, Length::Fixed(bytes.len() as u64 / width));
         let hash = self.strings.hasher().hash_one((&bytes, width));
-        let is_equal = |&id: &SymbolId| u64::from(self.symbols[id].align) == width && self.symbols[id].data().is_some_and(|it| it.bytes == bytes);
+        let is_equal = |&id: &SymbolId| {
+            u64::from(self.symbols[id].align) == width
+                && self.symbols[id].data().is_some_and(|it| it.bytes == bytes)
+        };
         let symbol = self.strings.get(&hash).copied().filter(is_equal).unwrap_or_else(|| {
-            let symbol = self.anonymous_object(ty, Data { bytes, relocations: Vec::new() }, true, span);
+            let symbol =
+                self.anonymous_object(ty, Data { bytes, relocations: Vec::new() }, true, span);
             self.strings.insert(hash, symbol);
             symbol
         });
@@ -76,7 +83,9 @@ impl Parser<'_, '_> {
     pub fn literal_text(&self, pointer: ExprId) -> Option<&[u8]> {
         match self.unit[pointer].kind {
             ExprKind::Convert(inner) | ExprKind::Decay(inner) => self.literal_text(inner),
-            ExprKind::String(symbol) if self.symbols[symbol].align == 1 => self.symbols[symbol].data()?.bytes.split(|&byte| byte == 0).next(),
+            ExprKind::String(symbol) if self.symbols[symbol].align == 1 => {
+                self.symbols[symbol].data()?.bytes.split(|&byte| byte == 0).next()
+            }
             _ => None,
         }
     }

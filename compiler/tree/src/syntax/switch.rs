@@ -28,8 +28,10 @@ impl Parser<'_, '_> {
         if kind.is_none() && !self.is_error(value) {
             error!(self, self.span(value), "switch quantity not an integer");
         }
-        let open = OpenSwitch { kind, barrier: self.body.jumps.barrier, cases: Vec::new(), default: None };
-        let outer = (self.body.switch.replace(open), std::mem::replace(&mut self.body.can_break, true));
+        let open =
+            OpenSwitch { kind, barrier: self.body.jumps.barrier, cases: Vec::new(), default: None };
+        let outer =
+            (self.body.switch.replace(open), std::mem::replace(&mut self.body.can_break, true));
         let body = self.substatement();
         let open = self.body.switch.take();
         (self.body.switch, self.body.can_break) = outer;
@@ -47,9 +49,16 @@ impl Parser<'_, '_> {
     }
 
     fn check_overlaps(&mut self, cases: &[Case], kind: IntKind) {
-        for pair in cases.windows(2).filter(|pair| order(kind, pair[0].high) >= order(kind, pair[1].low)) {
-            let (earlier, later) = (pair[0].label.min(pair[1].label), pair[0].label.max(pair[1].label));
-            let overlapping = if pair.iter().all(|case| case.low == case.high) { "" } else { " (or overlapping)" };
+        for pair in
+            cases.windows(2).filter(|pair| order(kind, pair[0].high) >= order(kind, pair[1].low))
+        {
+            let (earlier, later) =
+                (pair[0].label.min(pair[1].label), pair[0].label.max(pair[1].label));
+            let overlapping = if pair.iter().all(|case| case.low == case.high) {
+                ""
+            } else {
+                " (or overlapping)"
+            };
             error!(self, self.unit[later].span, "duplicate{overlapping} case value");
             self.note(self.unit[earlier].span, "previously used here");
         }
@@ -64,7 +73,12 @@ impl Parser<'_, '_> {
         let label = self.new_label(None, span);
         self.define_label(label, self.since(span));
         let Some(switch) = &mut self.body.switch else {
-            error!(self, span, "{} label not within a switch statement", if is_default { "'default'" } else { "case" });
+            error!(
+                self,
+                span,
+                "{} label not within a switch statement",
+                if is_default { "'default'" } else { "case" }
+            );
             return Ok(());
         };
         let barrier = switch.barrier;

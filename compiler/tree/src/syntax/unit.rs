@@ -66,7 +66,11 @@ impl Parser<'_, '_> {
         let span = self.advance();
         self.expect(T::LeftParen)?;
         let holds = self.integer_constant("expression in static assertion")?;
-        let message = if self.eat(T::Comma) { format!(": \"{}\"", self.string_text()?) } else { String::new() };
+        let message = if self.eat(T::Comma) {
+            format!(": \"{}\"", self.string_text()?)
+        } else {
+            String::new()
+        };
         self.expect(T::RightParen)?;
         if holds == Some(0) {
             error!(self, span, "static assertion failed{message}");

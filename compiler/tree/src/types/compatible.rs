@@ -38,7 +38,8 @@ impl Types {
 
     fn compatible_signatures(&self, a: Signature, b: Signature) -> bool {
         let survives_promotion = |it: Signature| {
-            !it.is_variadic && self[it.parameters].iter().all(|&ty| self.promoted_argument(ty) == ty)
+            !it.is_variadic
+                && self[it.parameters].iter().all(|&ty| self.promoted_argument(ty) == ty)
         };
         let mut pairs = self[a.parameters].iter().zip(&self[b.parameters]);
         self.compatible_unqualified(a.result, b.result)
@@ -55,7 +56,8 @@ impl Types {
     fn compatible_parameters(&self, a: Type, b: Type) -> bool {
         let stands_for = |union: Type, member: Type| {
             self.record(union).is_some_and(|record| {
-                record.is_transparent && record.fields().any(|id| self.compatible(self[id].ty, member))
+                record.is_transparent
+                    && record.fields().any(|id| self.compatible(self[id].ty, member))
             })
         };
         self.compatible(a, b) || stands_for(a, b) || stands_for(b, a)
@@ -76,7 +78,9 @@ impl Types {
                 let element = self.composite(x, y);
                 match (m, n) {
                     (Length::Unknown, Length::Variable(_))
-                    | (Length::Unknown | Length::Variable(_), Length::Fixed(_)) => self.with_element(b, element),
+                    | (Length::Unknown | Length::Variable(_), Length::Fixed(_)) => {
+                        self.with_element(b, element)
+                    }
                     _ if element == x => a,
                     _ => self.with_element(a, element),
                 }
@@ -118,10 +122,11 @@ impl Types {
                     0 => kind.bits(),
                     precision => precision.into(),
                 };
-                let ((wider, kind), other) = match (width(a, x), x.rank()) >= (width(b, y), y.rank()) {
-                    true => ((a, x), (b, y)),
-                    false => ((b, y), (a, x)),
-                };
+                let ((wider, kind), other) =
+                    match (width(a, x), x.rank()) >= (width(b, y), y.rank()) {
+                        true => ((a, x), (b, y)),
+                        false => ((b, y), (a, x)),
+                    };
                 match kind.is_signed() && !other.1.is_signed() && width(a, x) == width(b, y) {
                     true if x.rank() == y.rank() => other.0,
                     true => Type::int(kind.to_unsigned()),

@@ -58,7 +58,12 @@ impl Types {
     }
 
     /// An array whose size in bytes is in the hidden local `size`.
-    pub(crate) fn variable_array_of(&mut self, element: Type, length: Length, size: DeclId) -> Type {
+    pub(crate) fn variable_array_of(
+        &mut self,
+        element: Type,
+        length: Length,
+        size: DeclId,
+    ) -> Type {
         let array = self.add(TypeKind::Array { element, length });
         self.entries[array.index()].variable_size = Some(size);
         array.with(element.qualifiers())

@@ -59,8 +59,13 @@ impl Layout {
             next = round_up(next, self.limited(shape.asked_align));
         }
         let unit = u128::from(shape.type_align) * 8;
-        let straddles = (next % unit + width).div_ceil(unit) > u128::from(shape.size / shape.type_align);
-        if straddles && !shape.is_packed && self.pack.is_none() { round_up(next, shape.type_align) } else { next }
+        let straddles =
+            (next % unit + width).div_ceil(unit) > u128::from(shape.size / shape.type_align);
+        if straddles && !shape.is_packed && self.pack.is_none() {
+            round_up(next, shape.type_align)
+        } else {
+            next
+        }
     }
 
     /// The size in bytes, with the padding at the end.

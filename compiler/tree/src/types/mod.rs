@@ -284,7 +284,9 @@ impl Default for Types {
             parameters: Pool::default(),
         };
         let basic = [TypeKind::Error, TypeKind::Void, TypeKind::NullPointer].into_iter();
-        for kind in basic.chain(IntKind::ALL.map(TypeKind::Int)).chain(FloatKind::ALL.map(TypeKind::Float)) {
+        for kind in
+            basic.chain(IntKind::ALL.map(TypeKind::Int)).chain(FloatKind::ALL.map(TypeKind::Float))
+        {
             types.add(kind);
         }
         types.pointer_to(Type::VOID);
@@ -329,9 +331,9 @@ impl Types {
     /// What an array, a vector or a complex number is made of.
     pub fn element(&self, ty: Type) -> Option<Type> {
         match self.kind(ty) {
-            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } | TypeKind::Complex(element) => {
-                Some(element)
-            }
+            TypeKind::Array { element, .. }
+            | TypeKind::Vector { element, .. }
+            | TypeKind::Complex(element) => Some(element),
             _ => None,
         }
     }
@@ -343,7 +345,11 @@ impl Types {
     /// The signature of a function, or of a pointer to one.
     pub fn signature(&self, ty: Type) -> Option<Signature> {
         let function = self.pointee(ty).unwrap_or(ty);
-        if let TypeKind::Function(id) = self.kind(function) { Some(self.signatures[id]) } else { None }
+        if let TypeKind::Function(id) = self.kind(function) {
+            Some(self.signatures[id])
+        } else {
+            None
+        }
     }
 
     /// Whether the type is a signed integer. Pointers are unsigned.
@@ -364,7 +370,9 @@ impl Types {
             TypeKind::Pointer(_) | TypeKind::NullPointer => 8,
             TypeKind::Int(kind) => kind.size(),
             TypeKind::Float(kind) => kind.size(),
-            TypeKind::Enum(id) => self.enums[id].is_complete.then(|| self.enums[id].underlying.size())?,
+            TypeKind::Enum(id) => {
+                self.enums[id].is_complete.then(|| self.enums[id].underlying.size())?
+            }
             TypeKind::Complex(part) => 2 * self.fixed_size(part)?,
             TypeKind::Vector { element, lanes } => u64::from(lanes) * self.fixed_size(element)?,
             TypeKind::Record(id) => return self.records[id].size,

@@ -7,9 +7,15 @@ use super::{Length, Qualifiers, Type, TypeKind, Types};
 impl Qualifiers {
     /// The keywords, in gcc's order.
     pub fn words(self) -> impl Iterator<Item = &'static str> {
-        let all =
-            [(Self::ATOMIC, "_Atomic"), (Self::CONST, "const"), (Self::VOLATILE, "volatile"), (Self::RESTRICT, "restrict")];
-        all.into_iter().filter(move |&(qualifier, _)| self.contains(qualifier)).map(|(_, word)| word)
+        let all = [
+            (Self::ATOMIC, "_Atomic"),
+            (Self::CONST, "const"),
+            (Self::VOLATILE, "volatile"),
+            (Self::RESTRICT, "restrict"),
+        ];
+        all.into_iter()
+            .filter(move |&(qualifier, _)| self.contains(qualifier))
+            .map(|(_, word)| word)
     }
 }
 
@@ -63,7 +69,11 @@ impl Printer<'_> {
                 _ => break,
             };
         }
-        let gap = if inner.is_empty() || inner.starts_with('[') || is_parameter_list(&inner) { "" } else { " " };
+        let gap = if inner.is_empty() || inner.starts_with('[') || is_parameter_list(&inner) {
+            ""
+        } else {
+            " "
+        };
         format!("{}{gap}{inner}", self.specifiers(ty))
     }
 
@@ -74,7 +84,8 @@ impl Printer<'_> {
     fn pointer(&self, pointer: Type, pointee: Type, inner: &str) -> String {
         let words: String = pointer.qualifiers().words().flat_map(|word| [" ", word]).collect();
         let gap = if words.is_empty() || inner.is_empty() { "" } else { " " };
-        let binds_tighter = matches!(self.types.kind(pointee), TypeKind::Array { .. } | TypeKind::Function(_));
+        let binds_tighter =
+            matches!(self.types.kind(pointee), TypeKind::Array { .. } | TypeKind::Function(_));
         if binds_tighter && !self.shows_typedef(pointee) {
             format!("(*{words}{gap}{inner})")
         } else {
@@ -101,8 +112,11 @@ impl Printer<'_> {
     fn specifiers(&self, ty: Type) -> String {
         let typedef = self.types.typedef(ty).filter(|_| self.keep_typedefs);
         let implied = typedef.map_or(Qualifiers::NONE, |typedef| typedef.target.qualifiers());
-        let words: String = ty.qualifiers().without(implied).words().flat_map(|word| [word, " "]).collect();
-        words + &typedef.map_or_else(|| self.base_name(ty), |typedef| self.names[typedef.name].to_string())
+        let words: String =
+            ty.qualifiers().without(implied).words().flat_map(|word| [word, " "]).collect();
+        words
+            + &typedef
+                .map_or_else(|| self.base_name(ty), |typedef| self.names[typedef.name].to_string())
     }
 
     fn base_name(&self, ty: Type) -> String {
@@ -116,9 +130,13 @@ impl Printer<'_> {
             TypeKind::Int(kind) => kind.name().to_owned(),
             TypeKind::Float(kind) => kind.name().to_owned(),
             TypeKind::Enum(id) => tagged("enum", self.types[id].tag),
-            TypeKind::Record(id) => tagged(if self.types[id].is_union { "union" } else { "struct" }, self.types[id].tag),
+            TypeKind::Record(id) => {
+                tagged(if self.types[id].is_union { "union" } else { "struct" }, self.types[id].tag)
+            }
             TypeKind::Complex(part) => format!("complex {}", self.base_name(part)),
-            TypeKind::Vector { element, lanes } => format!("__vector({lanes}) {}", self.base_name(element)),
+            TypeKind::Vector { element, lanes } => {
+                format!("__vector({lanes}) {}", self.base_name(element))
+            }
             _ => "<type-error>".to_owned(),
         }
     }

@@ -80,7 +80,8 @@ impl IntKind {
     }
 
     pub fn of_size(size: u64, signed: bool) -> Option<IntKind> {
-        let kind = [SignedChar, Short, Int, Long, Int128].into_iter().find(|kind| kind.size() == size)?;
+        let kind =
+            [SignedChar, Short, Int, Long, Int128].into_iter().find(|kind| kind.size() == size)?;
         Some(if signed { kind } else { kind.to_unsigned() })
     }
 

@@ -17,7 +17,12 @@ impl Parser<'_, '_> {
             && (self.mixes_signs(op, left, right) || self.mixes_signs(op, right, left))
         {
             let (left, right) = (self.quote(self.ty(left)), self.quote(self.ty(right)));
-            warning!(self, SignCompare, at, "comparison of integer expressions of different signedness: {left} and {right}");
+            warning!(
+                self,
+                SignCompare,
+                at,
+                "comparison of integer expressions of different signedness: {left} and {right}"
+            );
         }
     }
 
@@ -25,41 +30,65 @@ impl Parser<'_, '_> {
         let is_literal = |expr: ExprId| matches!(self.unit[expr].kind, ExprKind::String(_));
         let is_slip = |literal, other| is_literal(literal) && self.unit.int_value(other).is_none();
         if (is_slip(left, right) || is_slip(right, left)) && !self.pp.diagnostics.is_expansion(at) {
-            warning!(self, Address, at, "comparison with string literal results in unspecified behavior");
+            warning!(
+                self,
+                Address,
+                at,
+                "comparison with string literal results in unspecified behavior"
+            );
         }
     }
 
     /// `!a == b`
     fn warn_of_negated_operand(&mut self, left: ExprId, right: ExprId, at: Span) {
-        if !self.is_truth_value(left) || self.is_truth_value(right) || self.unit.int_value(right) == Some(0) {
+        if !self.is_truth_value(left)
+            || self.is_truth_value(right)
+            || self.unit.int_value(right) == Some(0)
+        {
             return;
         }
         let text = self.pp.sources.text(self.span(left));
-        if text.starts_with(b"!") && !text.starts_with(b"!!") && !self.unit[left].flags.has(ExprFlags::PARENTHESIZED) {
-            warning!(self, LogicalNotParentheses, at, "logical not is only applied to the left hand side of comparison");
+        if text.starts_with(b"!")
+            && !text.starts_with(b"!!")
+            && !self.unit[left].flags.has(ExprFlags::PARENTHESIZED)
+        {
+            warning!(
+                self,
+                LogicalNotParentheses,
+                at,
+                "logical not is only applied to the left hand side of comparison"
+            );
         }
     }
 
     fn is_truth_value(&self, expr: ExprId) -> bool {
         use ExprKind::*;
         let Expr { kind, ty, .. } = self.unit[self.unit.without_conversions(expr)];
-        matches!(kind, Compare(..) | And(..) | Or(..) | Unary(UnaryOp::Not, _)) || self.unit.types.is_bool(ty)
+        matches!(kind, Compare(..) | And(..) | Or(..) | Unary(UnaryOp::Not, _))
+            || self.unit.types.is_bool(ty)
     }
 
     /// Whether a negative `signed` would become large to be compared with `unsigned`.
     fn mixes_signs(&self, op: CompareOp, signed: ExprId, unsigned: ExprId) -> bool {
         let kinds = [signed, unsigned].map(|expr| self.unit.types.kind(self.ty(expr)));
         let [TypeKind::Int(from), TypeKind::Int(to)] = kinds else { return false };
-        if !from.is_signed() || to.is_signed() || to.size() < from.size().max(4) || self.bit_field(unsigned).is_some() {
+        if !from.is_signed()
+            || to.is_signed()
+            || to.size() < from.size().max(4)
+            || self.bit_field(unsigned).is_some()
+        {
             return false;
         }
         // A negative number equals no small one, whether or not it is converted.
         let is_small = match self.unit[unsigned].kind {
             ExprKind::Int(value) => (0..1 << (to.bits().min(64) - 1)).contains(&i128::from(value)),
-            ExprKind::Convert(inner) => !self.may_be_negative(inner) && self.size_of_integer(inner) < to.size(),
+            ExprKind::Convert(inner) => {
+                !self.may_be_negative(inner) && self.size_of_integer(inner) < to.size()
+            }
             _ => false,
         };
-        self.may_be_negative(signed) && !(is_small && matches!(op, CompareOp::Equal | CompareOp::NotEqual))
+        self.may_be_negative(signed)
+            && !(is_small && matches!(op, CompareOp::Equal | CompareOp::NotEqual))
     }
 
     fn size_of_integer(&self, expr: ExprId) -> u64 {
@@ -71,13 +100,19 @@ impl Parser<'_, '_> {
         match self.unit[expr].kind {
             _ if !self.unit.types.is_signed(self.ty(expr)) || self.is_truth_value(expr) => false,
             Int(value) => value < 0,
-            Local(decl) => self.const_locals.get(&decl).is_none_or(|&value| self.may_be_negative(value)),
+            Local(decl) => {
+                self.const_locals.get(&decl).is_none_or(|&value| self.may_be_negative(value))
+            }
             Global(..) => !self.ty(expr).is_const(),
             Convert(inner) | Comma(_, inner) | Assign(_, inner) => self.may_be_negative(inner),
             Binary(BinaryOp::Subtract, ..) => true,
             Binary(BinaryOp::BitAnd, a, b) => self.may_be_negative(a) && self.may_be_negative(b),
-            Binary(BinaryOp::Remainder | BinaryOp::ShiftLeft | BinaryOp::ShiftRight, a, _) => self.may_be_negative(a),
-            Binary(_, a, b) | Conditional(_, a, b) => self.may_be_negative(a) || self.may_be_negative(b),
+            Binary(BinaryOp::Remainder | BinaryOp::ShiftLeft | BinaryOp::ShiftRight, a, _) => {
+                self.may_be_negative(a)
+            }
+            Binary(_, a, b) | Conditional(_, a, b) => {
+                self.may_be_negative(a) || self.may_be_negative(b)
+            }
             Builtin(..) | Statements(..) | WideInt(_) => false,
             _ => true,
         }

@@ -38,14 +38,31 @@ impl Parser<'_, '_> {
 
     /// `decl` is a function that is being defined.
     pub fn warn_of_missing_declaration(&mut self, decl: DeclId, was_declared: bool) {
-        let Decl { kind: DeclKind::Function(symbol), span, flags, .. } = self.unit[decl] else { return };
-        if self.symbols[symbol].linkage == Linkage::Internal || flags.has(DeclFlags::INLINE) || self.is_main(decl) {
+        let Decl { kind: DeclKind::Function(symbol), span, flags, .. } = self.unit[decl] else {
+            return;
+        };
+        if self.symbols[symbol].linkage == Linkage::Internal
+            || flags.has(DeclFlags::INLINE)
+            || self.is_main(decl)
+        {
             return;
         }
         if self.wants(Warning::MissingPrototypes) && !flags.has(DeclFlags::PROTOTYPED) {
-            warning!(self, MissingPrototypes, span, "no previous prototype for '{}'", self.decl_name(decl));
+            warning!(
+                self,
+                MissingPrototypes,
+                span,
+                "no previous prototype for '{}'",
+                self.decl_name(decl)
+            );
         } else if !was_declared {
-            warning!(self, MissingDeclarations, span, "no previous declaration for '{}'", self.decl_name(decl));
+            warning!(
+                self,
+                MissingDeclarations,
+                span,
+                "no previous declaration for '{}'",
+                self.decl_name(decl)
+            );
         }
     }
 }

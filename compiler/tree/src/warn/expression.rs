@@ -25,12 +25,21 @@ impl Parser<'_, '_> {
         use T::*;
         let around = match (outer, inner) {
             _ if is_relation(outer) && is_relation(inner) => {
-                return warning!(self, Parentheses, at, "comparisons like 'X<=Y<=Z' do not have their mathematical meaning");
+                return warning!(
+                    self,
+                    Parentheses,
+                    at,
+                    "comparisons like 'X<=Y<=Z' do not have their mathematical meaning"
+                );
             }
             (ShiftLeft | ShiftRight, Plus | Minus) => format!("'{}' inside", inner.text()),
             (PipePipe, AmpAmp) => "'&&' within".into(),
-            (Amp | Caret | Pipe, Plus | Minus) | (Caret | Pipe, Amp) | (Pipe, Caret) => "arithmetic in operand of".into(),
-            (Amp | Caret | Pipe | EqualEqual | BangEqual, _) if is_comparison(inner) => "comparison in operand of".into(),
+            (Amp | Caret | Pipe, Plus | Minus) | (Caret | Pipe, Amp) | (Pipe, Caret) => {
+                "arithmetic in operand of".into()
+            }
+            (Amp | Caret | Pipe | EqualEqual | BangEqual, _) if is_comparison(inner) => {
+                "comparison in operand of".into()
+            }
             _ => return,
         };
         warning!(self, Parentheses, at, "suggest parentheses around {around} '{}'", outer.text());
@@ -41,12 +50,23 @@ impl Parser<'_, '_> {
     pub fn warn_of_condition(&mut self, expr: ExprId) {
         let Expr { kind, ty, span, flags } = self.unit[expr];
         match kind {
-            ExprKind::Assign(..) if !flags.has(ExprFlags::PARENTHESIZED | ExprFlags::DELIBERATE) => {
-                warning!(self, Parentheses, span, "suggest parentheses around assignment used as truth value");
+            ExprKind::Assign(..)
+                if !flags.has(ExprFlags::PARENTHESIZED | ExprFlags::DELIBERATE) =>
+            {
+                warning!(
+                    self,
+                    Parentheses,
+                    span,
+                    "suggest parentheses around assignment used as truth value"
+                );
             }
             _ if !self.wants(Warning::Address) => {}
-            ExprKind::AddressOf(object) | ExprKind::Decay(object) => self.warn_of_true_address(object, span),
-            _ if matches!(self.class_of(ty), Class::Array | Class::Function) => self.warn_of_true_address(expr, span),
+            ExprKind::AddressOf(object) | ExprKind::Decay(object) => {
+                self.warn_of_true_address(object, span)
+            }
+            _ if matches!(self.class_of(ty), Class::Array | Class::Function) => {
+                self.warn_of_true_address(expr, span)
+            }
             _ => {}
         }
     }
@@ -57,7 +77,13 @@ impl Parser<'_, '_> {
             || self.unit.symbol(decl).is_some_and(|id| self.symbols[id].linkage == Linkage::Weak)
             || self.pragmas.weak.iter().any(|&(name, ..)| Some(name) == self.unit[decl].name);
         if !may_be_null && !self.is_in_macro() {
-            warning!(self, Address, span, "the address of '{}' will always evaluate as 'true'", self.decl_name(decl));
+            warning!(
+                self,
+                Address,
+                span,
+                "the address of '{}' will always evaluate as 'true'",
+                self.decl_name(decl)
+            );
         }
     }
 
@@ -74,7 +100,12 @@ impl Parser<'_, '_> {
             && self.unit[decl].flags.has(DeclFlags::ARRAY_PARAMETER)
         {
             let (name, ty) = (self.decl_name(decl), self.quote(self.ty(operand)));
-            warning!(self, SizeofArrayArgument, span, "'sizeof' on array function parameter '{name}' will return size of {ty}");
+            warning!(
+                self,
+                SizeofArrayArgument,
+                span,
+                "'sizeof' on array function parameter '{name}' will return size of {ty}"
+            );
         }
     }
 
@@ -93,16 +124,24 @@ impl Parser<'_, '_> {
     /// `memset(p, 0, sizeof(p))`. The size is a constant by now, so only its text shows the slip.
     fn warn_of_pointer_size(&mut self, callee: DeclId, arguments: &[ExprId]) {
         let (name, &[destination, _, size]) = (self.decl_name(callee), arguments) else { return };
-        let Some(pointer) = self.unit.named(self.unit.without_conversions(destination)) else { return };
+        let Some(pointer) = self.unit.named(self.unit.without_conversions(destination)) else {
+            return;
+        };
         let Some(pointee) = self.unit.types.pointee(self.unit[pointer].ty) else { return };
         if !matches!(name, "memset" | "memcpy" | "memmove" | "memcmp" | "strncpy" | "strncmp")
             || self.unit.types.fixed_size(pointee) == Some(8)
         {
             return;
         }
-        let written = self.pp.sources.text(self.span(size)).iter().filter(|byte| !b"() \t".contains(byte));
+        let written =
+            self.pp.sources.text(self.span(size)).iter().filter(|byte| !b"() \t".contains(byte));
         if written.copied().eq("sizeof".bytes().chain(self.decl_name(pointer).bytes())) {
-            warning!(self, SizeofPointerMemaccess, self.span(size), "argument to 'sizeof' in '{name}' call is the same expression as the destination; did you mean to dereference it?");
+            warning!(
+                self,
+                SizeofPointerMemaccess,
+                self.span(size),
+                "argument to 'sizeof' in '{name}' call is the same expression as the destination; did you mean to dereference it?"
+            );
         }
     }
 }

@@ -38,7 +38,10 @@ impl Parser<'_, '_> {
     fn may_lack_code(&self) -> bool {
         let diagnostics = &self.pp.diagnostics;
         diagnostics.has_errors()
-            && diagnostics.list.iter().any(|it| it.warning.is_none() && it.severity != Severity::Note)
+            && diagnostics
+                .list
+                .iter()
+                .any(|it| it.warning.is_none() && it.severity != Severity::Note)
     }
 
     #[inline]
@@ -48,7 +51,9 @@ impl Parser<'_, '_> {
 
     /// Whether the parser is at the text of a macro, which is written for more uses than this one.
     fn is_in_macro(&mut self) -> bool {
-        [self.previous, self.token.span].into_iter().any(|span| self.pp.diagnostics.is_expansion(span))
+        [self.previous, self.token.span]
+            .into_iter()
+            .any(|span| self.pp.diagnostics.is_expansion(span))
     }
 }
 

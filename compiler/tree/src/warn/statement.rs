@@ -11,7 +11,12 @@ impl Parser<'_, '_> {
         }
         let next = self.peek().identifier().map(|name| self.scopes.meet(name).keyword);
         if next != Some(Keyword::Else) {
-            warning!(self, EmptyBody, self.token.span, "suggest braces around empty body in an '{keyword}' statement");
+            warning!(
+                self,
+                EmptyBody,
+                self.token.span,
+                "suggest braces around empty body in an '{keyword}' statement"
+            );
         }
     }
 
@@ -24,21 +29,34 @@ impl Parser<'_, '_> {
         for (name, value) in self.unit.types[id].enumerators.clone() {
             let case = cases.get(cases.partition_point(|case| case.high < value));
             let decl = self.scopes.get(name).ordinary;
-            let is_excused = decl.is_some_and(|decl| self.unit[decl].flags.has(DeclFlags::MAYBE_UNUSED));
+            let is_excused =
+                decl.is_some_and(|decl| self.unit[decl].flags.has(DeclFlags::MAYBE_UNUSED));
             if case.is_none_or(|case| case.low > value) && !is_excused {
-                warning!(self, Switch, span, "enumeration value '{}' not handled in switch", self.name(name));
+                warning!(
+                    self,
+                    Switch,
+                    span,
+                    "enumeration value '{}' not handled in switch",
+                    self.name(name)
+                );
             }
         }
     }
 
     pub fn warn_of_returned_local(&mut self, value: ExprId, result: Type) {
         let unit = &self.unit;
-        if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = unit[unit.without_conversions(value)].kind
+        if let ExprKind::AddressOf(place) | ExprKind::Decay(place) =
+            unit[unit.without_conversions(value)].kind
             && let Some(local) = unit.enclosing_local(place)
             && self.body.function.is_some_and(|id| local.index() >= unit[id].decls.start)
             && [result, unit[value].ty].iter().all(|&ty| self.class_of(ty) == Class::Pointer)
         {
-            warning!(self, ReturnLocalAddr, self.span(value), "function returns address of local variable");
+            warning!(
+                self,
+                ReturnLocalAddr,
+                self.span(value),
+                "function returns address of local variable"
+            );
         }
     }
 }

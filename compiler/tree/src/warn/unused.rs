@@ -33,7 +33,12 @@ impl Parser<'_, '_> {
                     warning!(self, UnusedVariable, it.span, "unused variable '{name}'");
                 }
                 DeclKind::Typedef => {
-                    warning!(self, UnusedLocalTypedefs, it.span, "typedef '{name}' locally defined but not used");
+                    warning!(
+                        self,
+                        UnusedLocalTypedefs,
+                        it.span,
+                        "typedef '{name}' locally defined but not used"
+                    );
                 }
                 DeclKind::Function(_) | DeclKind::Enumerator(_) => {}
             }
@@ -41,7 +46,12 @@ impl Parser<'_, '_> {
     }
 
     /// Finds the locals that are named only by statements that assign to them.
-    pub(super) fn warn_of_unread_locals(&mut self, id: FunctionId, exprs: Range<usize>, stmts: Range<usize>) {
+    pub(super) fn warn_of_unread_locals(
+        &mut self,
+        id: FunctionId,
+        exprs: Range<usize>,
+        stmts: Range<usize>,
+    ) {
         if !self.wants(Warning::UnusedButSetVariable) {
             return;
         }
@@ -58,7 +68,8 @@ impl Parser<'_, '_> {
         for stmt in &unit.stmts.raw[stmts] {
             if let StmtKind::Expr(expr) = stmt.kind
                 && let ExprKind::Assign(target, _) = unit[expr].kind
-                && let Some(count) = unit.enclosing_local(target).and_then(|it| stores.get_mut(slot(it)))
+                && let Some(count) =
+                    unit.enclosing_local(target).and_then(|it| stores.get_mut(slot(it)))
             {
                 *count += 1;
             }
@@ -70,7 +81,13 @@ impl Parser<'_, '_> {
                 && stores == mentions
                 && !flags.has(DeclFlags::MAYBE_UNUSED)
             {
-                warning!(self, UnusedButSetVariable, span, "variable '{}' set but not used", self.name(name));
+                warning!(
+                    self,
+                    UnusedButSetVariable,
+                    span,
+                    "variable '{}' set but not used",
+                    self.name(name)
+                );
             }
         }
     }
@@ -85,12 +102,17 @@ impl Parser<'_, '_> {
         if is_function && !symbol.is_defined() && it.flags.has(DeclFlags::EVALUATED) {
             return pedwarn!(self, Always, it.span, "'{name}' used but never defined");
         }
-        let is_excused = it.flags.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) || it.ty.is_volatile();
+        let is_excused =
+            it.flags.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) || it.ty.is_volatile();
         if !it.is_unused() || symbol.is_entry_point() || is_excused {
             return;
         }
         let sources = &self.pp.sources;
-        let in_header = || sources.file_at(it.span.start).is_some_and(|file| !sources.files[file].included_at.is_none());
+        let in_header = || {
+            sources
+                .file_at(it.span.start)
+                .is_some_and(|file| !sources.files[file].included_at.is_none())
+        };
         let (warning, fault) = match is_function {
             true if symbol.is_defined() => (Warning::UnusedFunction, "defined but not used"),
             true => (Warning::UnusedFunction, "declared 'static' but never defined"),
@@ -109,7 +131,13 @@ impl Parser<'_, '_> {
         use ExprKind::*;
         let Expr { kind, ty, span, flags } = self.unit[expr];
         match kind {
-            Assign(..) | Modify { .. } | Builtin(..) | Statements(..) | Conditional(..) | And(..) | Or(..) => {}
+            Assign(..)
+            | Modify { .. }
+            | Builtin(..)
+            | Statements(..)
+            | Conditional(..)
+            | And(..)
+            | Or(..) => {}
             _ if flags.has(ExprFlags::DELIBERATE) || self.unevaluated > 0 => {}
             _ if matches!(self.class_of(ty), Class::Void | Class::Error) => {}
             Comma(_, last) => self.warn_of_discarded(last),
@@ -118,7 +146,12 @@ impl Parser<'_, '_> {
                     && self.remarks_on(decl).marks.has(Marks::MUST_USE)
                 {
                     let name = self.decl_name(decl);
-                    warning!(self, UnusedResult, span, "ignoring return value of '{name}' declared with attribute 'warn_unused_result'");
+                    warning!(
+                        self,
+                        UnusedResult,
+                        span,
+                        "ignoring return value of '{name}' declared with attribute 'warn_unused_result'"
+                    );
                 }
             }
             _ if !self.wants(Warning::UnusedValue) || ty.is_volatile() || ty.is_atomic() => {}

@@ -11,7 +11,10 @@ use crate::prelude::*;
 impl Parser<'_, '_> {
     pub(super) fn warn_of_flow(&mut self, id: FunctionId) {
         use Warning::{ArrayBounds, MaybeUninitialized, ReturnType, Uninitialized};
-        if ![ReturnType, Uninitialized, MaybeUninitialized, ArrayBounds].iter().any(|&it| self.wants(it)) {
+        if ![ReturnType, Uninitialized, MaybeUninitialized, ArrayBounds]
+            .iter()
+            .any(|&it| self.wants(it))
+        {
             return;
         }
         let graph = Graph::of(&self.unit, &self.symbols, id);
@@ -27,22 +30,33 @@ impl Parser<'_, '_> {
             }
         }
         let function = &self.unit[id];
-        let returns_value = self.body.signature.is_some_and(|it| !self.unit.types.is_void(it.result));
-        if returns_value && written[graph.end].is_some() && !self.symbols[function.symbol].attributes.no_return {
+        let returns_value =
+            self.body.signature.is_some_and(|it| !self.unit.types.is_void(it.result));
+        if returns_value
+            && written[graph.end].is_some()
+            && !self.symbols[function.symbol].attributes.no_return
+        {
             warning!(self, ReturnType, self.previous, "control reaches end of non-void function");
         }
     }
 
     fn warn_of_bounds(&mut self, array: ExprId, index: ExprId) {
         let (ty, span) = (self.ty(array), self.span(array));
-        if let TypeKind::Array { length: Length::Fixed(length @ 2..), .. } = self.unit.types.kind(ty)
+        if let TypeKind::Array { length: Length::Fixed(length @ 2..), .. } =
+            self.unit.types.kind(ty)
             && let Some(index) = self.unit.int_value(index)
             && !(0..i128::from(length)).contains(&index)
             && !self.pp.diagnostics.is_expansion(span)
             && self.pp.sources.text(Span { start: span.end, end: span.end + 1 }) == b"["
         {
             let side = if index < 0 { "below" } else { "above" };
-            warning!(self, ArrayBounds, span, "array subscript {index} is {side} array bounds of {}", self.quote(ty));
+            warning!(
+                self,
+                ArrayBounds,
+                span,
+                "array subscript {index} is {side} array bounds of {}",
+                self.quote(ty)
+            );
         }
     }
 }

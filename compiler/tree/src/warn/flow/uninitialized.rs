@@ -56,7 +56,12 @@ fn sure_to_be_read(graph: &Graph) -> IndexVec<BlockId, Slots> {
 }
 
 /// The first read of `slot` from `block` on, unless an earlier search came this way.
-fn take_read(graph: &Graph, read: &mut IndexVec<BlockId, Slots>, mut block: BlockId, slot: u8) -> Option<ExprId> {
+fn take_read(
+    graph: &Graph,
+    read: &mut IndexVec<BlockId, Slots>,
+    mut block: BlockId,
+    slot: u8,
+) -> Option<ExprId> {
     while read[block] & 1 << slot != 0 {
         read[block] &= !(1 << slot);
         for &event in graph.events(block) {
@@ -79,24 +84,41 @@ impl Parser<'_, '_> {
             let Some(mut written) = written[block] else { continue };
             for event in graph.events(block) {
                 match *event {
-                    Event::Read { slot, variable } if written & 1 << slot == 0 => certain.push(variable),
+                    Event::Read { slot, variable } if written & 1 << slot == 0 => {
+                        certain.push(variable)
+                    }
                     _ => written = after(written, event),
                 }
             }
             for &next in graph.blocks[block].choices() {
                 let mut unset = read[next] & !written;
                 while unset != 0 {
-                    possible.extend(take_read(graph, &mut read, next, unset.trailing_zeros() as u8));
+                    possible.extend(take_read(
+                        graph,
+                        &mut read,
+                        next,
+                        unset.trailing_zeros() as u8,
+                    ));
                     unset &= unset - 1;
                 }
             }
         }
         let mut reported = FxHashSet::default();
-        for (reads, warning, verb) in [(certain, Warning::Uninitialized, "is"), (possible, Warning::MaybeUninitialized, "may be")] {
+        for (reads, warning, verb) in [
+            (certain, Warning::Uninitialized, "is"),
+            (possible, Warning::MaybeUninitialized, "may be"),
+        ] {
             for variable in reads {
-                let Some(decl) = self.unit.named(variable).filter(|&decl| reported.insert(decl)) else { continue };
+                let Some(decl) = self.unit.named(variable).filter(|&decl| reported.insert(decl))
+                else {
+                    continue;
+                };
                 let name = self.decl_name(decl).to_owned();
-                self.pp.diagnostics.warning(warning, self.unit[variable].span, format!("'{name}' {verb} used uninitialized"));
+                self.pp.diagnostics.warning(
+                    warning,
+                    self.unit[variable].span,
+                    format!("'{name}' {verb} used uninitialized"),
+                );
                 self.note(self.unit[decl].span, format!("'{name}' was declared here"));
             }
         }

@@ -19,7 +19,12 @@ impl fmt::Display for Wanted {
             TypeKind::Float(kind) => kind.name(),
             _ => "void",
         };
-        write!(out, "{base}{}{}", if self.pointers > 0 { " " } else { "" }, "*".repeat(self.pointers))
+        write!(
+            out,
+            "{base}{}{}",
+            if self.pointers > 0 { " " } else { "" },
+            "*".repeat(self.pointers)
+        )
     }
 }
 
@@ -35,7 +40,8 @@ pub(super) fn needs(mut text: &[u8], style: FormatStyle) -> Result<Option<Vec<Ne
         let start = &text[percent..];
         text = &start[1..];
         let is_scan = style == FormatStyle::Scan;
-        let options = take(&mut text, if is_scan { b"0123456789*'Im" } else { b"0123456789*'I#+-. " });
+        let options =
+            take(&mut text, if is_scan { b"0123456789*'Im" } else { b"0123456789*'I#+-. " });
         let length = take(&mut text, b"hlqLjzZt");
         let Some(&conversion) = text.split_off_first() else {
             return Err("spurious trailing '%' in format".into());
@@ -48,14 +54,15 @@ pub(super) fn needs(mut text: &[u8], style: FormatStyle) -> Result<Option<Vec<Ne
             text = after_set(text).ok_or("no closing ']' for '%[' format")?;
         }
         let stars = options.iter().filter(|&&byte| byte == b'*').count();
-        let mut need = |base, pointers| needs.push(Need { directive: directive.clone(), wanted: Wanted { base, pointers } });
+        let mut need = |base, pointers| {
+            needs.push(Need { directive: directive.clone(), wanted: Wanted { base, pointers } })
+        };
         if !is_scan {
             (0..stars).for_each(|_| need(TypeKind::Int(IntKind::Int), 0));
         }
         if !matches!(conversion, b'%' | b'm') {
-            let Wanted { base, pointers } = converted(conversion, length, is_scan).ok_or_else(|| {
-                format!("unknown conversion '{directive}' in format")
-            })?;
+            let Wanted { base, pointers } = converted(conversion, length, is_scan)
+                .ok_or_else(|| format!("unknown conversion '{directive}' in format"))?;
             if !is_scan || stars == 0 {
                 need(base, pointers + usize::from(options.contains(&b'm')));
             }
@@ -66,7 +73,8 @@ pub(super) fn needs(mut text: &[u8], style: FormatStyle) -> Result<Option<Vec<Ne
 
 /// Takes the leading bytes that are among `allowed`.
 fn take<'a>(text: &mut &'a [u8], allowed: &[u8]) -> &'a [u8] {
-    let (taken, rest) = text.split_at(text.iter().take_while(|byte| allowed.contains(byte)).count());
+    let (taken, rest) =
+        text.split_at(text.iter().take_while(|byte| allowed.contains(byte)).count());
     *text = rest;
     taken
 }

@@ -38,21 +38,37 @@ fn library_format(name: &str) -> Option<Format> {
 impl Parser<'_, '_> {
     pub(super) fn warn_of_format(&mut self, callee: DeclId, arguments: &[ExprId], span: Span) {
         let is_external = |id: SymbolId| self.symbols[id].linkage != Linkage::Internal;
-        let is_library = !self.pp.options.no_builtin && self.unit.symbol(callee).is_some_and(is_external);
+        let is_library =
+            !self.pp.options.no_builtin && self.unit.symbol(callee).is_some_and(is_external);
         let known = || library_format(self.decl_name(callee)).filter(|_| is_library);
         let Some(format) = self.remarks_on(callee).format.or_else(known) else { return };
         let first = usize::from(format.first).wrapping_sub(1);
-        let (Some(&string), Some(values)) = (arguments.get(usize::from(format.string) - 1), arguments.get(first..)) else { return };
-        if values.last().is_some_and(|&it| matches!(self.unit[it].kind, ExprKind::Builtin(Builtin::VaArgPack, _))) {
+        let (Some(&string), Some(values)) =
+            (arguments.get(usize::from(format.string) - 1), arguments.get(first..))
+        else {
+            return;
+        };
+        if values.last().is_some_and(|&it| {
+            matches!(self.unit[it].kind, ExprKind::Builtin(Builtin::VaArgPack, _))
+        }) {
             return;
         }
         match self.literal_text(string).map(|text| (text.is_empty(), needs(text, format.style))) {
-            Some((true, _)) => warning!(self, FormatZeroLength, self.span(string), "zero-length format string"),
-            Some((_, Ok(Some(needs)))) => self.match_arguments(&needs, values, first, self.span(string)),
+            Some((true, _)) => {
+                warning!(self, FormatZeroLength, self.span(string), "zero-length format string")
+            }
+            Some((_, Ok(Some(needs)))) => {
+                self.match_arguments(&needs, values, first, self.span(string))
+            }
             Some((_, Ok(None))) => {}
             Some((_, Err(fault))) => warning!(self, Format, self.span(string), "{fault}"),
             None if values.is_empty() && self.is_variable_text(string) => {
-                warning!(self, FormatSecurity, span, "format not a string literal and no format arguments");
+                warning!(
+                    self,
+                    FormatSecurity,
+                    span,
+                    "format not a string literal and no format arguments"
+                );
             }
             None => {}
         }
@@ -62,8 +78,14 @@ impl Parser<'_, '_> {
     fn is_variable_text(&self, string: ExprId) -> bool {
         let Expr { kind, ty, .. } = self.unit[self.unit.without_conversions(string)];
         match kind {
-            ExprKind::Decay(array) => !self.ty(array).is_const() && !matches!(self.unit[array].kind, ExprKind::String(_)),
-            ExprKind::Local(_) | ExprKind::Global(..) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Deref(_) => !ty.is_const(),
+            ExprKind::Decay(array) => {
+                !self.ty(array).is_const() && !matches!(self.unit[array].kind, ExprKind::String(_))
+            }
+            ExprKind::Local(_)
+            | ExprKind::Global(..)
+            | ExprKind::Member(..)
+            | ExprKind::Index(..)
+            | ExprKind::Deref(_) => !ty.is_const(),
             _ => false,
         }
     }
@@ -72,11 +94,21 @@ impl Parser<'_, '_> {
     fn match_arguments(&mut self, needs: &[Need], values: &[ExprId], skipped: usize, format: Span) {
         for (index, Need { directive, wanted }) in needs.iter().enumerate() {
             let Some(&value) = values.get(index) else {
-                return warning!(self, Format, format, "format '{directive}' expects a matching '{wanted}' argument");
+                return warning!(
+                    self,
+                    Format,
+                    format,
+                    "format '{directive}' expects a matching '{wanted}' argument"
+                );
             };
             if !self.suits(self.ty(value), *wanted) {
                 let (position, ty) = (skipped + index + 1, self.quote(self.ty(value)));
-                warning!(self, Format, self.span(value), "format '{directive}' expects argument of type '{wanted}', but argument {position} has type {ty}");
+                warning!(
+                    self,
+                    Format,
+                    self.span(value),
+                    "format '{directive}' expects argument of type '{wanted}', but argument {position} has type {ty}"
+                );
             }
         }
         if let Some(&extra) = values.get(needs.len()) {
@@ -92,8 +124,12 @@ impl Parser<'_, '_> {
         };
         match wanted.base {
             _ if ty == Type::ERROR || types.precision(ty) != 0 => true,
-            TypeKind::Int(kind) => types.int_kind(ty).is_some_and(|given| given.rank() == kind.rank()),
-            TypeKind::Float(kind) => types.float_kind(ty).is_some_and(|given| given.format() == kind.format()),
+            TypeKind::Int(kind) => {
+                types.int_kind(ty).is_some_and(|given| given.rank() == kind.rank())
+            }
+            TypeKind::Float(kind) => {
+                types.float_kind(ty).is_some_and(|given| given.format() == kind.format())
+            }
             _ => true,
         }
     }

@@ -12,12 +12,23 @@ impl Builder<'_> {
             Int(value) => self.edge_to(if value != 0 { on_true } else { on_false }),
             Decay(_) => self.edge_to(on_true),
             Unary(UnaryOp::Not, operand) => self.branch(operand, on_false, on_true),
-            Convert(operand) if matches!(unit[operand].kind, Compare(..) | And(..) | Or(..) | Unary(UnaryOp::Not, _)) => {
+            Convert(operand)
+                if matches!(
+                    unit[operand].kind,
+                    Compare(..) | And(..) | Or(..) | Unary(UnaryOp::Not, _)
+                ) =>
+            {
                 self.branch(operand, on_true, on_false);
             }
-            Builtin(crate::Builtin::Expect, arguments) => self.branch(unit[arguments][0], on_true, on_false),
-            Compare(CompareOp::NotEqual, a, b) if unit.int_value(b) == Some(0) => self.branch(a, on_true, on_false),
-            Compare(CompareOp::Equal, a, b) if unit.int_value(b) == Some(0) => self.branch(a, on_false, on_true),
+            Builtin(crate::Builtin::Expect, arguments) => {
+                self.branch(unit[arguments][0], on_true, on_false)
+            }
+            Compare(CompareOp::NotEqual, a, b) if unit.int_value(b) == Some(0) => {
+                self.branch(a, on_true, on_false)
+            }
+            Compare(CompareOp::Equal, a, b) if unit.int_value(b) == Some(0) => {
+                self.branch(a, on_false, on_true)
+            }
             Comma(first, last) => {
                 self.effects(first);
                 self.branch(last, on_true, on_false);
@@ -68,10 +79,15 @@ impl Builder<'_> {
         use ExprKind::*;
         let unit = self.unit;
         match unit[expr].kind {
-            Local(_) if let Some(slot) = self.slot_of(expr) => self.record(Event::Read { slot, variable: expr }),
+            Local(_) if let Some(slot) = self.slot_of(expr) => {
+                self.record(Event::Read { slot, variable: expr })
+            }
             Convert(operand) if unit.types.is_void(unit[expr].ty) => self.effects(operand),
             AddressOf(place) | Decay(place) => self.place(place),
-            Index(base, index) if let Decay(array) = unit[base].kind && unit.named(array).is_some() => {
+            Index(base, index)
+                if let Decay(array) = unit[base].kind
+                    && unit.named(array).is_some() =>
+            {
                 self.value(index);
                 self.record(Event::Element { array, index });
             }
@@ -87,14 +103,23 @@ impl Builder<'_> {
                 self.value(last);
             }
             And(..) | Or(..) => self.either(expr, (), (), |_, ()| {}),
-            Conditional(condition, then, otherwise) => self.either(condition, then, otherwise, Self::value),
-            Statements(block, result) if let StmtKind::Block(list) = unit[block].kind => self.scope(list, result),
-            Builtin(crate::Builtin::Trap | crate::Builtin::Unreachable | crate::Builtin::LongJump, _) => self.jump(None),
+            Conditional(condition, then, otherwise) => {
+                self.either(condition, then, otherwise, Self::value)
+            }
+            Statements(block, result) if let StmtKind::Block(list) = unit[block].kind => {
+                self.scope(list, result)
+            }
+            Builtin(
+                crate::Builtin::Trap | crate::Builtin::Unreachable | crate::Builtin::LongJump,
+                _,
+            ) => self.jump(None),
             Builtin(crate::Builtin::IsConstant | crate::Builtin::ObjectSize, _) => {}
             Call(callee, _) => {
                 self.operands(expr);
                 match unit[callee].kind {
-                    Global(symbol, _) if self.symbols[symbol].attributes.no_return => self.jump(None),
+                    Global(symbol, _) if self.symbols[symbol].attributes.no_return => {
+                        self.jump(None)
+                    }
                     _ if unit.types.is_void(unit[expr].ty) => self.record(Event::MayNotReturn),
                     _ => {}
                 }

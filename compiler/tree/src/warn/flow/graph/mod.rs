@@ -19,11 +19,17 @@ pub(super) type Slots = u128;
 pub(super) enum Event {
     Declare(u8),
     Write(u8),
-    Read { slot: u8, variable: ExprId },
+    Read {
+        slot: u8,
+        variable: ExprId,
+    },
     /// A call for its effect alone. `die()` often lacks its `noreturn`.
     MayNotReturn,
     /// An access to an element of an array variable.
-    Element { array: ExprId, index: ExprId },
+    Element {
+        array: ExprId,
+        index: ExprId,
+    },
 }
 
 #[derive(Default)]
@@ -56,9 +62,23 @@ impl Graph {
         let function = &unit[id];
         // The first blocks are those of the labels.
         let blocks = function.labels.clone().map(|_| Block::default()).collect();
-        let graph = Graph { blocks, order: Vec::new(), hidden_entries: Vec::new(), end: BlockId::new(0), events: Vec::new() };
+        let graph = Graph {
+            blocks,
+            order: Vec::new(),
+            hidden_entries: Vec::new(),
+            end: BlockId::new(0),
+            events: Vec::new(),
+        };
         let slots = vec![None; function.decls.len()];
-        let mut builder = Builder { unit, symbols, function, graph, slots, slots_in_use: 0, exits: Exits::default() };
+        let mut builder = Builder {
+            unit,
+            symbols,
+            function,
+            graph,
+            slots,
+            slots_in_use: 0,
+            exits: Exits::default(),
+        };
         builder.start_unreached();
         builder.statement(function.body);
         builder.graph

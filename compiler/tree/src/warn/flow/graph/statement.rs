@@ -11,11 +11,15 @@ impl Builder<'_> {
             StmtKind::Expr(expr) => self.effects(expr),
             StmtKind::Declare(decl, Init::None) => self.declare(decl),
             StmtKind::Declare(_, Init::Value(value)) => self.value(value),
-            StmtKind::Declare(_, Init::Parts(id)) => unit[unit[id].parts].iter().for_each(|it| self.value(it.value)),
+            StmtKind::Declare(_, Init::Parts(id)) => {
+                unit[unit[id].parts].iter().for_each(|it| self.value(it.value))
+            }
             StmtKind::Block(list) => self.scope(list, None),
-            StmtKind::If { condition, then, otherwise } => self.either(condition, Some(then), otherwise, |it, arm| {
-                arm.into_iter().for_each(|arm| it.statement(arm));
-            }),
+            StmtKind::If { condition, then, otherwise } => {
+                self.either(condition, Some(then), otherwise, |it, arm| {
+                    arm.into_iter().for_each(|arm| it.statement(arm));
+                })
+            }
             StmtKind::While { condition, step, body } => self.while_loop(condition, step, body),
             StmtKind::DoWhile { body, condition } => {
                 let [top, test, end] = self.new_blocks();
@@ -48,8 +52,12 @@ impl Builder<'_> {
     /// Starts to track a variable, if every access to it will be in plain sight.
     fn declare(&mut self, decl: DeclId) {
         let Decl { kind: DeclKind::Local(local), ty, .. } = self.unit[decl] else { return };
-        let is_hidden = local.address_taken || local.is_captured || local.register.is_some() || ty.is_volatile();
-        let is_simple = matches!(self.unit.types.class(ty), Class::Integer | Class::Float | Class::Pointer);
+        let is_hidden = local.address_taken
+            || local.is_captured
+            || local.register.is_some()
+            || ty.is_volatile();
+        let is_simple =
+            matches!(self.unit.types.class(ty), Class::Integer | Class::Float | Class::Pointer);
         if is_simple && !is_hidden && u32::from(self.slots_in_use) < Slots::BITS {
             self.slots[decl.index() - self.function.decls.start] = Some(self.slots_in_use);
             self.record(Event::Declare(self.slots_in_use));
@@ -64,7 +72,13 @@ impl Builder<'_> {
         self.slots_in_use = outer_slots;
     }
 
-    pub(super) fn either<Arm>(&mut self, condition: ExprId, then: Arm, otherwise: Arm, walk: impl Fn(&mut Self, Arm)) {
+    pub(super) fn either<Arm>(
+        &mut self,
+        condition: ExprId,
+        then: Arm,
+        otherwise: Arm,
+        walk: impl Fn(&mut Self, Arm),
+    ) {
         let [on_true, on_false, end] = self.new_blocks();
         self.branch(condition, on_true, on_false);
         for (block, arm) in [(on_true, then), (on_false, otherwise)] {
@@ -77,7 +91,8 @@ impl Builder<'_> {
 
     fn body(&mut self, body: StmtId, on_break: BlockId, on_continue: Option<BlockId>) {
         let outer = self.exits;
-        self.exits = Exits { on_break: Some(on_break), on_continue: on_continue.or(outer.on_continue) };
+        self.exits =
+            Exits { on_break: Some(on_break), on_continue: on_continue.or(outer.on_continue) };
         self.statement(body);
         self.exits = outer;
     }
@@ -100,9 +115,13 @@ impl Builder<'_> {
     fn switch(&mut self, switch: &Switch) {
         let ([end], known) = (self.new_blocks(), self.unit.int_value(switch.value));
         self.value(switch.value);
-        let cases = switch.cases.iter().filter(|it| known.is_none_or(|value| (it.low..=it.high).contains(&value)));
+        let cases = switch
+            .cases
+            .iter()
+            .filter(|it| known.is_none_or(|value| (it.low..=it.high).contains(&value)));
         let targets: Vec<_> = cases.filter_map(|case| self.block_of(case.label)).collect();
-        let is_boolean = self.unit.types.is_bool(self.unit[self.unit.without_conversions(switch.value)].ty);
+        let is_boolean =
+            self.unit.types.is_bool(self.unit[self.unit.without_conversions(switch.value)].ty);
         let is_covered = known.is_some() && !targets.is_empty() || is_boolean && targets.len() == 2;
         let otherwise = switch.default.and_then(|label| self.block_of(label)).unwrap_or(end);
         self.choose(targets);
