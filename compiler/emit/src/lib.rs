@@ -5,6 +5,7 @@
 //!
 //! Internal to Gimlet: this interface may change in any release.
 
+mod debug;
 mod dwarf_writer;
 mod eh_frame;
 mod elf;
@@ -14,8 +15,10 @@ mod text;
 
 use gimlet_base::{Diagnostic, Interner, Options, Scopes, SourceMap, SymbolId, Symbols};
 use gimlet_x86::encode::{Encoded, encode};
-use gimlet_x86::{Function, Label, Printer, Variable, assembler};
+use gimlet_x86::{Function, Printer, assembler};
 
+use debug::{Addressing, Description};
+pub use debug::{LocatedVariable, Stretch};
 use image::Image;
 pub use text::{Assembly, Line, LineKind};
 
@@ -54,6 +57,8 @@ pub struct EmittedFunction {
     /// Its items are kept only if text is wanted.
     function: Function,
     encoded: Encoded,
+    /// Empty without `-g`.
+    description: Description,
 }
 
 impl EmittedFunction {
@@ -67,12 +72,8 @@ impl EmittedFunction {
     }
 
     /// Empty without `-g`.
-    pub fn variables(&self) -> &[Variable] {
-        &self.function.variables
-    }
-
-    pub fn label_offset(&self, label: Label) -> u32 {
-        self.encoded.label_offsets[label]
+    pub fn variables(&self) -> &[LocatedVariable] {
+        &self.description.variables
     }
 
     /// Its machine code, with zeros where other symbols' addresses go.
@@ -85,16 +86,28 @@ impl Emitter<'_> {
     /// Fails only on an `asm` statement that cannot be assembled.
     pub fn function(&self, mut function: Function) -> Result<EmittedFunction, Diagnostic> {
         let mut encoded = encode(&function, &self.printer(function.symbol))?;
+        let description = match self.options.debug_info {
+            true => Description::new(self, &mut function, &encoded),
+            false => Description::default(),
+        };
         if !self.text {
             (function.items, encoded.item_offsets) = Default::default();
         }
-        Ok(EmittedFunction { function, encoded })
+        Ok(EmittedFunction { function, encoded, description })
     }
 
     pub fn unit(&self, contents: &Contents) -> Result<Output, Diagnostic> {
         let top_level = assembler::assemble(&self.tree.top_level_asm, self.options.syntax)?;
         let mut image = Image::new(self, contents, &top_level)?;
-        let assembly = self.text.then(|| text::write(self, contents, &image));
+        let dwarf = |is_wanted: bool, addressing| {
+            let write = || debug::write(self, contents, &image, addressing);
+            (is_wanted && self.options.debug_info).then(write).transpose()
+        };
+        let for_text = dwarf(self.text, Addressing::Labels)?;
+        let assembly = self.text.then(|| text::write(self, contents, &image, for_text.as_ref()));
+        if let Some(for_object) = dwarf(self.object, Addressing::Offsets)? {
+            for_object.add_to(&mut image, self.symbols)?;
+        }
         if self.object {
             eh_frame::add(&mut image)?;
         }

@@ -29,6 +29,9 @@ pub fn run(function: &mut Function, context: &mut Context) {
         .collect();
     out.constants = function.constants.clone();
     out.scopes = function.scopes.clone();
+    if options.debug_info {
+        crate::track::describe(function, &mut out, options.level);
+    }
     function.finished = Some(out);
 }
 

@@ -17,6 +17,7 @@ mod passes;
 mod postreload;
 mod reload;
 pub mod text;
+mod track;
 mod verify;
 mod vregs;
 

@@ -22,6 +22,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
         context.report.errors.push(Diagnostic::error(function.span, message));
         return;
     }
+    frame.spill_area.end = -(frame.size as i32);
     frame.outgoing_size = frame.outgoing_size.next_multiple_of(16);
     let outgoing_size = frame.outgoing_size as i32;
     each_address(function, |mem| {

@@ -1,8 +1,8 @@
 //! A finished function: what `final` makes, and what the encoder, the printer and the debug information read.
 
-use gimlet_base::{IndexVec, Location, Scopes, SymbolId};
+use gimlet_base::{BitSet, IndexVec, Location, Scopes, SymbolId};
 
-use crate::{ConstantId, Insn, Label, Mode, Operand, Reg, TableId, Variable};
+use crate::{Anchor, CallSite, ConstantId, Insn, Label, Mode, Operand, Reg, TableId, Variable};
 
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -21,6 +21,8 @@ pub struct Function {
     pub scopes: Scopes,
     /// Empty without `-g`. A variable that is nowhere is still listed.
     pub variables: Vec<Variable>,
+    /// Every call of an optimised function, under `-g`.
+    pub call_sites: Vec<CallSite>,
 }
 
 impl Function {
@@ -35,12 +37,29 @@ impl Function {
             label_symbols: Vec::new(),
             scopes: Scopes::new(),
             variables: Vec::new(),
+            call_sites: Vec::new(),
         }
     }
 
-    pub fn new_label(&mut self) -> Label {
-        self.label_count += 1;
-        Label::new(self.label_count - 1)
+    /// The labels that code or data refers to. Control only ever falls into the others.
+    pub fn mentioned_labels(&self) -> BitSet<Label> {
+        let mut labels = BitSet::new(self.label_count);
+        let mut mention = |anchor| {
+            if let Anchor::Label(label) = anchor {
+                labels.insert(label);
+            }
+        };
+        for item in &self.items {
+            match item {
+                Item::Insn(insn, _) => insn.operands().iter().for_each(|it| mention(it.anchor())),
+                Item::Asm(asm, _) => asm.operands.iter().for_each(|it| mention(it.operand.anchor())),
+                _ => {}
+            }
+        }
+        let named = self.label_symbols.iter().map(|(_, label)| label);
+        let in_data = self.jump_tables.iter().flatten().chain(named);
+        in_data.for_each(|&label| mention(Anchor::Label(label)));
+        labels
     }
 }
 

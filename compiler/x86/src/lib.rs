@@ -32,4 +32,6 @@ pub use operand::{
 };
 pub use print::Printer;
 pub use reg::{Reg, RegClass, RegSet};
-pub use variable::{DebugExpr, DebugOp, Piece, Variable, VariableRange, Whereabouts};
+pub use variable::{
+    CallSite, CodePoint, DebugExpr, DebugOp, Part, Piece, Variable, VariableRange, Whereabouts,
+};

@@ -3,30 +3,52 @@
 use gimlet_base::{DeclId, ScopeId, SymbolId};
 use smallvec::SmallVec;
 
-use crate::{Code, Label, Reg};
+use crate::{Code, Reg};
 
 /// A parameter or an automatic variable, of the function itself or of a call inlined into it.
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub decl: DeclId,
     pub scope: ScopeId,
-    /// Its place wherever `ranges` gives none, such as a stack slot.
+    /// The place of the bytes that no part describes, such as a stack slot.
     pub home: Option<Whereabouts>,
-    /// In any order. Those that hold at one address describe different bytes.
+    /// Those that have whereabouts at one address describe different bytes.
+    pub parts: Vec<Part>,
+}
+
+/// A variable, or some bytes of one, that moves from place to place.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// `None` for the whole variable.
+    pub piece: Option<Piece>,
+    /// In the order of the code. Between them the value is lost.
     pub ranges: Vec<VariableRange>,
 }
 
-/// Where a variable, or some bytes of it, are from one label up to another.
-///
-/// A range in a register that a call clobbers may end at a label right after the call: the debug information itself
-/// ends it inside the call, so that it does not hold in the caller's frame.
 #[derive(Clone, Debug)]
 pub struct VariableRange {
-    pub start: Label,
-    pub end: Label,
-    /// `None` for the whole variable.
-    pub piece: Option<Piece>,
+    pub start: CodePoint,
+    pub end: CodePoint,
     pub whereabouts: Whereabouts,
+}
+
+/// The address of one of a function's items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodePoint {
+    pub item: u32,
+    /// One byte earlier. A debugger looks there for the variables of a frame that is in a call.
+    pub is_early: bool,
+}
+
+/// A call or a tail call, with what a debugger needs to recover its arguments later.
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    /// The instruction's position among the items.
+    pub item: u32,
+    pub callee: Option<SymbolId>,
+    pub is_tail: bool,
+    /// For some argument registers, how to compute what they held from what outlasts the call.
+    pub arguments: Vec<(Reg, DebugExpr)>,
 }
 
 /// Some bytes of a variable.
@@ -43,15 +65,6 @@ pub enum Whereabouts {
     Memory(DebugExpr),
     /// Nowhere, but this computes its value.
     Value(DebugExpr),
-    /// Nowhere, but these are its bytes.
-    Bytes(Box<[u8]>),
-}
-
-impl Whereabouts {
-    /// Memory at `offset` from the canonical frame address.
-    pub fn in_frame(offset: i64) -> Whereabouts {
-        Whereabouts::Memory(DebugExpr::from_slice(&[DebugOp::Frame(offset)]))
-    }
 }
 
 /// A computation on a stack of 64-bit integers, operands first.
@@ -74,6 +87,7 @@ pub enum DebugOp {
         bits: u8,
         signed: bool,
     },
-    /// `Plus`, `Minus`, `Mult`, `Div`, `Umod`, `Neg`, `Abs`, `And`, `Ior`, `Xor`, `Not` or a shift.
+    /// `Plus`, `Minus`, `Mult`, `Div`, `Umod`, `Neg`, `Abs`, `And`, `Ior`, `Xor`, `Not`, a shift,
+    /// or `Eq` or `Gt`, which are signed and give 0 or 1.
     Apply(Code),
 }

@@ -1,7 +1,7 @@
 //! An RTL function at any stage.
 
 use gimlet_rtl::text::{Printer, Sexp, block_number, pattern_name};
-use gimlet_rtl::{Block, BlockId, Cfg, Function, Kind, Param};
+use gimlet_rtl::{Block, BlockId, Cfg, Function, Kind, Param, Placement};
 use gimlet_x86::{Mode, Operand};
 
 use super::Context;
@@ -38,7 +38,7 @@ impl Converter<'_> {
             params: function.params.iter().map(|param| self.param(param)).collect(),
             blocks: self.ends().into_iter().chain(blocks).collect(),
             loops: flow.loops(),
-            pseudos: Vec::new(),
+            pseudos: function.placements().iter().map(|it| self.pseudo(it)).collect(),
         }
     }
 
@@ -85,6 +85,20 @@ impl Converter<'_> {
             name: param.variable.map_or("", |variable| self.printer.variable(variable)).into(),
             incoming: places(&param.incoming),
             home: places(&param.home),
+        }
+    }
+
+    fn pseudo(&self, placement: &Placement) -> json::Pseudo {
+        let pseudo = placement.pseudo;
+        let remade = placement.is_remat.then(|| bare_place("constant", "made anew".into()));
+        let places = placement.places.iter().map(|it| self.place(it)).chain(remade);
+        let ranges = placement.ranges.iter();
+        json::Pseudo {
+            id: pseudo.number(),
+            mode: self.function.mode_of(pseudo).name().into(),
+            variable: self.printer.variable_in(pseudo).map(Into::into),
+            ranges: ranges.map(|it| json::LiveRange { start: it.start, end: it.end }).collect(),
+            place: parts(places.collect()),
         }
     }
 

@@ -1,18 +1,16 @@
 //! Where each variable lives along a function's code.
 
-use std::collections::BTreeMap;
-
 use gimlet_base::Location;
-use gimlet_emit::EmittedFunction;
+use gimlet_emit::{EmittedFunction, LocatedVariable, Stretch};
 use gimlet_tree::Unit;
-use gimlet_x86::{Code, DebugOp, Mode, Reg, Variable, VariableRange, Whereabouts};
+use gimlet_x86::{Code, DebugOp, Mode, Piece, Reg, Whereabouts};
 
 use super::Context;
 use crate::json;
 
 impl Context<'_> {
     pub(super) fn variables(&self, tree: &Unit, function: &EmittedFunction) -> json::DebugFunction {
-        let convert = |variable: &Variable| {
+        let convert = |variable: &LocatedVariable| {
             let decl = &tree[variable.decl];
             let is_parameter = tree.local(variable.decl).is_some_and(|local| local.is_parameter);
             let location = Location { span: decl.span, scope: variable.scope };
@@ -20,7 +18,7 @@ impl Context<'_> {
                 name: self.names[decl.name?].into(),
                 kind: if is_parameter { "parameter" } else { "local" }.into(),
                 span: self.location(location, function.scopes()),
-                locations: self.locations(function, variable),
+                locations: variable.stretches.iter().map(|it| self.stretch(it)).collect(),
             })
         };
         json::DebugFunction {
@@ -29,43 +27,15 @@ impl Context<'_> {
         }
     }
 
-    /// Sweeps the variable's ranges into stretches that do not overlap, its home filling the gaps.
-    fn locations(
-        &self,
-        function: &EmittedFunction,
-        variable: &Variable,
-    ) -> Vec<json::VariableLocation> {
-        let mut opening: BTreeMap<u32, Vec<&VariableRange>> =
-            [0, function.code().len() as u32].map(|offset| (offset, Vec::new())).into();
-        for range in &variable.ranges {
-            opening.entry(function.label_offset(range.start)).or_default().push(range);
-            opening.entry(function.label_offset(range.end)).or_default();
-        }
-        let mut open: Vec<&VariableRange> = Vec::new();
-        let mut locations: Vec<json::VariableLocation> = Vec::new();
-        for ((&start, opened), &end) in opening.iter().zip(opening.keys().skip(1)) {
-            open.extend(opened);
-            open.retain(|range| function.label_offset(range.end) > start);
-            open.sort_by_key(|range| range.piece);
-            let text = match (&open[..], &variable.home) {
-                ([], None) => continue,
-                ([], Some(home)) => self.whereabouts(home),
-                _ => open.iter().map(|range| self.piece(range)).collect::<Vec<_>>().join(", "),
-            };
-            match locations.last_mut() {
-                Some(last) if last.end == start && last.text == text => last.end = end,
-                _ => locations.push(json::VariableLocation { start, end, text }),
+    fn stretch(&self, Stretch { range, places }: &Stretch) -> json::VariableLocation {
+        let place = |(piece, whereabouts): &(Option<Piece>, Whereabouts)| match piece {
+            Some(Piece { offset, size }) => {
+                format!("bytes {offset}..{} {}", offset + size, self.whereabouts(whereabouts))
             }
-        }
-        locations
-    }
-
-    fn piece(&self, range: &VariableRange) -> String {
-        let place = self.whereabouts(&range.whereabouts);
-        match range.piece {
-            Some(piece) => format!("bytes {}..{} {place}", piece.offset, piece.offset + piece.size),
-            None => place,
-        }
+            None => self.whereabouts(whereabouts),
+        };
+        let text = places.iter().map(place).collect::<Vec<_>>().join(", ");
+        json::VariableLocation { start: range.start, end: range.end, text }
     }
 
     fn whereabouts(&self, whereabouts: &Whereabouts) -> String {
@@ -73,7 +43,6 @@ impl Context<'_> {
             Whereabouts::Register(register) => register.name(Mode::DI).into(),
             Whereabouts::Memory(address) => format!("[{}]", self.computation(address)),
             Whereabouts::Value(value) => format!("= {}", self.computation(value)),
-            Whereabouts::Bytes(bytes) => format!("= bytes {}", super::hex(bytes)),
         }
     }
 

@@ -262,6 +262,19 @@ impl<'a> Image<'a> {
         }
     }
 
+    /// Whether the object defines the symbol or refers to it.
+    pub fn mentions(&self, symbol: SymbolId) -> bool {
+        self.entry_ids[symbol].is_some()
+    }
+
+    pub fn defines(&self, symbol: SymbolId) -> bool {
+        self.entry_ids[symbol].is_some_and(|id| !matches!(self.entries[id].home, Home::Elsewhere))
+    }
+
+    pub fn place_of_symbol(&self, symbol: SymbolId) -> Option<Place> {
+        self.place_of(Target::Entry(self.entry_ids[symbol]?))
+    }
+
     /// The symbols that the unit mentions, but that C does not define.
     pub fn mentioned_declarations(&self) -> impl Iterator<Item = SymbolId> {
         let mentioned =

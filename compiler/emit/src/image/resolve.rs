@@ -71,7 +71,7 @@ impl Image<'_> {
         home
     }
 
-    fn place_of(&self, target: Target) -> Option<Place> {
+    pub(super) fn place_of(&self, target: Target) -> Option<Place> {
         match target {
             Target::Place(place) => Some(place),
             Target::Entry(id) => match self.entries[id].home {

@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use gimlet_base::BitSet;
 use gimlet_x86::encode::encoded_len;
-use gimlet_x86::{Anchor, Cfi, Function, Item, Label, Printer, Reg};
+use gimlet_x86::{Anchor, Cfi, Function, Item, Printer, Reg};
 
 use super::{Named, Text};
 use crate::{EmittedFunction, sections};
@@ -41,13 +40,19 @@ impl Text<'_> {
 
     fn body(
         &mut self,
-        EmittedFunction { function, encoded, .. }: &EmittedFunction,
+        EmittedFunction { function, encoded, description }: &EmittedFunction,
         printer: &Printer,
     ) {
         let mut asm_texts = encoded.assembled.iter().flat_map(|assembled| &assembled.texts);
-        let mut unplaced = mentioned_labels(function);
-        for (item, offsets) in function.items.iter().zip(encoded.item_offsets.windows(2)) {
-            let (mut start, end) = (offsets[0], offsets[1]);
+        let mut unplaced = function.mentioned_labels();
+        let mut unlabelled = self.marks.take_offsets(function.symbol);
+        let (files, mut rows) = (self.file_numbers(description), description.rows.iter().peekable());
+        for (position, item) in function.items.iter().enumerate() {
+            let (mut start, end) = (encoded.item_offsets[position], encoded.item_offsets[position + 1]);
+            self.code_labels(&mut unlabelled, start, printer);
+            while let Some(row) = rows.next_if(|row| row.item as usize == position) {
+                self.line_row(row, files[row.file as usize]);
+            }
             match item {
                 Item::Insn(insn, origin) => {
                     for part in insn.parts() {
@@ -78,6 +83,7 @@ impl Text<'_> {
                 Item::Label(_) | Item::Align { .. } | Item::PrologueEnd | Item::Statement(_) => {}
             }
         }
+        self.code_labels(&mut unlabelled, encoded.code.bytes.len() as u32, printer);
         unplaced.iter().for_each(|label| self.label(printer, Anchor::Label(label)));
     }
 
@@ -147,30 +153,4 @@ impl Text<'_> {
             }
         }
     }
-}
-
-/// The labels that code or data refers to. The others would only be clutter.
-fn mentioned_labels(function: &Function) -> BitSet<Label> {
-    let mut labels = BitSet::new(function.label_count);
-    let mut mention = |anchor| {
-        if let Anchor::Label(label) = anchor {
-            labels.insert(label);
-        }
-    };
-    for item in &function.items {
-        match item {
-            Item::Insn(insn, _) => {
-                insn.operands().iter().for_each(|operand| mention(operand.anchor()))
-            }
-            Item::Asm(asm, _) => asm.operands.iter().for_each(|it| mention(it.operand.anchor())),
-            _ => {}
-        }
-    }
-    let in_data = function
-        .jump_tables
-        .iter()
-        .flatten()
-        .chain(function.label_symbols.iter().map(|(_, label)| label));
-    in_data.for_each(|&label| mention(Anchor::Label(label)));
-    labels
 }

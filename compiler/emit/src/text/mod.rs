@@ -1,6 +1,7 @@
 //! Assembly text for GNU `as`, in which each line knows where it came from.
 
 mod data;
+mod debug;
 mod function;
 
 use std::fmt::{self, Write};
@@ -12,6 +13,7 @@ use gimlet_base::{Symbol, SymbolId};
 use gimlet_x86::Origin;
 use gimlet_x86::print::{in_att_syntax, is_intel_keyword, write_name, write_string};
 
+use crate::debug::Written;
 use crate::image::Image;
 use crate::sections::{self, Choice};
 use crate::{Contents, Emitter};
@@ -62,7 +64,7 @@ impl LineKind {
     }
 }
 
-pub fn write(emitter: &Emitter, contents: &Contents, image: &Image) -> Assembly {
+pub fn write(emitter: &Emitter, contents: &Contents, image: &Image, dwarf: Option<&Written>) -> Assembly {
     let mut text = Text {
         emitter,
         image,
@@ -70,6 +72,7 @@ pub fn write(emitter: &Emitter, contents: &Contents, image: &Image) -> Assembly 
         section: None,
         syntax: Syntax::Att,
         symbol: None,
+        marks: dwarf.map(debug::Marks::new).unwrap_or_default(),
     };
     text.line(|out| {
         out.push_str("\t.file\t");
@@ -79,6 +82,7 @@ pub fn write(emitter: &Emitter, contents: &Contents, image: &Image) -> Assembly 
             false,
         );
     });
+    dwarf.into_iter().for_each(|dwarf| text.file_table(dwarf));
     for (asm, _) in &emitter.tree.top_level_asm {
         text.enter_syntax(emitter.options.syntax);
         text.user_text(asm, None, 0..0);
@@ -102,6 +106,7 @@ pub fn write(emitter: &Emitter, contents: &Contents, image: &Image) -> Assembly 
     }
     text.symbol = None;
     image.mentioned_declarations().for_each(|id| text.binding(&emitter.symbols[id]));
+    dwarf.into_iter().for_each(|dwarf| text.debug_sections(dwarf));
     for (section, words) in sections::notes(emitter.options, contents.executable_stack) {
         text.enter_section(section);
         text.align(if words.is_empty() { 1 } else { 8 });
@@ -117,6 +122,7 @@ struct Text<'a> {
     section: Option<&'a str>,
     syntax: Syntax,
     symbol: Option<SymbolId>,
+    marks: debug::Marks,
 }
 
 /// A symbol's name, quoted as needed.

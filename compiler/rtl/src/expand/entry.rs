@@ -84,6 +84,9 @@ impl Expander<'_> {
         for (parameter, place) in first_walk.filter(|(_, place)| !place.registers().is_empty()) {
             self.bind_outputs(parameter.value, place, &mut bindings);
         }
+        if !self.gimple.binds.is_empty() {
+            self.rtl.arrivals = bindings.clone();
+        }
         let saved = self.registers_to_save();
         bindings.extend(saved.iter().map(|&(binding, _)| binding));
         self.emit(Kind::Entry(bindings));

@@ -32,6 +32,8 @@ pub fn run(function: &mut Function, context: &mut Context) {
         };
         (mem.base, mem.disp) = (Some(base), mem.disp.wrapping_add(offset));
     });
+    let (top, frame) = (shape.slots.1, &mut function.frame);
+    frame.spill_area = top - frame.size as i32..top + frame.spill_area.end;
     function.frame.usage = shape.usage();
     function.frame.cfa_base = Some(shape.arguments);
     if !shape.is_empty() {

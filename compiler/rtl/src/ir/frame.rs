@@ -39,6 +39,9 @@ pub struct Frame {
     /// The register and offset that give the canonical frame address in the body. Known from
     /// `pro_and_epilogue` on.
     pub cfa_base: Option<(Reg, i32)>,
+    /// The offsets of the slots that no pointer of the program reaches: those reserved after
+    /// `vregs`. From `pro_and_epilogue` on it is complete, and counts from [`Frame::base`].
+    pub spill_area: std::ops::Range<i32>,
 }
 
 impl Frame {

@@ -5,7 +5,7 @@ use gimlet_gimple::{StatementId, Variable, VariableId};
 use gimlet_x86::{Constant, ConstantId, Mem, Mode, Operand, Reg, TableId};
 use smallvec::SmallVec;
 
-use super::{Frame, Insn, InsnId, Kind};
+use super::{Binding, Frame, Insn, InsnId, Kind};
 use crate::ira::Allocation;
 
 define_id! { pub struct BlockId; }
@@ -109,6 +109,8 @@ pub struct Function {
     pub variable_slots: Vec<(VariableId, Mem)>,
     /// The pseudos that stand for a variable, for the dumps.
     pub variable_pseudos: Vec<(Reg, VariableId)>,
+    /// Under `-g`, the pseudos that the entry defines, and the registers that they came in.
+    pub arrivals: Vec<Binding>,
     /// What `final` has made.
     pub finished: Option<gimlet_x86::Function>,
     /// What `ira` has decided, until `reload` has carried it out.
@@ -140,6 +142,7 @@ impl Function {
             variables: IndexVec::new(),
             variable_slots: Vec::new(),
             variable_pseudos: Vec::new(),
+            arrivals: Vec::new(),
             finished: None,
             allocation: None,
             fault: None,
