@@ -11,11 +11,18 @@ define_id! { pub struct BindId; }
 /// A parameter or a variable declared in the function; a static one has no slot and no binds. Each inlined copy of one is a variable of its own.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Variable {
-    pub name: gimlet_base::Name,
+    /// `None` for the length of an array.
+    pub name: Option<gimlet_base::Name>,
     pub decl: DeclId,
     pub scope: ScopeId,
     /// Its slot or its binds hold its address, not its value: an array of variable length.
     pub indirect: bool,
+}
+
+impl Variable {
+    pub fn spelling<'a>(&self, names: &'a gimlet_base::Interner) -> &'a str {
+        self.name.map_or("length", |name| &names[name])
+    }
 }
 
 /// Some bytes of a variable that was split into scalars.

@@ -83,7 +83,7 @@ impl Gimplifier<'_> {
     }
 
     fn new_variable(&mut self, decl: DeclId) -> Option<VariableId> {
-        let name = self.unit[decl].name?;
+        let name = self.is_described(decl).then_some(self.unit[decl].name)?;
         let indirect = self.has_variable_size(self.unit[decl].ty);
         Some(self.function.variables.push(Variable {
             name,
@@ -93,11 +93,15 @@ impl Gimplifier<'_> {
         }))
     }
 
+    /// Whether a debugger needs it.
+    fn is_described(&self, decl: DeclId) -> bool {
+        self.unit[decl].name.is_some() || self.unit.local(decl).is_some_and(|it| it.is_length)
+    }
+
     /// The type of the name that a local can live in, if it can.
     fn name_type(&self, decl: DeclId) -> Option<Ty> {
         let ty = self.unit[decl].ty;
-        let is_named = self.unit[decl].name.is_some();
-        if self.function.traits.reentered || (is_named && !self.is_optimizing()) {
+        if self.function.traits.reentered || (self.is_described(decl) && !self.is_optimizing()) {
             return None;
         }
         let escapes = self.unit.local(decl).is_some_and(|it| it.address_taken) || ty.is_volatile();

@@ -37,6 +37,8 @@ pub struct Local {
     pub is_parameter: bool,
     /// `&` or an array's decay was applied to it or to a part of it, or an `asm` wants it in memory.
     pub address_taken: bool,
+    /// It is hidden, and holds the number of elements of an array.
+    pub is_length: bool,
     /// A nested function uses it.
     pub is_captured: bool,
     /// The alignment that the declaration asks for, or 0: see [`Unit::align`](crate::Unit::align).

@@ -52,7 +52,9 @@ impl Function {
         for item in &self.items {
             match item {
                 Item::Insn(insn, _) => insn.operands().iter().for_each(|it| mention(it.anchor())),
-                Item::Asm(asm, _) => asm.operands.iter().for_each(|it| mention(it.operand.anchor())),
+                Item::Asm(asm, _) => {
+                    asm.operands.iter().for_each(|it| mention(it.operand.anchor()))
+                }
                 _ => {}
             }
         }

@@ -13,7 +13,9 @@ impl Builder<'_> {
         let mut out = Expression::new();
         let mut described = 0;
         for (piece, whereabouts) in &stretch.places {
-            let Some(piece) = piece else { return self.whereabouts(&mut out, whereabouts).map(|()| out) };
+            let Some(piece) = piece else {
+                return self.whereabouts(&mut out, whereabouts).map(|()| out);
+            };
             if described < piece.offset {
                 out.op_piece((piece.offset - described).into());
             }
@@ -46,7 +48,9 @@ impl Builder<'_> {
                 DebugOp::Int(value) => out.op_consts(value),
                 DebugOp::Reg(reg, offset) => out.op_breg(register(reg), offset),
                 DebugOp::Frame(offset) => out.op_fbreg(offset),
-                DebugOp::Address(symbol) if self.image.defines(symbol) => out.op_addr(Referent::Symbol(symbol).into()),
+                DebugOp::Address(symbol) if self.image.defines(symbol) => {
+                    out.op_addr(Referent::Symbol(symbol).into())
+                }
                 DebugOp::Address(_) => return None,
                 DebugOp::EntryValue(reg) => {
                     let mut place = Expression::new();

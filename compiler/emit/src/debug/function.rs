@@ -3,7 +3,9 @@
 use gimlet_base::{DeclId, FxHashMap, IndexVec, ScopeId, SymbolId, index_vec};
 use gimlet_tree::DeclKind;
 use gimlet_x86::CallSite;
-use gimli::write::{Address, AttributeValue as Value, Expression, Location, LocationList, UnitEntryId as EntryId};
+use gimli::write::{
+    Address, AttributeValue as Value, Expression, Location, LocationList, UnitEntryId as EntryId,
+};
 
 use super::unit::{Addressing, Builder};
 use super::{Description, LocatedVariable, Referent, Stretch};
@@ -75,14 +77,23 @@ impl<'a> Builder<'a> {
         let outermost = Enclosure { entry: subprogram, frame: ScopeId::FUNCTION };
         let mut enclosures: IndexVec<ScopeId, _> = index_vec![outermost; description.scopes.len()];
         let mut entries = Vec::with_capacity(variables.len());
-        for (scope, ranges) in description.scopes.iter_enumerated().filter(|(_, ranges)| !ranges.is_empty()) {
+        for (scope, ranges) in
+            description.scopes.iter_enumerated().filter(|(_, ranges)| !ranges.is_empty())
+        {
             let gimlet_base::location::Scope { parent, inlined } = function.scopes()[scope];
             let mut enclosure = parent.map_or(outermost, |parent| enclosures[parent]);
             if let Some((callee, call)) = inlined {
                 let origin = self.abstract_subprogram(callee);
-                enclosure = Enclosure { entry: self.add(enclosure.entry, gimli::DW_TAG_inlined_subroutine), frame: scope };
+                enclosure = Enclosure {
+                    entry: self.add(enclosure.entry, gimli::DW_TAG_inlined_subroutine),
+                    frame: scope,
+                };
                 self.set(enclosure.entry, gimli::DW_AT_abstract_origin, Value::UnitRef(origin));
-                self.set_position(enclosure.entry, [gimli::DW_AT_call_file, gimli::DW_AT_call_line, gimli::DW_AT_call_column], call);
+                self.set_position(
+                    enclosure.entry,
+                    [gimli::DW_AT_call_file, gimli::DW_AT_call_line, gimli::DW_AT_call_column],
+                    call,
+                );
                 self.set_ranges(enclosure.entry, id, ranges);
             } else if parent.is_some() && waiting.peek().is_some_and(|it| it.scope == scope) {
                 enclosure.entry = self.add(enclosure.entry, gimli::DW_TAG_lexical_block);
@@ -94,10 +105,13 @@ impl<'a> Builder<'a> {
             }
         }
         let hidden = variables.iter().zip(&entries).filter(|(it, _)| tree[it.decl].name.is_none());
-        let lengths: FxHashMap<_, _> = hidden.map(|(it, &entry)| ((enclosures[it.scope].frame, it.decl), entry)).collect();
+        let lengths: FxHashMap<_, _> =
+            hidden.map(|(it, &entry)| ((enclosures[it.scope].frame, it.decl), entry)).collect();
         for (variable, &entry) in variables.iter().zip(&entries) {
             let (decl, frame) = (&tree[variable.decl], enclosures[variable.scope].frame);
-            if frame != ScopeId::FUNCTION && self.variable_tag(variable.decl) == gimli::DW_TAG_formal_parameter {
+            if frame != ScopeId::FUNCTION
+                && self.variable_tag(variable.decl) == gimli::DW_TAG_formal_parameter
+            {
                 let callee = function.scopes()[frame].inlined.map_or(id, |(callee, _)| callee);
                 let origin = self.abstract_parameter(callee, variable.decl);
                 self.set(entry, gimli::DW_AT_abstract_origin, Value::UnitRef(origin));
@@ -107,7 +121,9 @@ impl<'a> Builder<'a> {
                 self.set_type(entry, decl.ty);
             }
             if !lengths.is_empty() {
-                self.set_variable_type(entry, decl.ty, &|length| lengths.get(&(frame, length)).copied());
+                self.set_variable_type(entry, decl.ty, &|length| {
+                    lengths.get(&(frame, length)).copied()
+                });
             }
             match decl.kind {
                 DeclKind::Static(symbol) => self.set_address(entry, symbol),
@@ -134,7 +150,8 @@ impl<'a> Builder<'a> {
 
     fn abstract_parameter(&mut self, callee: SymbolId, id: DeclId) -> EntryId {
         self.abstract_parameters.get(&id).copied().unwrap_or_else(|| {
-            let entry = self.add(self.abstract_subprograms[&callee], gimli::DW_TAG_formal_parameter);
+            let entry =
+                self.add(self.abstract_subprograms[&callee], gimli::DW_TAG_formal_parameter);
             let decl = &self.emitter.tree[id];
             self.declare(entry, decl.name, decl.span);
             self.set_type(entry, decl.ty);
@@ -143,7 +160,12 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn set_location(&mut self, entry: EntryId, function: &EmittedFunction, variable: &LocatedVariable) {
+    fn set_location(
+        &mut self,
+        entry: EntryId,
+        function: &EmittedFunction,
+        variable: &LocatedVariable,
+    ) {
         let tree = self.emitter.tree;
         let (decl, scope) = (&tree[variable.decl], &function.description.scopes[variable.scope]);
         let size = tree.types.fixed_size(decl.ty);
@@ -162,13 +184,21 @@ impl<'a> Builder<'a> {
         for stretch @ Stretch { range, .. } in &variable.stretches {
             let Some(data) = self.location(stretch, size) else { continue };
             if self.addressing == Addressing::Labels {
-                list.push(Location::StartEnd { begin: address(range.start), end: address(range.end), data });
+                list.push(Location::StartEnd {
+                    begin: address(range.start),
+                    end: address(range.end),
+                    data,
+                });
                 continue;
             }
             if list.is_empty() {
                 list.push(Location::BaseAddress { address: address(0) });
             }
-            list.push(Location::OffsetPair { begin: range.start.into(), end: range.end.into(), data });
+            list.push(Location::OffsetPair {
+                begin: range.start.into(),
+                end: range.end.into(),
+                data,
+            });
         }
         if !list.is_empty() {
             let list = self.dwarf.unit.locations.add(LocationList(list));

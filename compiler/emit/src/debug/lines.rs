@@ -30,7 +30,10 @@ pub fn describe(emitter: &Emitter, function: &Function, offsets: &[u32]) -> Desc
     let mut writer = Writer {
         sources: emitter.sources,
         scopes: &function.scopes,
-        out: Description { scopes: index_vec![Ranges::new(); function.scopes.len()], ..Description::default() },
+        out: Description {
+            scopes: index_vec![Ranges::new(); function.scopes.len()],
+            ..Description::default()
+        },
         current: Location { span: emitter.symbols[function.symbol].span, scope: ScopeId::FUNCTION },
         ends_prologue: false,
     };
@@ -38,7 +41,8 @@ pub fn describe(emitter: &Emitter, function: &Function, offsets: &[u32]) -> Desc
     writer.out.scopes[ScopeId::FUNCTION].push(0..length.max(1));
     let mut marks = vec![writer.current];
     for (position, item) in function.items.iter().enumerate() {
-        let (at, is_empty) = ((position as u32, offsets[position]), offsets[position] == offsets[position + 1]);
+        let (at, is_empty) =
+            ((position as u32, offsets[position]), offsets[position] == offsets[position + 1]);
         match item {
             Item::Insn(_, origin) | Item::Asm(_, origin) if !(is_empty && has_marks) => {
                 let own = Some(origin.location).filter(|it| !it.span.is_none());
@@ -137,5 +141,6 @@ impl Writer<'_> {
 }
 
 fn encloses(scopes: &Scopes, outer: ScopeId, inner: ScopeId) -> bool {
-    std::iter::successors(Some(inner), |&it| scopes[it].parent).find(|&it| it <= outer) == Some(outer)
+    std::iter::successors(Some(inner), |&it| scopes[it].parent).find(|&it| it <= outer)
+        == Some(outer)
 }

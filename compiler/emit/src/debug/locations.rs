@@ -24,25 +24,41 @@ pub struct Stretch {
 }
 
 /// `scope` is the code in which the variable is visible, and is not empty.
-pub fn locate(tree: &Unit, variable: Variable, scope: &[Range<u32>], offsets: &[u32]) -> LocatedVariable {
+pub fn locate(
+    tree: &Unit,
+    variable: Variable,
+    scope: &[Range<u32>],
+    offsets: &[u32],
+) -> LocatedVariable {
     let Variable { decl, home, parts, .. } = variable;
     let size = tree.types.fixed_size(tree[decl].ty).and_then(|it| u32::try_from(it).ok());
     let hull = scope[0].start..scope[scope.len() - 1].end;
     let mut stretches: SmallVec<[Stretch; 1]> = SmallVec::new();
     if let Some(home) = home {
-        let at_home = |piece| Some(Stretch { range: hull.clone(), places: smallvec![(piece, part_of(&home, piece)?)] });
+        let at_home = |piece| {
+            Some(Stretch {
+                range: hull.clone(),
+                places: smallvec![(piece, part_of(&home, piece)?)],
+            })
+        };
         stretches.extend(undescribed(&parts, size).into_iter().filter_map(at_home));
     }
     let offset = |point: CodePoint| offsets[point.item as usize] - u32::from(point.is_early);
     let is_in_pieces = stretches.len() + parts.len() > 1;
     for Part { piece, ranges } in parts {
         // A register may hold more than the variable, as it does for a struct of three bytes.
-        let piece = piece.map(|it| Piece { size: it.size.min(size.unwrap_or(u32::MAX).saturating_sub(it.offset)), ..it });
+        let piece = piece.map(|it| Piece {
+            size: it.size.min(size.unwrap_or(u32::MAX).saturating_sub(it.offset)),
+            ..it
+        });
         for it in ranges.into_iter().filter(|_| piece.is_none_or(|it| it.size > 0)) {
             let range = offset(it.start).max(hull.start)..offset(it.end).min(hull.end);
             let visible = scope.get(scope.partition_point(|code| code.end <= range.start));
             if !range.is_empty() && visible.is_some_and(|code| code.start < range.end) {
-                append(&mut stretches, Stretch { range, places: smallvec![(piece, it.whereabouts)] });
+                append(
+                    &mut stretches,
+                    Stretch { range, places: smallvec![(piece, it.whereabouts)] },
+                );
             }
         }
     }
@@ -61,7 +77,8 @@ fn undescribed(parts: &[Part], size: Option<u32>) -> SmallVec<[Option<Piece>; 1]
     pieces.sort_unstable();
     let mut covered = 0;
     let gap_before = |piece: Piece| {
-        let gap = (covered < piece.offset).then(|| Piece { offset: covered, size: piece.offset - covered });
+        let gap = (covered < piece.offset)
+            .then(|| Piece { offset: covered, size: piece.offset - covered });
         covered = covered.max(piece.offset + piece.size);
         gap
     };
@@ -78,14 +95,17 @@ fn part_of(home: &Whereabouts, piece: Option<Piece>) -> Option<Whereabouts> {
 
 fn append(stretches: &mut SmallVec<[Stretch; 1]>, next: Stretch) {
     match stretches.last_mut() {
-        Some(last) if last.range.end == next.range.start && last.places == next.places => last.range.end = next.range.end,
+        Some(last) if last.range.end == next.range.start && last.places == next.places => {
+            last.range.end = next.range.end
+        }
         _ => stretches.push(next),
     }
 }
 
 /// Cuts stretches that overlap at each other's ends, and joins the places of those that then coincide.
 fn overlay(mut layers: Vec<Stretch>) -> SmallVec<[Stretch; 1]> {
-    let mut bounds: Vec<u32> = layers.iter().flat_map(|it| [it.range.start, it.range.end]).collect();
+    let mut bounds: Vec<u32> =
+        layers.iter().flat_map(|it| [it.range.start, it.range.end]).collect();
     bounds.sort_unstable();
     bounds.dedup();
     layers.sort_by_key(|it| it.range.start);
@@ -96,7 +116,10 @@ fn overlay(mut layers: Vec<Stretch>) -> SmallVec<[Stretch; 1]> {
         open.extend(std::iter::from_fn(|| waiting.next_if(|it| it.range.start == range.start)));
         open.sort_by_key(|it| it.places[0].0);
         if !open.is_empty() {
-            append(&mut stretches, Stretch { range, places: open.iter().map(|it| it.places[0].clone()).collect() });
+            append(
+                &mut stretches,
+                Stretch { range, places: open.iter().map(|it| it.places[0].clone()).collect() },
+            );
         }
     }
     stretches

@@ -49,7 +49,12 @@ impl Description {
         for variable in std::mem::take(&mut function.variables) {
             let scope = &description.scopes[variable.scope];
             if !scope.is_empty() {
-                description.variables.push(locations::locate(emitter.tree, variable, scope, offsets));
+                description.variables.push(locations::locate(
+                    emitter.tree,
+                    variable,
+                    scope,
+                    offsets,
+                ));
             }
         }
         let calls = std::mem::take(&mut function.call_sites).into_iter();

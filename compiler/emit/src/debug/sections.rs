@@ -45,7 +45,9 @@ pub enum Referent {
 impl From<Referent> for Address {
     fn from(referent: Referent) -> Address {
         match referent {
-            Referent::Code(function, offset) => Address::Symbol { symbol: 2 * function.index() + 1, addend: offset.into() },
+            Referent::Code(function, offset) => {
+                Address::Symbol { symbol: 2 * function.index() + 1, addend: offset.into() }
+            }
             Referent::Symbol(symbol) => Address::Symbol { symbol: 2 * symbol.index(), addend: 0 },
             Referent::Section(_, offset) => Address::Constant(offset.into()),
         }
@@ -76,7 +78,9 @@ fn field(relocation: &gimli::write::Relocation) -> Field {
     let addend = relocation.addend as u32;
     let referent = match relocation.target {
         RelocationTarget::Section(section) => Referent::Section(section, addend),
-        RelocationTarget::Symbol(odd) if odd % 2 == 1 => Referent::Code(SymbolId::new(odd / 2), addend),
+        RelocationTarget::Symbol(odd) if odd % 2 == 1 => {
+            Referent::Code(SymbolId::new(odd / 2), addend)
+        }
         RelocationTarget::Symbol(even) => Referent::Symbol(SymbolId::new(even / 2)),
     };
     Field { offset: relocation.offset, size: relocation.size, referent }
@@ -86,20 +90,28 @@ impl Written {
     pub fn add_to(self, image: &mut Image, symbols: &Symbols) -> Result<(), Diagnostic> {
         let mut starts = Vec::new();
         for Section { id, bytes, .. } in &self.sections {
-            let flags = if *id == gimli::SectionId::DebugStr { SectionSpec::MERGE | SectionSpec::STRINGS } else { 0 };
+            let flags = if *id == gimli::SectionId::DebugStr {
+                SectionSpec::MERGE | SectionSpec::STRINGS
+            } else {
+                0
+            };
             starts.push((*id, image.place((id.name().into(), flags), bytes, 1, Span::NONE)?));
         }
         for (section, &(_, start)) in self.sections.iter().zip(&starts) {
             for &Field { offset, size, referent } in &section.fields {
                 let target = match referent {
-                    Referent::Code(function, offset) => image.place_of_symbol(function).map(|it| Target::Place(it.plus(offset))),
-                    Referent::Symbol(symbol) => Some(Target::Entry(image.entry(symbol))),
-                    Referent::Section(id, offset) => {
-                        starts.iter().find(|it| it.0 == id).map(|it| Target::Place(it.1.plus(offset)))
+                    Referent::Code(function, offset) => {
+                        image.place_of_symbol(function).map(|it| Target::Place(it.plus(offset)))
                     }
+                    Referent::Symbol(symbol) => Some(Target::Entry(image.entry(symbol))),
+                    Referent::Section(id, offset) => starts
+                        .iter()
+                        .find(|it| it.0 == id)
+                        .map(|it| Target::Place(it.1.plus(offset))),
                 };
                 let target = target.expect("the debug information names only what is emitted");
-                let mut reference = Reference::new(start.plus(offset as u64), FixupKind::Absolute(size), target, 0);
+                let mut reference =
+                    Reference::new(start.plus(offset as u64), FixupKind::Absolute(size), target, 0);
                 if matches!(referent, Referent::Symbol(symbol) if symbols[symbol].thread_local) {
                     reference.reloc = Reloc::DtpOff;
                 }

@@ -42,7 +42,9 @@ impl Builder<'_> {
         let types = &self.emitter.tree.types;
         let inner = |&ty: &Type| types.pointee(ty).or(types.element(ty));
         let chain: Vec<Type> = std::iter::successors(Some(ty), inner).collect();
-        let is_variable = |&ty: &Type| matches!(types.kind(ty), TypeKind::Array { length: Length::Variable(_), .. });
+        let is_variable = |&ty: &Type| {
+            matches!(types.kind(ty), TypeKind::Array { length: Length::Variable(_), .. })
+        };
         let Some(last) = chain.iter().rposition(is_variable) else { return };
         for &ty in &chain[..=last] {
             let derived = match types.kind(ty) {
@@ -63,7 +65,10 @@ impl Builder<'_> {
     pub(super) fn type_entry(&mut self, ty: Type) -> Option<EntryId> {
         let types = &self.emitter.tree.types;
         let (mut entry, inherited) = match types.typedef(ty) {
-            Some(typedef) => (Some(self.node(Node::Typedef(ty.bare()), gimli::DW_TAG_typedef)), Some(typedef.target)),
+            Some(typedef) => (
+                Some(self.node(Node::Typedef(ty.bare()), gimli::DW_TAG_typedef)),
+                Some(typedef.target),
+            ),
             None => (self.kind_entry(types.kind(ty)), types.element(ty)),
         };
         let own = ty.qualifiers().without(inherited.map_or(Qualifiers::NONE, Type::qualifiers));
@@ -80,7 +85,9 @@ impl Builder<'_> {
             TypeKind::Enum(_) => gimli::DW_TAG_enumeration_type,
             TypeKind::Pointer(_) | TypeKind::NullPointer => gimli::DW_TAG_pointer_type,
             TypeKind::Array { .. } | TypeKind::Vector { .. } => gimli::DW_TAG_array_type,
-            TypeKind::Record(id) if self.emitter.tree.types[id].is_union => gimli::DW_TAG_union_type,
+            TypeKind::Record(id) if self.emitter.tree.types[id].is_union => {
+                gimli::DW_TAG_union_type
+            }
             TypeKind::Record(_) => gimli::DW_TAG_structure_type,
             TypeKind::Function(_) => gimli::DW_TAG_subroutine_type,
         };
@@ -93,7 +100,8 @@ impl Builder<'_> {
                 Node::Kind(kind) => self.fill(entry, kind),
                 Node::Qualified(_, target) => self.refer_to_type(entry, target),
                 Node::Typedef(ty) => {
-                    let typedef = self.emitter.tree.types.typedef(ty).expect("the node is a typedef's");
+                    let typedef =
+                        self.emitter.tree.types.typedef(ty).expect("the node is a typedef's");
                     self.declare(entry, Some(typedef.name), typedef.span);
                     self.set_type(entry, typedef.target);
                 }
@@ -119,12 +127,19 @@ impl Builder<'_> {
         let types = &self.emitter.tree.types;
         match kind {
             TypeKind::Error | TypeKind::Void => {}
-            TypeKind::Int(kind) => self.base_type(entry, kind.name(), kind.size(), int_encoding(kind)),
-            TypeKind::Float(kind) => self.base_type(entry, kind.name(), kind.size(), gimli::DW_ATE_float),
+            TypeKind::Int(kind) => {
+                self.base_type(entry, kind.name(), kind.size(), int_encoding(kind))
+            }
+            TypeKind::Float(kind) => {
+                self.base_type(entry, kind.name(), kind.size(), gimli::DW_ATE_float)
+            }
             TypeKind::Complex(part) => {
-                let name = format!("complex {}", types.display_resolved(part.bare(), self.emitter.names));
+                let name =
+                    format!("complex {}", types.display_resolved(part.bare(), self.emitter.names));
                 // DWARF has no complex integers; gdb takes the first vendor's code for them.
-                let encoding = types.float_kind(part).map_or(gimli::DW_ATE_lo_user, |_| gimli::DW_ATE_complex_float);
+                let encoding = types
+                    .float_kind(part)
+                    .map_or(gimli::DW_ATE_lo_user, |_| gimli::DW_ATE_complex_float);
                 self.base_type(entry, &name, 2 * types.fixed_size(part).unwrap_or(0), encoding);
             }
             TypeKind::NullPointer => self.set(entry, gimli::DW_AT_byte_size, Value::Udata(8)),
@@ -186,7 +201,8 @@ impl Builder<'_> {
         for &(name, value) in &it.enumerators {
             let enumerator = self.add(entry, gimli::DW_TAG_enumerator);
             self.declare(enumerator, Some(name), gimlet_base::Span::NONE);
-            let value = if value < 0 { Value::Sdata(value as i64) } else { Value::Udata(value as u64) };
+            let value =
+                if value < 0 { Value::Sdata(value as i64) } else { Value::Udata(value as u64) };
             self.set(enumerator, gimli::DW_AT_const_value, value);
         }
     }
@@ -200,7 +216,8 @@ impl Builder<'_> {
             Some(Size::Fixed(size)) => self.set(entry, gimli::DW_AT_byte_size, Value::Udata(size)),
             Some(Size::Variable(_)) => {}
         }
-        let is_shown = |it: &&Field| (it.name.is_some() || it.bits.is_none()) && it.variable_offset.is_none();
+        let is_shown =
+            |it: &&Field| (it.name.is_some() || it.bits.is_none()) && it.variable_offset.is_none();
         for field in record.fields().map(|id| &types[id]).filter(is_shown) {
             let member = self.add(entry, gimli::DW_TAG_member);
             self.declare(member, field.name, field.span);
@@ -211,7 +228,9 @@ impl Builder<'_> {
                     self.set(member, gimli::DW_AT_bit_size, Value::Udata(bits.width.into()));
                     self.set(member, gimli::DW_AT_data_bit_offset, Value::Udata(offset));
                 }
-                None => self.set(member, gimli::DW_AT_data_member_location, Value::Udata(field.offset)),
+                None => {
+                    self.set(member, gimli::DW_AT_data_member_location, Value::Udata(field.offset))
+                }
             }
         }
     }

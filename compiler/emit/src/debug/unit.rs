@@ -6,8 +6,8 @@ use gimlet_base::symbol::Linkage;
 use gimlet_base::{DeclId, Diagnostic, FxHashMap, Name, Span, Standard, SymbolId};
 use gimlet_tree::DeclKind;
 use gimli::write::{
-    self, Address, AttributeValue as Value, DwarfUnit, Expression, FileId, LineProgram, LineString, RangeList, StringId,
-    UnitEntryId as EntryId,
+    self, Address, AttributeValue as Value, DwarfUnit, Expression, FileId, LineProgram, LineString,
+    RangeList, StringId, UnitEntryId as EntryId,
 };
 use gimli::{DwAt, DwTag, Encoding, Format, LineEncoding};
 
@@ -28,12 +28,23 @@ pub enum Addressing {
     Labels,
 }
 
-pub fn write(emitter: &Emitter, contents: &Contents, image: &Image, addressing: Addressing) -> Result<Written, Diagnostic> {
+pub fn write(
+    emitter: &Emitter,
+    contents: &Contents,
+    image: &Image,
+    addressing: Addressing,
+) -> Result<Written, Diagnostic> {
     let paths = &emitter.options.debug_prefix_map;
     let (folder, name) = (paths.apply(contents.working_folder), paths.apply(contents.file_name));
     let mut dwarf = DwarfUnit::new(ENCODING);
-    dwarf.unit.line_program =
-        LineProgram::new(ENCODING, LineEncoding::default(), line_string(&folder), None, line_string(&name), None);
+    dwarf.unit.line_program = LineProgram::new(
+        ENCODING,
+        LineEncoding::default(),
+        line_string(&folder),
+        None,
+        line_string(&name),
+        None,
+    );
     let mut builder = Builder {
         emitter,
         image,
@@ -52,9 +63,16 @@ pub fn write(emitter: &Emitter, contents: &Contents, image: &Image, addressing: 
     builder.functions(contents.functions);
     builder.complete_types();
 
-    let failed = |error| Diagnostic::error(Span::NONE, format!("cannot write the debug information: {error}"));
+    let failed = |error| {
+        Diagnostic::error(Span::NONE, format!("cannot write the debug information: {error}"))
+    };
     let sections = sections::serialize(&mut builder.dwarf, emitter.symbols).map_err(failed)?;
-    let names = builder.dwarf.unit.line_program.files().map(|(_, name, _)| builder.dwarf.get_line_string(name));
+    let names = builder
+        .dwarf
+        .unit
+        .line_program
+        .files()
+        .map(|(_, name, _)| builder.dwarf.get_line_string(name));
     let files = names.map(|name| String::from_utf8_lossy(name).into()).collect();
     Ok(Written { sections, files, folder })
 }
@@ -154,7 +172,11 @@ impl<'a> Builder<'a> {
             let string = *self.strings.entry(name).or_insert_with(add);
             self.set(entry, gimli::DW_AT_name, Value::StringRef(string));
         }
-        self.set_position(entry, [gimli::DW_AT_decl_file, gimli::DW_AT_decl_line, gimli::DW_AT_decl_column], span);
+        self.set_position(
+            entry,
+            [gimli::DW_AT_decl_file, gimli::DW_AT_decl_line, gimli::DW_AT_decl_column],
+            span,
+        );
     }
 
     pub fn set_position(&mut self, entry: EntryId, [file, line, column]: [DwAt; 3], span: Span) {
@@ -179,7 +201,11 @@ impl<'a> Builder<'a> {
         let symbol = &symbols[id];
         if symbol.linkage != Linkage::Internal {
             self.flag(entry, gimli::DW_AT_external, true);
-            if symbol.decl.and_then(|decl| tree[decl].name).is_some_and(|name| names[name] != symbol.name) {
+            if symbol
+                .decl
+                .and_then(|decl| tree[decl].name)
+                .is_some_and(|name| names[name] != symbol.name)
+            {
                 self.set_text(entry, gimli::DW_AT_linkage_name, &symbol.name);
             }
         }
@@ -212,12 +238,19 @@ impl<'a> Builder<'a> {
         }
         let list = match self.addressing {
             Addressing::Offsets => {
-                let pairs = ranges.iter().map(|it| write::Range::OffsetPair { begin: it.start.into(), end: it.end.into() });
-                [write::Range::BaseAddress { address: address(0) }].into_iter().chain(pairs).collect()
+                let pairs = ranges.iter().map(|it| write::Range::OffsetPair {
+                    begin: it.start.into(),
+                    end: it.end.into(),
+                });
+                [write::Range::BaseAddress { address: address(0) }]
+                    .into_iter()
+                    .chain(pairs)
+                    .collect()
             }
-            Addressing::Labels => {
-                ranges.iter().map(|it| write::Range::StartEnd { begin: address(it.start), end: address(it.end) }).collect()
-            }
+            Addressing::Labels => ranges
+                .iter()
+                .map(|it| write::Range::StartEnd { begin: address(it.start), end: address(it.end) })
+                .collect(),
         };
         let list = self.dwarf.unit.ranges.add(RangeList(list));
         self.set(entry, gimli::DW_AT_ranges, Value::RangeListRef(list));

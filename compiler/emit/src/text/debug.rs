@@ -37,7 +37,11 @@ impl Marks {
             offsets.sort_unstable_by(|a, b| b.cmp(a));
             offsets.dedup();
         }
-        Marks { offsets, file_numbers: written.files.iter().cloned().zip(0..).collect(), is_past_statement: false }
+        Marks {
+            offsets,
+            file_numbers: written.files.iter().cloned().zip(0..).collect(),
+            is_past_statement: false,
+        }
     }
 
     pub fn take_offsets(&mut self, function: SymbolId) -> Vec<u32> {
@@ -60,14 +64,18 @@ impl Text<'_> {
 
     /// The number in the unit of each of a function's files.
     pub(super) fn file_numbers(&self, description: &Description) -> Vec<usize> {
-        let paths = description.files.iter().map(|name| self.emitter.options.debug_prefix_map.apply(name));
+        let paths =
+            description.files.iter().map(|name| self.emitter.options.debug_prefix_map.apply(name));
         paths.map(|path| self.marks.file_numbers.get(&path).copied().unwrap_or(0)).collect()
     }
 
     pub(super) fn line_row(&mut self, row: &Row, file: usize) {
         let Row { line, column, is_statement, .. } = *row;
         let prologue = if row.ends_prologue { " prologue_end" } else { "" };
-        let statement = match (std::mem::replace(&mut self.marks.is_past_statement, !is_statement), is_statement) {
+        let statement = match (
+            std::mem::replace(&mut self.marks.is_past_statement, !is_statement),
+            is_statement,
+        ) {
             (true, true) => " is_stmt 1",
             (false, false) => " is_stmt 0",
             _ => "",
@@ -130,12 +138,16 @@ impl Text<'_> {
         self.line(|out| {
             out.extend(["\t", integer_directive(field.size.into()), "\t"]);
             match field.referent {
-                Referent::Code(function, offset) => emitter.printer(function).local_label(out, CODE_LABEL, offset as usize),
+                Referent::Code(function, offset) => {
+                    emitter.printer(function).local_label(out, CODE_LABEL, offset as usize)
+                }
                 Referent::Symbol(symbol) => {
                     write_name(out, &emitter.symbols[symbol].name);
                     out.push_str(if emitter.symbols[symbol].thread_local { "@dtpoff" } else { "" });
                 }
-                Referent::Section(SectionId::DebugStr, offset) => _ = write!(out, ".Ldebug_str{offset}"),
+                Referent::Section(SectionId::DebugStr, offset) => {
+                    _ = write!(out, ".Ldebug_str{offset}")
+                }
                 Referent::Section(id, offset) => _ = write!(out, ".L{}0+{offset}", &id.name()[1..]),
             }
         });

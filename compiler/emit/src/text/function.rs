@@ -46,9 +46,11 @@ impl Text<'_> {
         let mut asm_texts = encoded.assembled.iter().flat_map(|assembled| &assembled.texts);
         let mut unplaced = function.mentioned_labels();
         let mut unlabelled = self.marks.take_offsets(function.symbol);
-        let (files, mut rows) = (self.file_numbers(description), description.rows.iter().peekable());
+        let (files, mut rows) =
+            (self.file_numbers(description), description.rows.iter().peekable());
         for (position, item) in function.items.iter().enumerate() {
-            let (mut start, end) = (encoded.item_offsets[position], encoded.item_offsets[position + 1]);
+            let (mut start, end) =
+                (encoded.item_offsets[position], encoded.item_offsets[position + 1]);
             self.code_labels(&mut unlabelled, start, printer);
             while let Some(row) = rows.next_if(|row| row.item as usize == position) {
                 self.line_row(row, files[row.file as usize]);

@@ -64,7 +64,12 @@ impl LineKind {
     }
 }
 
-pub fn write(emitter: &Emitter, contents: &Contents, image: &Image, dwarf: Option<&Written>) -> Assembly {
+pub fn write(
+    emitter: &Emitter,
+    contents: &Contents,
+    image: &Image,
+    dwarf: Option<&Written>,
+) -> Assembly {
     let mut text = Text {
         emitter,
         image,

@@ -102,7 +102,7 @@ impl Printer<'_> {
     }
 
     pub fn variable(&self, variable: VariableId) -> &str {
-        &self.names[self.function.variables[variable].name]
+        self.function.variables[variable].spelling(self.names)
     }
 
     pub fn slot(&self, slot: SlotId) -> String {

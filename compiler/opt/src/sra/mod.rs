@@ -38,7 +38,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
     }
     for (slot, parts) in replacer.parts.iter_enumerated().filter(|it| !it.1.is_empty()) {
         let Some(variable) = function.slots[slot].variable.take() else { continue };
-        let name = &context.unit.names[function.variables[variable].name];
+        let name = function.variables[variable].spelling(context.unit.names);
         let scope = function.variables[variable].scope;
         let location = gimlet_base::Location { span: function.span, scope };
         context.report.remark(true, location, || match parts.len() {

@@ -86,7 +86,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn variable(&self, variable: VariableId) -> &'a str {
-        &self.names[self.function.variables[variable].name]
+        self.function.variables[variable].spelling(self.names)
     }
 
     /// The variable that a pseudo stands for.

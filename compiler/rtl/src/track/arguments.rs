@@ -28,8 +28,10 @@ pub fn is_direct(call: &Call) -> bool {
 
 impl Site<'_> {
     pub fn arguments(&self, call: &Call, earlier: &[Insn]) -> Vec<(Reg, DebugExpr)> {
-        let general = call.args.iter().filter(|it| RegSet::GENERAL.contains(it.reg) && it.reg != Reg::RAX);
-        let recover = |it: &Binding| Some((it.reg, self.retraced(it, earlier).or_else(|| self.known(it))?));
+        let general =
+            call.args.iter().filter(|it| RegSet::GENERAL.contains(it.reg) && it.reg != Reg::RAX);
+        let recover =
+            |it: &Binding| Some((it.reg, self.retraced(it, earlier).or_else(|| self.known(it))?));
         general.filter_map(recover).collect()
     }
 
@@ -58,7 +60,8 @@ impl Site<'_> {
         let (mut wanted, mut addend, mut written) = (argument.reg, 0i64, RegSet::EMPTY);
         for insn in earlier.iter().rev().filter(|insn| !insn.is_debug()).take(FURTHEST) {
             let Kind::Machine(insn) = &insn.kind else { break };
-            let is_intact = |reg: Reg, written: RegSet| self.outlasts_call(reg) && !written.contains(reg);
+            let is_intact =
+                |reg: Reg, written: RegSet| self.outlasts_call(reg) && !written.contains(reg);
             let is_wide_enough = insn.mode.is_integer() && insn.mode >= argument.mode;
             if let Some((&Operand::Reg(copy), &Operand::Reg(source))) = insn.as_move()
                 && source == wanted

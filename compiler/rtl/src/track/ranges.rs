@@ -111,7 +111,8 @@ impl Tracer<'_> {
                 self.operand(operand).or_else(in_own_place).or_else(|| self.fallback(operand))
             }
             None => {
-                let find = |operand: &Operand| self.operand(operand).or_else(|| self.fallback(operand));
+                let find =
+                    |operand: &Operand| self.operand(operand).or_else(|| self.fallback(operand));
                 expression::compute(self.function, bind, find).map(Whereabouts::Value)
             }
         }
@@ -121,7 +122,9 @@ impl Tracer<'_> {
         match operand {
             &Operand::Reg(pseudo) => self.state.find(self.subjects.pseudo(pseudo)?),
             &Operand::Imm(bits) => Some(Whereabouts::Value(just(gimlet_x86::DebugOp::Int(bits)))),
-            Operand::Mem(mem) => expression::address(&self.function.frame, mem).map(Whereabouts::Value),
+            Operand::Mem(mem) => {
+                expression::address(&self.function.frame, mem).map(Whereabouts::Value)
+            }
             _ => None,
         }
     }

@@ -96,7 +96,8 @@ impl<'a> State<'a> {
             }
         }
         for place in self.used_places.iter() {
-            let wanted = self.contents[place].iter().filter(|&&it| values[it].owner.is_none_or(&is_wanted));
+            let wanted =
+                self.contents[place].iter().filter(|&&it| values[it].owner.is_none_or(&is_wanted));
             facts.extend(wanted.map(|&value| Fact::Holds(place, value)));
         }
         facts.sort_unstable();
@@ -178,10 +179,14 @@ impl<'a> State<'a> {
         let size = insn.mode.size();
         let mut arriving = SmallVec::<[(usize, Values); 2]>::new();
         match insn.pattern {
-            pat::MOV | pat::MOV_FLOAT | pat::MOV_VECTOR => arriving.push((0, self.read(&insn[1], size))),
+            pat::MOV | pat::MOV_FLOAT | pat::MOV_VECTOR => {
+                arriving.push((0, self.read(&insn[1], size)))
+            }
             pat::ZERO_EXTEND_SI | pat::SIGN_EXTEND_SI => arriving.push((0, self.read(&insn[1], 4))),
             pat::CLEAR => arriving.push((0, self.read(&Operand::Imm(0), 8))),
-            pat::SWAP => arriving.extend([(0, self.read(&insn[1], size)), (1, self.read(&insn[0], size))]),
+            pat::SWAP => {
+                arriving.extend([(0, self.read(&insn[1], size)), (1, self.read(&insn[0], size))])
+            }
             _ => {}
         }
         // Writing 32 bits of a register clears the rest.

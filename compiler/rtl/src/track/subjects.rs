@@ -91,7 +91,8 @@ impl<'a> Subjects<'a> {
         }
         for (pseudo, address) in in_memory {
             // Above the canonical frame address are the arguments, which nothing writes.
-            if let Some(address) = address.filter(|it| matches!(it[..], [x86::DebugOp::Frame(0..)])) {
+            if let Some(address) = address.filter(|it| matches!(it[..], [x86::DebugOp::Frame(0..)]))
+            {
                 subjects.set_fallback(Some(pseudo), Whereabouts::Memory(address));
             }
         }

@@ -87,7 +87,11 @@ impl Parser<'_, '_> {
             None => {
                 self.warn_of_variable_length(name, span);
                 let length = self.convert(length, Type::SIZE);
-                return Some(Length::Variable(self.size_local(length)));
+                let holder = self.size_local(length);
+                if let crate::DeclKind::Local(local) = &mut self.unit.decls[holder].kind {
+                    local.is_length = true;
+                }
+                return Some(Length::Variable(holder));
             }
             Some(value) if value < 0 && self.unit.types.is_signed(self.ty(length)) => {
                 error!(self, span, "size of {} is negative", self.array_named(name));

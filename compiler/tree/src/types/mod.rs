@@ -338,6 +338,10 @@ impl Types {
         }
     }
 
+    pub fn enum_ids(&self) -> impl Iterator<Item = EnumId> {
+        self.enums.indices()
+    }
+
     pub fn record(&self, ty: Type) -> Option<&Record> {
         if let TypeKind::Record(id) = self.kind(ty) { Some(&self.records[id]) } else { None }
     }
