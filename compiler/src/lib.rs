@@ -1,19 +1,32 @@
 //! The pipeline from C to an object.
 //!
+//! [`compile`] does no I/O but through the request's [`FileSystem`], keeps no state between calls,
+//! and gives the same bytes on any number of threads.
+//!
 //! Internal to Gimlet: this interface may change in any release.
 
+mod catalog;
+mod functions;
+mod ir;
+mod journal;
 pub mod options;
+mod report;
 mod request;
+mod schedule;
+mod threads;
+mod unit;
 
 pub use gimlet_base::{FileSystem, Options};
 pub use request::{Compilation, Dependency, InternalError, Request, Stage, Wanted};
 
 /// Compiles one unit. Errors in the program are part of the [`Compilation`].
-pub fn compile(_request: &Request) -> Result<Compilation, InternalError> {
-    Err(InternalError { pass: "tree".into(), function: None, message: "no pipeline yet".into() })
+pub fn compile(request: &Request) -> Result<Compilation, InternalError> {
+    threads::with_deep_stack(|| unit::compile(request)).unwrap_or_else(|message| {
+        Err(InternalError { pass: "driver".into(), function: None, message })
+    })
 }
 
 /// The names of the dumps that exist under these options, in the order of the pipeline.
-pub fn pass_names(_options: &Options) -> Vec<&'static str> {
-    vec!["tree", "callgraph", "gimple", "cfg"]
+pub fn pass_names(options: &Options) -> Vec<&'static str> {
+    catalog::steps(options).iter().map(|step| step.name).collect()
 }

@@ -1,0 +1,52 @@
+//! What the pass loop needs to know of an IR.
+
+use gimlet_base::Scopes;
+use gimlet_dump::{Context, GimpleFunction, RtlFunction};
+
+pub enum Snapshot {
+    Gimple(GimpleFunction),
+    Rtl(RtlFunction),
+}
+
+pub trait Ir {
+    fn verify(&self) -> Result<(), String>;
+    fn scopes(&self) -> &Scopes;
+    fn text(&self, context: Context) -> String;
+    fn snapshot(&self, context: Context) -> Snapshot;
+}
+
+impl Ir for gimlet_gimple::Function {
+    fn verify(&self) -> Result<(), String> {
+        gimlet_gimple::verify(self)
+    }
+
+    fn scopes(&self) -> &Scopes {
+        &self.scopes
+    }
+
+    fn text(&self, Context { symbols, names, .. }: Context) -> String {
+        gimlet_gimple::text::Printer { function: self, symbols, names }.whole_function()
+    }
+
+    fn snapshot(&self, context: Context) -> Snapshot {
+        Snapshot::Gimple(context.gimple_function(self))
+    }
+}
+
+impl Ir for gimlet_rtl::Function {
+    fn verify(&self) -> Result<(), String> {
+        gimlet_rtl::verify(self)
+    }
+
+    fn scopes(&self) -> &Scopes {
+        &self.scopes
+    }
+
+    fn text(&self, context: Context) -> String {
+        gimlet_rtl::text::Printer::new(self, context.symbols, context.names).function()
+    }
+
+    fn snapshot(&self, context: Context) -> Snapshot {
+        Snapshot::Rtl(context.rtl_function(self))
+    }
+}

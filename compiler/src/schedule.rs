@@ -1,0 +1,96 @@
+//! The order in which functions are optimised: callees before callers, so that what is inlined is
+//! already simple.
+//!
+//! A cycle of calls has no such order. Within one, the functions most worth inlining go first, and
+//! a call to a later function stays a call. Functions that do not depend on each other are put side
+//! by side, largest first, so that threads seldom wait.
+
+use std::cmp::Reverse;
+
+use gimlet_base::symbol::Inlining;
+use gimlet_base::{IndexVec, Level, SymbolId};
+use gimlet_gimple::call_graph::CallGraph;
+use gimlet_gimplify::Program;
+use gimlet_tree::FunctionId;
+
+/// Bytes of source up to which a function in a cycle is likely to be inlined wherever it is called.
+const SMALL: u32 = 400;
+
+/// How much source a function has: a guess at the work that it will take.
+pub fn weight(program: Program, function: FunctionId) -> u32 {
+    let span = program.unit[program.unit[function].body].span;
+    span.end.saturating_sub(span.start)
+}
+
+/// The reachable functions, in order.
+pub fn bottom_up(program: Program, graph: &CallGraph) -> Vec<FunctionId> {
+    let unit = program.unit;
+    let mut bodies = IndexVec::<SymbolId, _>::from_vec(vec![None; program.symbols.count()]);
+    for (id, function) in unit.functions.iter_enumerated() {
+        bodies[function.symbol] = graph.reachable.contains(function.symbol).then_some(id);
+    }
+    let is_forced =
+        |id: FunctionId| program.symbols[unit[id].symbol].attributes.inlining == Inlining::Always;
+    // Taking a function's address counts too: inlining often turns that into a call.
+    let needs = |id: FunctionId| {
+        let named = graph.references[unit[id].symbol].iter().filter_map(|it| bodies[it.to]);
+        named.filter(|&callee| program.options.level > Level::O0 || is_forced(callee))
+    };
+
+    let mut heights =
+        IndexVec::<FunctionId, Option<u32>>::from_vec(vec![None; unit.functions.len()]);
+    let mut order = Vec::new();
+    for mut cycle in components(unit.functions.len(), bodies.iter().flatten().copied(), needs) {
+        cycle.sort_by_key(|&id| match weight(program, id) {
+            _ if is_forced(id) => 0,
+            weight if weight <= SMALL => 1,
+            _ if graph.call_counts[unit[id].symbol] == 1 => 2,
+            _ => 3,
+        });
+        for id in cycle {
+            heights[id] = Some(needs(id).filter_map(|it| heights[it]).max().map_or(0, |it| it + 1));
+            order.push(id);
+        }
+    }
+    order.sort_by_key(|&id| (heights[id], Reverse(weight(program, id))));
+    order
+}
+
+/// Tarjan's strongly connected components: each after those that it needs, and in postorder.
+fn components<Needs: Iterator<Item = FunctionId>>(
+    bound: usize,
+    roots: impl Iterator<Item = FunctionId>,
+    needs: impl Fn(FunctionId) -> Needs,
+) -> Vec<Vec<FunctionId>> {
+    const UNSEEN: usize = 0;
+    const PLACED: usize = usize::MAX;
+    let mut lowest = IndexVec::<FunctionId, usize>::from_vec(vec![UNSEEN; bound]);
+    let (mut components, mut finished, mut path) = (Vec::new(), Vec::new(), Vec::new());
+    let mut visits = 0;
+    for root in roots {
+        let mut next = (lowest[root] == UNSEEN).then_some(root);
+        loop {
+            if let Some(node) = next.take() {
+                visits += 1;
+                lowest[node] = visits;
+                path.push((node, visits, finished.len(), needs(node)));
+            }
+            let Some(&mut (node, visit, start, ref mut edges)) = path.last_mut() else { break };
+            match edges.next() {
+                Some(callee) if lowest[callee] == UNSEEN => next = Some(callee),
+                Some(callee) => lowest[node] = lowest[node].min(lowest[callee]),
+                None => {
+                    path.pop();
+                    finished.push(node);
+                    if lowest[node] == visit {
+                        finished[start..].iter().for_each(|&member| lowest[member] = PLACED);
+                        components.push(finished.split_off(start));
+                    } else if let Some(&(caller, ..)) = path.last() {
+                        lowest[caller] = lowest[caller].min(lowest[node]);
+                    }
+                }
+            }
+        }
+    }
+    components
+}

@@ -1,0 +1,132 @@
+//! One unit from its source to its outputs: the serial stages, around the parallel ones.
+
+use std::time::Instant;
+
+use gimlet_base::diagnostic::Renderer;
+use gimlet_base::{Diagnostics, Symbols};
+use gimlet_cpp::{Finished, Preprocessor};
+use gimlet_dump::{self as dump, Timing};
+use gimlet_emit::{Contents, Emitter};
+use gimlet_gimplify::Program;
+use gimlet_tree::Unit;
+
+use crate::functions::Pipeline;
+use crate::journal::Observer;
+use crate::report::Findings;
+use crate::{Compilation, Dependency, InternalError, Request, Stage, catalog, threads};
+
+pub fn compile(request: &Request) -> Result<Compilation, InternalError> {
+    let mut compilation = Compilation::default();
+    let (parsed, finished) = stage(&mut compilation, "parse", |it| front_end(request, it))?;
+    let Finished { names, sources, mut diagnostics, dependencies, read_clock } = finished;
+    if let (Some((unit, symbols)), Stage::Emit) = (&parsed, request.wanted.last_stage) {
+        let program = Program { unit, symbols, names: &names, options: request.options };
+        let observer = Observer {
+            options: request.options,
+            wanted: request.wanted,
+            dumps: dump::Context { sources: &sources, names: &names, symbols },
+            bisect_log: Default::default(),
+        };
+        generate(request, program, &observer, &mut diagnostics, &mut compilation)?;
+        compilation.bisect_log = observer.bisect_log.into_inner().unwrap_or_default();
+    }
+    let renderer = Renderer { sources: &sources, color: request.options.warnings.color };
+    let dependencies =
+        dependencies.into_iter().map(|it| Dependency { path: it.path, is_system: it.is_system });
+    Ok(Compilation {
+        ok: !diagnostics.has_errors(),
+        diagnostics: diagnostics
+            .list
+            .iter()
+            .map(|it| dump::Diagnostic::new(&renderer, it))
+            .collect(),
+        dependencies: dependencies.collect(),
+        read_clock,
+        ..compilation
+    })
+}
+
+/// Times a stage, and names it if it panics.
+fn stage<T>(
+    compilation: &mut Compilation,
+    name: &str,
+    work: impl FnOnce(&mut Compilation) -> T,
+) -> Result<T, InternalError> {
+    let started = Instant::now();
+    let result = threads::catch(|| work(compilation));
+    let microseconds = started.elapsed().as_micros() as u64;
+    compilation.timings.push(Timing { stage: name.into(), microseconds });
+    result.map_err(|message| InternalError { pass: name.into(), function: None, message })
+}
+
+fn front_end(
+    request: &Request,
+    compilation: &mut Compilation,
+) -> (Option<(Unit, Symbols)>, Finished) {
+    let Request { name, options, files, wanted, .. } = *request;
+    let open =
+        || Preprocessor::new(name, request.source.clone(), options, files, gimlet_tree::FEATURES);
+    let stops_early = wanted.last_stage == Stage::Preprocess;
+    if wanted.preprocessed || stops_early {
+        let mut preprocessor = open();
+        compilation.preprocessed = Some(preprocessor.print()).filter(|_| wanted.preprocessed);
+        if stops_early {
+            return (None, preprocessor.finish());
+        }
+    }
+    let mut preprocessor = open();
+    (gimlet_tree::parse(&mut preprocessor), preprocessor.finish())
+}
+
+fn generate(
+    request: &Request,
+    program: Program,
+    observer: &Observer,
+    diagnostics: &mut Diagnostics,
+    compilation: &mut Compilation,
+) -> Result<(), InternalError> {
+    let Program { unit, symbols, names, options } = program;
+    let wanted = request.wanted;
+    let graph = stage(compilation, "callgraph", |_| gimlet_gimplify::call_graph(program))?;
+    let text = wanted.assembly || wanted.assembly_lines;
+    let object = wanted.object || observer.wants_dump(catalog::DEBUG.name);
+    let emitter = Emitter {
+        symbols,
+        tree: unit,
+        names,
+        sources: observer.dumps.sources,
+        options,
+        text,
+        object,
+    };
+    let pipeline = Pipeline { program, graph: &graph, observer, emitter: &emitter };
+    let (mut works, needed) = stage(compilation, "functions", |_| pipeline.run(request.threads))?;
+    for journal in works.iter_mut().map(|work| &mut work.journal) {
+        journal.bug.take().map_or(Ok(()), Err)?;
+        journal.errors.drain(..).for_each(|error| diagnostics.push(error));
+    }
+    if diagnostics.has_errors() {
+        return Ok(());
+    }
+
+    let executable_stack = works.iter().any(|work| work.executes_stack);
+    let emitted = works.iter_mut().filter(|work| needed.contains(work.journal.symbol));
+    let functions = &emitted.filter_map(|work| work.code.take()).collect::<Vec<_>>();
+    let output = stage(compilation, "emit", |_| {
+        emitter.unit(&Contents {
+            live: &needed.iter().filter(|&it| symbols[it].is_defined()).collect::<Vec<_>>(),
+            functions,
+            file_name: request.name,
+            working_folder: request.folder,
+            executable_stack,
+        })
+    })?;
+    match output {
+        Ok(output) => stage(compilation, "report", |compilation| {
+            Findings { program, graph: &graph, needed: &needed, observer, works, functions }
+                .report(output, compilation);
+        })?,
+        Err(error) => diagnostics.push(error),
+    }
+    Ok(())
+}
