@@ -79,7 +79,9 @@ impl Linked for Function {
         visit(Link::Span(span));
         visit(Link::Span(end));
         for Variable { name, decl, scope: _, indirect: _ } in variables {
-            visit(Link::Name(name));
+            if let Some(name) = name {
+                visit(Link::Name(name));
+            }
             visit(Link::Decl(decl));
         }
         scopes.raw.each_link(visit);
