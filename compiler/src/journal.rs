@@ -29,9 +29,27 @@ impl Observer<'_> {
         self.wanted.functions.as_ref().is_none_or(|names| names.contains(name))
     }
 
+    /// Whether something is wanted that only a run of every pass on every function gives.
+    pub fn watches_all(&self) -> bool {
+        let Wanted { passes, pass_times, stack_usage, .. } = *self.wanted;
+        passes
+            || pass_times
+            || stack_usage
+            || self.wants_remarks()
+            || self.options.bisect_limit.is_some()
+    }
+
+    /// Whether something is wanted that only a run of the passes on this function gives.
+    pub fn watches(&self, symbol: SymbolId) -> bool {
+        self.watches_all() || (!self.wanted.dumps.is_empty() && self.wants_function(symbol))
+    }
+
+    fn wants_remarks(&self) -> bool {
+        self.wanted.remarks || self.wants_dump(catalog::CALL_GRAPH.name)
+    }
+
     pub fn new_report(&self) -> Report {
-        let wants_remarks = self.wanted.remarks || self.wants_dump(catalog::CALL_GRAPH.name);
-        Report { wants_remarks, ..Report::default() }
+        Report { wants_remarks: self.wants_remarks(), ..Report::default() }
     }
 }
 
@@ -59,6 +77,7 @@ pub struct Journal<'a> {
     pub entries: Vec<Entry>,
     pub remarks: Vec<dump::Remark>,
     pub inlining: Vec<InlineDecision>,
+    pub stack_usage: Option<dump::StackUsage>,
     pub errors: Vec<Diagnostic>,
     pub bug: Option<InternalError>,
 }
@@ -73,6 +92,7 @@ impl<'a> Journal<'a> {
             entries: Vec::new(),
             remarks: Vec::new(),
             inlining: Vec::new(),
+            stack_usage: None,
             errors: Vec::new(),
             bug: None,
         }

@@ -1,27 +1,34 @@
 //! The pipeline from C to an object.
 //!
 //! [`compile`] does no I/O but through the request's [`FileSystem`], keeps no state between calls,
-//! and gives the same bytes on any number of threads.
+//! and gives the same bytes on any number of threads. A [`Session`] gives the same bytes again, and
+//! keeps what it can for the next call.
 //!
 //! Internal to Gimlet: this interface may change in any release.
 
 mod catalog;
+mod focus;
 mod functions;
 mod ir;
 mod journal;
 pub mod options;
 mod report;
 mod request;
+mod reuse;
+mod rounds;
 mod schedule;
+mod session;
 mod threads;
 mod unit;
 
 pub use gimlet_base::{FileSystem, Options};
 pub use request::{Compilation, Dependency, InternalError, Request, Stage, Wanted};
+pub use session::Session;
+pub use threads::STACK_BYTES;
 
 /// Compiles one unit. Errors in the program are part of the [`Compilation`].
 pub fn compile(request: &Request) -> Result<Compilation, InternalError> {
-    threads::with_deep_stack(|| unit::compile(request)).unwrap_or_else(|message| {
+    threads::with_deep_stack(|| unit::compile(request, None)).unwrap_or_else(|message| {
         Err(InternalError { pass: "driver".into(), function: None, message })
     })
 }

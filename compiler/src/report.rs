@@ -50,7 +50,7 @@ impl Findings<'_> {
         for work in &mut self.works {
             compilation.remarks.append(&mut work.journal.remarks);
             let is_emitted = self.needed.contains(work.journal.symbol);
-            compilation.stack_usage.extend(work.stack_usage.take().filter(|_| is_emitted));
+            compilation.stack_usage.extend(work.journal.stack_usage.take().filter(|_| is_emitted));
         }
         compilation.assembly = output.assembly.map(|assembly| match wanted.assembly_lines {
             true => self.observer.dumps.assembly(assembly, self.functions),

@@ -14,7 +14,7 @@ pub struct Request<'a> {
     /// The working folder, as debug information should name it.
     pub folder: &'a str,
     pub wanted: &'a Wanted,
-    /// How many threads may work on functions. `None` is `RAYON_NUM_THREADS`, or one for each core.
+    /// The most threads that may work on functions. `None` is `RAYON_NUM_THREADS`, or one for each core.
     pub threads: Option<usize>,
 }
 

@@ -7,8 +7,8 @@
 
 use std::cmp::Reverse;
 
-use gimlet_base::symbol::Inlining;
-use gimlet_base::{IndexVec, Level, SymbolId};
+use gimlet_base::symbol::{Inlining, Symbol};
+use gimlet_base::{Idx, IndexVec, Level, SymbolId, Symbols};
 use gimlet_gimple::call_graph::CallGraph;
 use gimlet_gimplify::Program;
 use gimlet_tree::FunctionId;
@@ -20,6 +20,13 @@ const SMALL: u32 = 400;
 pub fn weight(program: Program, function: FunctionId) -> u32 {
     let span = program.unit[program.unit[function].body].span;
     span.end.saturating_sub(span.start)
+}
+
+/// The functions that a pass may call although the source does not.
+pub fn runtime_functions(symbols: &Symbols) -> impl Iterator<Item = SymbolId> {
+    let is_runtime =
+        |(id, symbol): &(SymbolId, &Symbol)| symbols.find_runtime(&symbol.name) == Some(*id);
+    symbols.iter().filter(is_runtime).map(|(id, _)| id)
 }
 
 /// The reachable functions, in order.
@@ -57,14 +64,14 @@ pub fn bottom_up(program: Program, graph: &CallGraph) -> Vec<FunctionId> {
 }
 
 /// Tarjan's strongly connected components: each after those that it needs, and in postorder.
-fn components<Needs: Iterator<Item = FunctionId>>(
+pub fn components<Node: Idx, Needs: Iterator<Item = Node>>(
     bound: usize,
-    roots: impl Iterator<Item = FunctionId>,
-    needs: impl Fn(FunctionId) -> Needs,
-) -> Vec<Vec<FunctionId>> {
+    roots: impl Iterator<Item = Node>,
+    needs: impl Fn(Node) -> Needs,
+) -> Vec<Vec<Node>> {
     const UNSEEN: usize = 0;
     const PLACED: usize = usize::MAX;
-    let mut lowest = IndexVec::<FunctionId, usize>::from_vec(vec![UNSEEN; bound]);
+    let mut lowest = IndexVec::<Node, usize>::from_vec(vec![UNSEEN; bound]);
     let (mut components, mut finished, mut path) = (Vec::new(), Vec::new(), Vec::new());
     let mut visits = 0;
     for root in roots {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
 /// The parser and the gimplifier recurse as deeply as the source nests. Only touched pages cost.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 
 fn spawn<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,

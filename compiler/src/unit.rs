@@ -4,20 +4,28 @@ use std::time::Instant;
 
 use gimlet_base::diagnostic::Renderer;
 use gimlet_base::{Diagnostics, Symbols};
-use gimlet_cpp::{Finished, Preprocessor};
+use gimlet_cpp::{Finished, Opening, Preprocessor};
 use gimlet_dump::{self as dump, Timing};
-use gimlet_emit::{Contents, Emitter};
+use gimlet_emit::{Contents, Emitter, Output};
 use gimlet_gimplify::Program;
-use gimlet_tree::Unit;
+use gimlet_tree::{FEATURES, Preambles, Unit};
 
+use crate::focus::Focus;
 use crate::functions::Pipeline;
 use crate::journal::Observer;
 use crate::report::Findings;
-use crate::{Compilation, Dependency, InternalError, Request, Stage, catalog, threads};
+use crate::reuse::{self, Reuse};
+use crate::rounds::Rounds;
+use crate::{Compilation, Dependency, InternalError, Request, Session, Stage, catalog, threads};
 
-pub fn compile(request: &Request) -> Result<Compilation, InternalError> {
+pub fn compile(
+    request: &Request,
+    session: Option<&mut Session>,
+) -> Result<Compilation, InternalError> {
     let mut compilation = Compilation::default();
-    let (parsed, finished) = stage(&mut compilation, "parse", |it| front_end(request, it))?;
+    let (preambles, cache) = session.map(|it| (&mut it.preambles, &mut it.functions)).unzip();
+    let (parsed, finished) =
+        stage(&mut compilation, "parse", |it| front_end(request, preambles, it))?;
     let Finished { names, sources, mut diagnostics, dependencies, read_clock } = finished;
     if let (Some((unit, symbols)), Stage::Emit) = (&parsed, request.wanted.last_stage) {
         let program = Program { unit, symbols, names: &names, options: request.options };
@@ -27,7 +35,7 @@ pub fn compile(request: &Request) -> Result<Compilation, InternalError> {
             dumps: dump::Context { sources: &sources, names: &names, symbols },
             bisect_log: Default::default(),
         };
-        generate(request, program, &observer, &mut diagnostics, &mut compilation)?;
+        generate(request, program, &observer, cache, &mut diagnostics, &mut compilation)?;
         compilation.bisect_log = observer.bisect_log.into_inner().unwrap_or_default();
     }
     let renderer = Renderer { sources: &sources, color: request.options.warnings.color };
@@ -55,17 +63,22 @@ fn stage<T>(
     let started = Instant::now();
     let result = threads::catch(|| work(compilation));
     let microseconds = started.elapsed().as_micros() as u64;
-    compilation.timings.push(Timing { stage: name.into(), microseconds });
+    compilation.timings.push(Timing {
+        stage: name.into(),
+        microseconds,
+        compiled: None,
+        reused: None,
+    });
     result.map_err(|message| InternalError { pass: name.into(), function: None, message })
 }
 
 fn front_end(
     request: &Request,
+    preambles: Option<&mut Preambles>,
     compilation: &mut Compilation,
 ) -> (Option<(Unit, Symbols)>, Finished) {
     let Request { name, options, files, wanted, .. } = *request;
-    let open =
-        || Preprocessor::new(name, request.source.clone(), options, files, gimlet_tree::FEATURES);
+    let open = || Preprocessor::new(name, request.source.clone(), options, files, FEATURES);
     let stops_early = wanted.last_stage == Stage::Preprocess;
     if wanted.preprocessed || stops_early {
         let mut preprocessor = open();
@@ -74,14 +87,18 @@ fn front_end(
             return (None, preprocessor.finish());
         }
     }
-    let mut preprocessor = open();
-    (gimlet_tree::parse(&mut preprocessor), preprocessor.finish())
+    let opening = || Opening::of(name, request.source.clone(), options, files, FEATURES);
+    preambles.and_then(|preambles| preambles.parse(opening()?)).unwrap_or_else(|| {
+        let mut preprocessor = open();
+        (gimlet_tree::parse(&mut preprocessor), preprocessor.finish())
+    })
 }
 
 fn generate(
     request: &Request,
     program: Program,
     observer: &Observer,
+    cache: Option<&mut reuse::Cache>,
     diagnostics: &mut Diagnostics,
     compilation: &mut Compilation,
 ) -> Result<(), InternalError> {
@@ -99,8 +116,17 @@ fn generate(
         text,
         object,
     };
-    let pipeline = Pipeline { program, graph: &graph, observer, emitter: &emitter };
-    let (mut works, needed) = stage(compilation, "functions", |_| pipeline.run(request.threads))?;
+    let (rounds, focus) =
+        (Rounds { program, graph: &graph, observer }, Focus::new(observer, &graph));
+    let (mut works, needed, reused) = stage(compilation, "functions", |_| {
+        let reuse = cache.and_then(|cache| Reuse::new(cache, request.name, rounds));
+        let pipeline = Pipeline { rounds, emitter: &emitter, focus: &focus, reuse: reuse.as_ref() };
+        let (works, needed) = pipeline.run(request.threads);
+        (works, needed, reuse.map_or(0, Reuse::finish))
+    })?;
+    if let Some(timing) = compilation.timings.last_mut() {
+        (timing.compiled, timing.reused) = (Some(works.len() - reused), Some(reused));
+    }
     for journal in works.iter_mut().map(|work| &mut work.journal) {
         journal.bug.take().map_or(Ok(()), Err)?;
         journal.errors.drain(..).for_each(|error| diagnostics.push(error));
@@ -112,14 +138,15 @@ fn generate(
     let executable_stack = works.iter().any(|work| work.executes_stack);
     let emitted = works.iter_mut().filter(|work| needed.contains(work.journal.symbol));
     let functions = &emitted.filter_map(|work| work.code.take()).collect::<Vec<_>>();
-    let output = stage(compilation, "emit", |_| {
-        emitter.unit(&Contents {
+    let output = stage(compilation, "emit", |_| match focus {
+        Focus::Dumps { .. } => Ok(Output { object: None, assembly: None }),
+        Focus::Unit => emitter.unit(&Contents {
             live: &needed.iter().filter(|&it| symbols[it].is_defined()).collect::<Vec<_>>(),
             functions,
             file_name: request.name,
             working_folder: request.folder,
             executable_stack,
-        })
+        }),
     })?;
     match output {
         Ok(output) => stage(compilation, "report", |compilation| {

@@ -15,6 +15,14 @@ pub struct Reference {
     pub is_call: bool,
 }
 
+/// All that a pass may know of how the rest of the unit uses a symbol. A change in it has the
+/// function and its callers compiled again, so it is coarse.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Usage {
+    /// One direct call is its only use.
+    pub is_called_once: bool,
+}
+
 pub struct CallGraph {
     /// For each function with a body, in source order.
     pub references: IndexVec<SymbolId, Vec<Reference>>,
@@ -23,6 +31,7 @@ pub struct CallGraph {
     pub address_taken: BitSet<SymbolId>,
     /// How many direct calls of each symbol the reachable functions hold.
     pub call_counts: IndexVec<SymbolId, u32>,
+    pub usage: IndexVec<SymbolId, Usage>,
 }
 
 impl CallGraph {
@@ -41,7 +50,10 @@ impl CallGraph {
                 address_taken.insert(to);
             }
         }
-        CallGraph { references, reachable, address_taken, call_counts }
+        let usage = call_counts.iter_enumerated().map(|(symbol, &calls)| Usage {
+            is_called_once: calls == 1 && !address_taken.contains(symbol),
+        });
+        CallGraph { usage: usage.collect(), references, reachable, address_taken, call_counts }
     }
 
     /// The direct callees of a function, once for each call.
@@ -56,7 +68,15 @@ pub fn reachable<Named: IntoIterator<Item = SymbolId>>(
     named_by: impl Fn(SymbolId) -> Named,
 ) -> BitSet<SymbolId> {
     let entry_points = symbols.iter().filter(|(_, symbol)| symbol.is_entry_point());
-    let mut pending: Vec<SymbolId> = entry_points.map(|(id, _)| id).collect();
+    reachable_from(entry_points.map(|(id, _)| id), symbols, named_by)
+}
+
+pub fn reachable_from<Named: IntoIterator<Item = SymbolId>>(
+    roots: impl Iterator<Item = SymbolId>,
+    symbols: &Symbols,
+    named_by: impl Fn(SymbolId) -> Named,
+) -> BitSet<SymbolId> {
+    let mut pending: Vec<SymbolId> = roots.collect();
     let mut reached: BitSet<SymbolId> = pending.iter().copied().collect();
     while let Some(from) = pending.pop() {
         let named = named_by(from).into_iter().chain(symbols.static_references(from));

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use gimlet_base::pass::Report;
-use gimlet_base::{Interner, Level, Options, SymbolId, Symbols};
-use gimlet_gimple::call_graph::CallGraph;
+use gimlet_base::{IndexVec, Interner, Level, Options, SymbolId, Symbols};
+use gimlet_gimple::call_graph::Usage;
 use gimlet_gimple::{Dominators, Function, Loops};
 
 use crate::Summary;
@@ -15,7 +15,7 @@ pub struct Unit<'a> {
     pub symbols: &'a Symbols,
     pub names: &'a Interner,
     pub options: &'a Options,
-    pub call_graph: &'a CallGraph,
+    pub usage: &'a IndexVec<SymbolId, Usage>,
     /// `None` for a function with no body, and for one that comes later in the bottom-up order.
     pub summaries: &'a dyn Fn(SymbolId) -> Option<&'a Summary>,
 }

@@ -19,6 +19,7 @@ mod expr;
 mod flags;
 mod keyword;
 mod list;
+mod preambles;
 mod prelude;
 mod scope;
 mod stmt;
@@ -33,6 +34,7 @@ pub use expr::*;
 use gimlet_base::Symbols;
 use gimlet_cpp::{Features, Preprocessor};
 pub use list::List;
+pub use preambles::Preambles;
 pub use stmt::*;
 pub use types::*;
 pub use unit::Unit;
@@ -47,6 +49,7 @@ pub const FEATURES: Features = Features {
 /// Parses and checks a whole unit. Gives nothing if the preprocessor's diagnostics hold an error.
 pub fn parse(preprocessor: &mut Preprocessor) -> Option<(Unit, Symbols)> {
     let mut parser = parser::Parser::new(preprocessor);
-    parser.translation_unit();
-    (!parser.pp.diagnostics.has_errors()).then_some((parser.unit, parser.symbols))
+    parser.predeclare();
+    parser.external_declarations();
+    parser.finish()
 }

@@ -31,7 +31,7 @@ impl<T> List<T> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pool<T>(Vec<T>);
 
 impl<T> Default for Pool<T> {

@@ -32,11 +32,11 @@ pub(crate) struct Parser<'a, 'source> {
     pub token: Token,
     /// What `token` is, if it is a keyword.
     pub keyword: Keyword,
-    ahead: Option<Token>,
+    pub ahead: Option<Token>,
     /// The span of the last token that was consumed.
     pub previous: Span,
     pub depth: u32,
-    depth_budget: u32,
+    pub depth_budget: u32,
 
     pub unit: Unit,
     pub symbols: Symbols,

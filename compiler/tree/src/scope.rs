@@ -34,7 +34,7 @@ pub(crate) enum Binding {
     Tag(Type),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scopes {
     names: Vec<Meanings>,
     log: Vec<(Name, Hidden)>,

@@ -62,7 +62,7 @@ pub enum Init {
     Parts(InitializerId),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Switch {
     /// Promoted.
     pub value: ExprId,
@@ -101,7 +101,7 @@ pub struct Label {
 
 /// An `asm` statement. In the template, operand names are already numbers (`%[x]` is `%0`, `%l[out]` is `%l3`):
 /// first the outputs, then the inputs, then the second halves of `+` outputs, then the labels.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Asm {
     pub template: String,
     /// It has no colons, so `%` in the template means nothing.
@@ -114,7 +114,7 @@ pub struct Asm {
     pub labels: Vec<LabelId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct AsmOperand {
     pub constraint: String,
     /// An lvalue for an output. If the constraint allows only memory, an lvalue whose address counts as taken.

@@ -8,7 +8,7 @@ use crate::list::Pool;
 use crate::*;
 
 /// Index it by any of the tree's ids and lists: `unit[expr].kind`, `&unit[arguments]`.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Unit {
     pub types: Types,
     /// In the order in which their definitions begin, so a nested function follows its parent.

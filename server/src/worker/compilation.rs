@@ -2,7 +2,7 @@
 
 use gimlet_base::options::Clock;
 use gimlet_client::{Binary, Cause, Output, Problem, Products};
-use gimlet_compiler::{InternalError, Options, Request, Stage};
+use gimlet_compiler::{InternalError, Options, Request, Session, Stage};
 
 use super::files::{Files, HeaderRoot};
 use super::{Settings, sarif};
@@ -13,6 +13,7 @@ pub struct Compilation<'a> {
     unit: &'a Unit,
     options: Options,
     files: Files<'a>,
+    session: &'a mut Session,
     threads: usize,
     read_clock: bool,
 }
@@ -21,6 +22,7 @@ impl<'a> Compilation<'a> {
     pub fn new(
         unit: &'a Unit,
         headers: &'a HeaderRoot,
+        session: &'a mut Session,
         settings: &Settings,
     ) -> Result<Self, Problem> {
         let Settings { limits, threads, .. } = *settings;
@@ -31,7 +33,14 @@ impl<'a> Compilation<'a> {
         options.limits.nesting = limits.max_nesting as usize;
         options.limits.macro_tokens = limits.max_macro_tokens as usize;
         options.limits.diagnostics = limits.max_diagnostics as usize;
-        Ok(Self { unit, options, files: Files::new(unit, headers), threads, read_clock: false })
+        Ok(Self {
+            unit,
+            options,
+            files: Files::new(unit, headers),
+            session,
+            threads,
+            read_clock: false,
+        })
     }
 
     pub fn unit(&self) -> &Unit {
@@ -54,7 +63,7 @@ impl<'a> Compilation<'a> {
             return Err(Cause::BadRequest
                 .because(format_args!("no pass `{name}` runs with these options, only {passes}")));
         }
-        let made = gimlet_compiler::compile(&Request {
+        let made = self.session.compile(&Request {
             name: &self.unit.name,
             source: self.files.source(),
             options: &self.options,

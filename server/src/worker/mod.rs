@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::thread;
 
 use gimlet_client::{Cause, Output, Passes, Problem, Products};
+use gimlet_compiler::Session;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub use self::compilation::Compilation;
@@ -20,7 +21,9 @@ use crate::job::{DumpFormat, Job, Product, Rendered, Reply, Wanted, frame};
 use crate::{Fatal, config::Limits, explorer};
 
 /// A tree dump nests as deeply as its source, and serialising it recurses.
-const STACK_SIZE: usize = 1 << 30;
+const STACK_SIZE: usize = 4 * gimlet_compiler::STACK_BYTES;
+/// The share of a worker's memory that may hold the functions of earlier units.
+const KEPT_SHARE: u64 = 8;
 
 /// The first message to a worker.
 #[derive(Serialize, Deserialize)]
@@ -43,8 +46,10 @@ pub fn run() -> Result<(), Fatal> {
 
 fn serve(settings: &Settings) -> Result<(), Fatal> {
     let headers = HeaderRoot::new(settings.header_root.clone());
+    let mut session = Session::new((settings.limits.max_memory / KEPT_SHARE) as usize);
     while let Some(job) = receive::<Job>()? {
-        let result = panic::catch_unwind(AssertUnwindSafe(|| make(&job, &headers, settings)));
+        let result =
+            panic::catch_unwind(AssertUnwindSafe(|| make(&job, &headers, &mut session, settings)));
         let result = result
             .unwrap_or_else(|_| Err(Cause::InternalError.because("rendering the answer panicked")));
         send(&result.map_or_else(|problem| Reply::Refused(to_json(&problem)), Reply::Made))?;
@@ -52,9 +57,14 @@ fn serve(settings: &Settings) -> Result<(), Fatal> {
     Ok(())
 }
 
-fn make(job: &Job, headers: &HeaderRoot, settings: &Settings) -> Result<Rendered, Problem> {
+fn make(
+    job: &Job,
+    headers: &HeaderRoot,
+    session: &mut Session,
+    settings: &Settings,
+) -> Result<Rendered, Problem> {
     let limits = &settings.limits;
-    let mut compilation = Compilation::new(&job.unit, headers, settings)?;
+    let mut compilation = Compilation::new(&job.unit, headers, session, settings)?;
     let (ok, body) = render(&mut compilation, &job.product)?;
     if body.len() as u64 > limits.max_output {
         let problem = Cause::CompileLimit

@@ -38,5 +38,11 @@ wire! {
     pub struct Timing {
         pub stage: String,
         pub microseconds: u64,
+        /// In the stage `functions`: how many went through some pass.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub compiled: Option<usize>,
+        /// In that stage: how many were taken whole from an earlier compilation of the unit.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub reused: Option<usize>,
     }
 }

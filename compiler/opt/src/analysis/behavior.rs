@@ -13,7 +13,7 @@ use crate::{Context, Unit};
 const MOST_WRITES: usize = 12;
 
 /// The default is what holds of every function.
-#[derive(Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Behavior {
     pub purity: Purity,
     /// It has no loop and no recursion, and the same is known of all that it calls.

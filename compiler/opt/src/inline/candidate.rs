@@ -11,8 +11,10 @@ use super::policy;
 use crate::Context;
 use crate::analysis::cost::function_size;
 
+/// It outlives a compilation, so only `body` may hold a [`Link`](gimlet_gimple::Link).
+#[derive(Clone, Hash)]
 pub struct Candidate {
-    pub(super) body: Arc<Function>,
+    pub(crate) body: Arc<Function>,
     /// Its blocks in reverse postorder, without the entry and the exit.
     pub(super) order: Vec<BlockId>,
     pub(super) size: usize,

@@ -34,10 +34,8 @@ pub fn is_forced(callee: &Symbol) -> bool {
 /// By how much the caller may grow for this call.
 fn allowed_growth(unit: Unit, site: Site) -> usize {
     let callee = &unit.symbols[site.callee];
-    let is_only_use = unit.call_graph.call_counts[site.callee] == 1
-        && !unit.call_graph.address_taken.contains(site.callee)
-        && callee.is_defined()
-        && !callee.is_entry_point();
+    let is_only_use =
+        unit.usage[site.callee].is_called_once && callee.is_defined() && !callee.is_entry_point();
     let is_hinted = callee.attributes.inlining == Inlining::Hinted;
     match site.heat {
         _ if callee.attributes.cold || callee.attributes.no_return => 0,

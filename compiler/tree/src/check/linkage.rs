@@ -8,7 +8,7 @@ use crate::syntax::attribute::{Attributes, Marks};
 use crate::syntax::declaration::Declared;
 use crate::syntax::specifiers::Storage;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Linker {
     /// Every declaration with linkage.
     pub entities: Vec<DeclId>,

@@ -5,7 +5,7 @@ use gimlet_base::symbol::Visibility;
 use super::attribute::visibility_named;
 use crate::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pragmas {
     /// The largest alignment that a member may have.
     pub pack: Option<u64>,

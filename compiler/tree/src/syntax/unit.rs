@@ -4,8 +4,7 @@ use super::attribute::Attributes;
 use crate::prelude::*;
 
 impl Parser<'_, '_> {
-    pub fn translation_unit(&mut self) {
-        self.predeclare();
+    pub fn external_declarations(&mut self) {
         while !self.at(T::Eof) {
             let checkpoint = self.checkpoint();
             let outcome = self.external_declaration();
@@ -20,10 +19,15 @@ impl Parser<'_, '_> {
             self.pending_sizes.clear();
             self.size_locals.clear();
         }
-        self.finish_symbols();
     }
 
-    fn predeclare(&mut self) {
+    /// Ends the unit. Gives nothing if it has errors.
+    pub fn finish(mut self) -> Option<(Unit, gimlet_base::Symbols)> {
+        self.finish_symbols();
+        (!self.pp.diagnostics.has_errors()).then_some((self.unit, self.symbols))
+    }
+
+    pub fn predeclare(&mut self) {
         let typedefs = [
             ("__builtin_va_list", self.va_list_type()),
             ("__int128_t", Type::int(IntKind::Int128)),

@@ -169,7 +169,7 @@ pub enum Size {
 }
 
 /// A struct or a union.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Record {
     pub tag: Option<Name>,
     pub span: Span,
@@ -216,7 +216,7 @@ pub struct BitField {
     pub width: u8,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Enum {
     pub tag: Option<Name>,
     pub span: Span,
@@ -259,7 +259,7 @@ struct Entry {
     precision: u8,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Types {
     entries: Vec<Entry>,
     interned: FxHashMap<TypeKind, Type>,
@@ -344,6 +344,10 @@ impl Types {
 
     pub fn record(&self, ty: Type) -> Option<&Record> {
         if let TypeKind::Record(id) = self.kind(ty) { Some(&self.records[id]) } else { None }
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter()
     }
 
     /// The signature of a function, or of a pointer to one.

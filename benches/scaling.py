@@ -1,0 +1,149 @@
+#!/usr/bin/env python3
+"""Compiles units that grow in one direction each, at a usual size and at ten times that.
+
+Fails if the larger takes more than 13 times the CPU time or the peak memory of the smaller.
+`--keep` saves the sources, so that `-ftime-report` can show which pass is at fault.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from service import RELEASE_PROGRAM
+
+
+def lines(count: int, line: Callable[[int], str]) -> str:
+    return "".join(f"{line(n)}\n" for n in range(count))
+
+
+def function(body: str) -> str:
+    return f"int g(int);\nint f(int x, int *p) {{\n{body}return x;\n}}\n"
+
+
+def functions(count: int) -> str:
+    return "int f0(int x, int *p);\n" + lines(
+        count,
+        lambda n: f"int f{n + 1}(int x, int *p) {{ for (int i = 0; i < x; i++) p[i] += {n}; "
+        f"return x > {n} ? f{n // 2}(x - 1, p) : *p; }}",
+    )
+
+
+def blocks(count: int) -> str:
+    return function(lines(count, lambda n: f"if (p[{n}] > x) x += g({n}); else p[{n + 1}] = x;"))
+
+
+def loops(count: int) -> str:
+    return function(lines(count, lambda n: f"for (int i = 0; i < p[{n}]; i++) x += p[i] ^ {n};"))
+
+
+def else_ifs(count: int) -> str:
+    return function(lines(count, lambda n: f"if (p[{n % 7}] == {n}) x = g({n}); else") + "x++;\n")
+
+
+def statements(count: int) -> str:
+    return function(lines(count, lambda n: f"p[{n}] = x; x = x * 3 + p[{n * 7 % count}];"))
+
+
+def variables(count: int) -> str:
+    """All are live at once, across calls and branches."""
+    declare = lines(count, lambda n: f"int v{n} = g({n});")
+    return function(declare + lines(count, lambda n: f"if (g(x)) x += v{n};"))
+
+
+def inlined_calls(count: int) -> str:
+    helper = "static inline int clamp(int x, int top) { return x < 0 ? 0 : x > top ? top : x; }\n"
+    return helper + function(lines(count, lambda n: f"x += clamp(p[{n}], {n});"))
+
+
+def cases(count: int) -> str:
+    arms = lines(count, lambda n: f"case {n + n // 50 * 1000}: x += g({n}); break;")
+    return function(f"while (*p) switch (*p++) {{\n{arms}}}\n")
+
+
+def terms(count: int) -> str:
+    return function("x = x\n" + lines(count, lambda n: f"+ p[{n}]") + ";\n")
+
+
+def macro_depth(count: int) -> str:
+    chain = "#define M0(x) x\n" + lines(count, lambda n: f"#define M{n + 1}(x) M{n}(x)")
+    return chain + function(lines(50, lambda n: f"x += M{count}({n});"))
+
+
+def initializer(count: int) -> str:
+    return "int table[] = {\n" + lines(count, lambda n: f"{n * 7919 % 65536},") + "};\n"
+
+
+def pointers(count: int) -> str:
+    entries = lines(count, lambda n: f'{{ "name{n}", &v{n} }},')
+    globals_ = lines(count, lambda n: f"int v{n};")
+    return f"{globals_}struct {{ char *name; int *value; }} table[] = {{\n{entries}}};\n"
+
+
+USUAL_SIZES: dict[Callable[[int], str], int] = {
+    functions: 1000,
+    blocks: 1000,
+    loops: 300,
+    else_ifs: 500,
+    statements: 2000,
+    variables: 500,
+    inlined_calls: 500,
+    cases: 1000,
+    terms: 500,
+    macro_depth: 500,
+    initializer: 100_000,
+    pointers: 5000,
+}
+
+
+def measure(command: list[str], runs: int) -> tuple[float, float]:
+    """The least CPU time in milliseconds, and peak memory in MiB, on one thread."""
+    samples = []
+    for _ in range(runs):
+        process = subprocess.Popen(command, env=os.environ | {"RAYON_NUM_THREADS": "1"})
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"failed: {' '.join(command)}")
+        samples.append((1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024))
+    return min(samples)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cc", type=Path, default=RELEASE_PROGRAM.with_name("gimlet-cc"))
+    parser.add_argument("--flags", action="append", help="default: -O0, -O2 and '-O2 -g'")
+    parser.add_argument("--only", help="directions, separated by commas")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--at-most", type=float, default=13)
+    parser.add_argument("--keep", type=Path, help="a folder for the sources")
+    arguments = parser.parse_args()
+
+    worst = 0.0
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(exist_ok=True)
+        for make, usual in USUAL_SIZES.items():
+            if arguments.only and make.__name__ not in arguments.only.split(","):
+                continue
+            paths = {size: folder / f"{make.__name__}-{size}.c" for size in (usual, 10 * usual)}
+            for size, path in paths.items():
+                path.write_text(make(size))
+            for flags in arguments.flags or ["-O0", "-O2", "-O2 -g"]:
+                command = [str(arguments.cc), *flags.split(), "-c", "-o", f"{scratch}/unit.o"]
+                small, large = (measure([*command, str(it)], arguments.runs) for it in paths.values())
+                time, memory = (after / before for before, after in zip(small, large, strict=True))
+                worst = max(worst, time, memory)
+                print(
+                    f"{make.__name__:14}{10 * usual:8} {flags:7}"
+                    f"{large[0]:8.0f} ms {time:5.1f}x {large[1]:6.0f} MiB {memory:5.1f}x",
+                    flush=True,
+                )
+    print(f"ten times the input takes at most {worst:.1f}x the time or memory")
+    return int(worst > arguments.at_most)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

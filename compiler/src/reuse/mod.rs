@@ -1,0 +1,206 @@
+//! Reuses the work on functions that an edit has not touched.
+//!
+//! The unit is always parsed and lowered. Then each of a function's two rounds of passes is skipped
+//! if it would read just what it read last time:
+//!
+//! | Round | Its input | What it sees of a callee |
+//! |---|---|---|
+//! | early | the lowered GIMPLE | its behaviour, and its body |
+//! | late, and the back end | the result of the early round | its behaviour |
+//!
+//! Inputs are compared by digest, once their [`anchors`] have made them independent of the rest of
+//! the unit. Which callees a round looked at is noted as it runs. So an edit spreads up the call
+//! graph only as far as it changes something.
+
+mod anchors;
+mod cache;
+mod digest;
+mod machine;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use gimlet_base::{BitSet, IndexVec, Level, Span, SymbolId};
+use gimlet_gimple::{Function, Linked};
+
+use self::anchors::Anchors;
+pub use self::cache::Cache;
+use self::cache::{Early, Functions, Record, Records, Sighting};
+use self::digest::Digest;
+use self::portable::Portable;
+use crate::journal::{Journal, Stop};
+use crate::rounds::{Machine, Optimized, Rounds, Summaries};
+use crate::schedule::runtime_functions;
+
+/// What a statement of GIMPLE takes, with its share of operands, values and blocks.
+const STATEMENT_BYTES: usize = 220;
+
+/// The cache, at work on one compilation.
+pub struct Reuse<'a> {
+    cache: &'a mut Cache,
+    rounds: Rounds<'a>,
+    name: &'a str,
+    anchors: Anchors,
+    /// Of the run-time support functions, which any pass may look up by name.
+    runtime: Digest,
+    before: Functions,
+    now: IndexVec<SymbolId, Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    early: OnceLock<Arc<Record<Early>>>,
+    late: OnceLock<Arc<Record<Portable<Machine>>>>,
+    is_compiled: AtomicBool,
+}
+
+impl<'a> Reuse<'a> {
+    /// `None` at `-O0`, where comparing a function costs much the same as compiling it.
+    pub fn new(cache: &'a mut Cache, name: &'a str, rounds: Rounds<'a>) -> Option<Self> {
+        let Rounds { program, graph, observer } = rounds;
+        if program.options.level == Level::O0 || program.options.bisect_limit.is_some() {
+            return None;
+        }
+        let anchors = Anchors::new(program, graph, observer.dumps.sources, &cache.digester);
+        let runtime: Vec<_> =
+            runtime_functions(program.symbols).map(|it| anchors.key(it)).collect();
+        let runtime = cache.digester.of(&runtime);
+        let before = cache.take(name, program.options);
+        let now = program.symbols.iter().map(|_| Progress::default()).collect();
+        Some(Self { cache, rounds, name, anchors, runtime, before, now })
+    }
+
+    /// As [`Rounds::early`].
+    pub fn early(
+        &self,
+        journal: &mut Journal,
+        lowered: Function,
+        summaries: Summaries,
+    ) -> Result<Optimized, Stop> {
+        let symbol = lowered.symbol;
+        let input = self.cache.digester.of(&(self.runtime, self.portable(lowered.clone())));
+        let seen = |callee| summaries(callee).map(|_| self.early_result(callee).whole_digest);
+        if let Some(record) = self.valid_record(symbol, |it| &it.early, input, seen)
+            && let Some(body) = record.output.body.restore(&self.anchors).map(Arc::new)
+            && let Some(summary) = record.output.summary.restore(&self.anchors)
+        {
+            self.now[symbol].early.get_or_init(|| record.clone());
+            return Ok(Optimized { summary: Some(summary.with_body(&body)), body });
+        }
+        let run = |summaries: Summaries| self.rounds.early(journal, lowered, summaries);
+        let (optimized, sightings) = self.watch(symbol, summaries, seen, run)?;
+        let output = self.to_keep(&optimized);
+        let bytes = optimized.body.statement_bound() * STATEMENT_BYTES + size_of_val(&output);
+        self.now[symbol].early.get_or_init(|| Arc::new(Record { input, sightings, output, bytes }));
+        Ok(optimized)
+    }
+
+    fn to_keep(&self, Optimized { body, summary }: &Optimized) -> Early {
+        let digester = &self.cache.digester;
+        let empty = Arc::new(Function::new(SymbolId::new(0), Span::NONE));
+        let mut outline = summary.clone().expect("above -O0, all have a summary").with_body(&empty);
+        let (body, summary) =
+            (self.portable(Function::clone(body)), self.portable(outline.clone()));
+        let body_digest = digester.of(&(self.runtime, &body));
+        let whole_digest = digester.of(&(outline.shares_body().then_some(body_digest), &summary));
+        outline.drop_body();
+        let behavior_digest = digester.of(&self.portable(outline));
+        Early { body, summary, body_digest, whole_digest, behavior_digest }
+    }
+
+    /// As [`Rounds::late`], for the result of [`Reuse::early`].
+    pub fn late(
+        &self,
+        journal: &mut Journal,
+        function: Function,
+        summaries: Summaries,
+    ) -> Result<Machine, Stop> {
+        let symbol = function.symbol;
+        let input = self.early_result(symbol).body_digest;
+        let seen = |callee| summaries(callee).map(|_| self.early_result(callee).behavior_digest);
+        if let Some(record) = self.valid_record(symbol, |it| &it.late, input, seen)
+            && let Some(machine) = record.output.restore(&self.anchors)
+        {
+            return Ok(machine);
+        }
+        let run = |summaries: Summaries| self.rounds.late(journal, function, summaries);
+        let (machine, sightings) = self.watch(symbol, summaries, seen, run)?;
+        let bytes = size_of_val(&machine.function.items[..]) + size_of_val(&machine);
+        let output = self.portable(machine.clone());
+        self.now[symbol].late.get_or_init(|| Arc::new(Record { input, sightings, output, bytes }));
+        Ok(machine)
+    }
+
+    /// Puts the new results in the cache. Returns how many functions needed no pass.
+    pub fn finish(mut self) -> usize {
+        let (mut functions, mut reused) = (Functions::default(), 0);
+        for (symbol, now) in self.now.into_iter_enumerated() {
+            reused += usize::from(now.early.get().is_some() && !now.is_compiled.into_inner());
+            let key = self.anchors.key(symbol);
+            let before = self.before.remove(&key).unwrap_or_default();
+            let (early, late) =
+                (now.early.into_inner().or(before.early), now.late.into_inner().or(before.late));
+            if early.is_some() {
+                functions.insert(key, Records { early, late });
+            }
+        }
+        self.cache.put(self.name, self.rounds.program.options, functions);
+        reused
+    }
+
+    /// The function's record, if it was made from what the passes would now read.
+    fn valid_record<T>(
+        &self,
+        symbol: SymbolId,
+        round: fn(&Records) -> &Option<Arc<Record<T>>>,
+        input: Digest,
+        seen: impl Fn(SymbolId) -> Option<Digest>,
+    ) -> Option<&Arc<Record<T>>> {
+        let record = round(self.before.get(&self.anchors.key(symbol))?).as_ref()?;
+        let is_same = |&(key, digest): &Sighting| {
+            self.anchors
+                .number(key)
+                .is_some_and(|callee| seen(SymbolId::new(callee as usize)) == digest)
+        };
+        let is_valid = !self.rounds.observer.watches(symbol)
+            && record.input == input
+            && record.sightings.iter().all(is_same);
+        is_valid.then_some(record)
+    }
+
+    /// Runs a round of passes, and notes which summaries it asks for.
+    fn watch<T>(
+        &self,
+        symbol: SymbolId,
+        summaries: Summaries,
+        seen: impl Fn(SymbolId) -> Option<Digest>,
+        run: impl FnOnce(Summaries) -> Result<T, Stop>,
+    ) -> Result<(T, Vec<Sighting>), Stop> {
+        self.now[symbol].is_compiled.store(true, Relaxed);
+        let asked = RefCell::new(BitSet::new(self.now.len()));
+        let result = run(&|callee| {
+            asked.borrow_mut().insert(callee);
+            summaries(callee)
+        })?;
+        Ok((
+            result,
+            asked
+                .into_inner()
+                .iter()
+                .map(|callee| (self.anchors.key(callee), seen(callee)))
+                .collect(),
+        ))
+    }
+
+    fn early_result(&self, symbol: SymbolId) -> &Early {
+        &self.now[symbol].early.get().expect("a record comes before its summary").output
+    }
+
+    fn portable<T: Linked + Clone>(&self, value: T) -> Portable<T> {
+        Portable::new(value, &self.anchors)
+    }
+}

@@ -1,0 +1,102 @@
+//! Keeps what the `#include` lines at the top of a file declared.
+//!
+//! Those lines are most of the work on a small unit, and seldom change between two compilations.
+//! What is kept is used only while the lines, the options and every header are the same.
+
+use gimlet_base::{DeclId, FxHashMap, Name, SymbolId, Symbols};
+use gimlet_cpp::{Finished, Opening, Preprocessor, Snapshot};
+
+use crate::check::linkage::Linker;
+use crate::parser::Parser;
+use crate::scope::Scopes;
+use crate::syntax::pragma::Pragmas;
+use crate::warn::Remarks;
+use crate::{ExprId, FieldId, RecordId, Type, Unit};
+
+const MOST_KEPT: usize = 8;
+/// Headers with more text than this are not kept.
+const MOST_TEXT: usize = 8 << 20;
+
+/// The front end's state after each of a few openings. The most recently used is last.
+#[derive(Default)]
+pub struct Preambles(Vec<(Snapshot, Declared)>);
+
+impl Preambles {
+    /// As [`parse`](crate::parse), unless the opening is not good C on its own.
+    pub fn parse(&mut self, opening: Opening) -> Option<(Option<(Unit, Symbols)>, Finished)> {
+        let (snapshot, declared) = match self.0.iter().rposition(|it| opening.matches(&it.0)) {
+            Some(index) => self.0.remove(index),
+            None => opening.snapshot(Declared::read)?,
+        };
+        let mut preprocessor = opening.resume(&snapshot);
+        let text: usize = preprocessor.sources.files.iter().skip(1).map(|it| it.text.len()).sum();
+        let mut parser = Parser::new(&mut preprocessor);
+        declared.clone().restore(&mut parser);
+        parser.external_declarations();
+        let parsed = parser.finish();
+        self.0.extend((text <= MOST_TEXT).then_some((snapshot, declared)));
+        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        Some((parsed, preprocessor.finish()))
+    }
+}
+
+/// What the parser carries from one external declaration to the next.
+#[derive(Clone)]
+struct Declared {
+    unit: Unit,
+    symbols: Symbols,
+    scopes: Scopes,
+    linker: Linker,
+    pragmas: Pragmas,
+    members: FxHashMap<(RecordId, Name), FieldId>,
+    strings: FxHashMap<u64, SymbolId>,
+    const_locals: FxHashMap<DeclId, ExprId>,
+    remarks: FxHashMap<DeclId, Remarks>,
+    has_constexpr: bool,
+    va_list_tag: Type,
+}
+
+impl Declared {
+    fn read(preprocessor: &mut Preprocessor) -> Declared {
+        let mut parser = Parser::new(preprocessor);
+        parser.predeclare();
+        parser.external_declarations();
+        // Every field is named, so that a new one cannot be forgotten.
+        #[rustfmt::skip]
+        let Parser {
+            unit, symbols, scopes, linker, pragmas, members, strings, const_locals, remarks,
+            has_constexpr, va_list_tag,
+            pp: _, token: _, keyword: _, ahead: _, previous: _, depth: _, depth_budget: _,
+            declarators: _, body: _, statements: _, references: _, pending_sizes: _,
+            size_locals: _, unevaluated: _, extensions: _, char_type: _,
+        } = parser;
+        Declared {
+            unit,
+            symbols,
+            scopes,
+            linker,
+            pragmas,
+            members,
+            strings,
+            const_locals,
+            remarks,
+            has_constexpr,
+            va_list_tag,
+        }
+    }
+
+    fn restore(self, parser: &mut Parser) {
+        #[rustfmt::skip]
+        let Declared {
+            unit, symbols, scopes, linker, pragmas, members, strings, const_locals, remarks,
+            has_constexpr, va_list_tag,
+        } = self;
+        (parser.unit, parser.symbols, parser.scopes) = (unit, symbols, scopes);
+        (parser.linker, parser.pragmas, parser.members) = (linker, pragmas, members);
+        (parser.strings, parser.const_locals, parser.remarks) = (strings, const_locals, remarks);
+        (parser.has_constexpr, parser.va_list_tag) = (has_constexpr, va_list_tag);
+        if let Some(name) = parser.token.identifier() {
+            parser.scopes.meet(name);
+        }
+    }
+}
