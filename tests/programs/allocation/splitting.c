@@ -9,7 +9,7 @@ static unsigned char table[256];
 #define EVEN(i) if (i % 2 == 0) v##i = v##i * 3 + table[v##i % 251], d##i += 0.5;
 #define ODD(i) if (i % 2 == 1) v##i = (v##i ^ 0x80000000) - step, d##i -= 0.25;
 #define VERIFY(i) CHECK(v##i + (1ul << 32) == expected(i) + (1ul << 32)); \
-    CHECK(d##i == (input[i] & 255) + (i % 2 ? -10 : 20));
+    CHECK(d##i == (int)(input[i] & 255) + (i % 2 ? -10 : 20));
 
 static OPAQUE unsigned expected(int i) {
     unsigned value = input[i];
