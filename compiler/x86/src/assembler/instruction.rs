@@ -162,7 +162,8 @@ fn match_mnemonic(
             _ => text.strip_prefix(letter)?,
         };
     }
-    (text.is_empty() || text == suffix).then_some(None)
+    // `fildll` is not `fildl` with a suffix.
+    (text.is_empty() || text == suffix && !template.ends_with(suffix)).then_some(None)
 }
 
 /// The insn that these operands make in this form, if they fit it.

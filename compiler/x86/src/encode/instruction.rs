@@ -83,7 +83,12 @@ impl<'a> Fields<'a> {
 
     #[inline]
     pub fn write(&self, out: &mut Vec<u8>, fixups: &mut Vec<Fixup>) {
-        let (prefixes, opcode) = self.form.prefixes_and_opcode();
+        let (mut prefixes, opcode) = self.form.prefixes_and_opcode();
+        // `fwait` is an instruction of its own, which a segment prefix must not come before.
+        if let [wait @ 0x9b, rest @ ..] = prefixes {
+            out.push(*wait);
+            prefixes = rest;
+        }
         match self.rm.and_then(Operand::mem).map(|mem| mem.segment) {
             Some(Segment::Fs) => out.push(0x64),
             Some(Segment::Gs) => out.push(0x65),

@@ -61,7 +61,13 @@ fn instances(pattern: Pattern, mode: Mode) -> Vec<Insn> {
     // `xchg` with `rax` has a shorter encoding that we never choose.
     let is_short_swap =
         |insn: &Insn| insn.pattern == pat::SWAP && insn.operands().contains(&Reg::RAX.into());
-    insns.filter(|insn| insn.is_strict() && !is_short_swap(insn)).filter(is_new).collect()
+    // A `mov` takes 64 bits of constant only when it must.
+    let is_padded = |insn: &Insn| {
+        let is_small = |it: &Operand| it.imm().is_some_and(|value| i32::try_from(value).is_ok());
+        insn.form().unwrap().places.contains(&Place::Quad) && insn.operands().iter().any(is_small)
+    };
+    let chosen = insns.filter(|insn| insn.is_strict() && !is_short_swap(insn) && !is_padded(insn));
+    chosen.filter(is_new).collect()
 }
 
 fn encoded(part: &Insn) -> Vec<u8> {

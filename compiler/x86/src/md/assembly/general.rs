@@ -10,7 +10,7 @@ const QI_HI_SI: ModeSet = QI_HI.union(only(SI));
 
 pub(super) const ROWS: &[Row] = &[
     asm("mov*", only(DI), "r, n", "oq B8"),
-    asm("movsx", only(DI), "r, rm:SI", "rm 63"),
+    asm("movsx", only(DI), "r, r:SI", "rm 63"),
     asm("movbe*", HI_SI_DI, "r, m", "rm 0F 38 F0"),
     asm("movbe*", HI_SI_DI, "m, r", "mr 0F 38 F1"),
     asm("movnti*", SI_DI, "m, r", "mr 0F C3"),
