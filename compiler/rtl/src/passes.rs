@@ -47,6 +47,12 @@ pub const PASSES: &[Pass<Run>] = &[
         run: crate::postreload::peephole::run,
     },
     Pass {
+        name: "shrink_wrap",
+        summary: "Moves the prologue past the early exits that need no frame.",
+        level: Level::O2,
+        run: crate::frame::shrink_wrap::run,
+    },
+    Pass {
         name: "bbro",
         summary: "Orders the blocks so that the likely paths fall through.",
         level: Level::O1,

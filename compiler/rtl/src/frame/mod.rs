@@ -15,6 +15,7 @@
 
 mod sequence;
 mod shape;
+pub mod shrink_wrap;
 
 use gimlet_base::{BitSet, Location, ScopeId};
 use gimlet_x86::Reg;
@@ -44,7 +45,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
 
 fn insert_sequences(function: &mut Function, shape: &Shape) {
     let start = function.frame.prologue_block.unwrap_or(Function::ENTRY);
-    let framed = function.frame.prologue_block.map(|start| reachable_from(function, start));
+    let framed = framed_blocks(function);
     // The unwinder reads the rules in the order of the code, whatever the jumps do.
     let (mut has_frame, mut has_saves) = (false, false);
     for position in 0..function.layout.len() {
@@ -52,7 +53,7 @@ fn insert_sequences(function: &mut Function, shape: &Shape) {
         if function.blocks[id].bypass.is_some() {
             continue;
         }
-        let is_framed = framed.as_ref().is_none_or(|framed| framed.contains(id));
+        let is_framed = framed.contains(id);
         let starts_framed = is_framed && id != start;
         let mut opening = Vec::new();
         if (has_frame, has_saves) != (starts_framed, starts_framed) {
@@ -96,11 +97,19 @@ fn insert(
     }
 }
 
-fn reachable_from(function: &Function, start: BlockId) -> BitSet<BlockId> {
+/// The blocks that end inside the frame.
+pub fn framed_blocks(function: &Function) -> BitSet<BlockId> {
+    match function.frame.prologue_block {
+        Some(start) => reachable_from(function, start, None),
+        None => function.layout.iter().copied().collect(),
+    }
+}
+
+fn reachable_from(function: &Function, start: BlockId, avoided: Option<BlockId>) -> BitSet<BlockId> {
     let mut reached = BitSet::new(function.blocks.len());
     let mut pending = vec![start];
     while let Some(block) = pending.pop() {
-        if reached.insert(block) {
+        if Some(block) != avoided && reached.insert(block) {
             pending.extend(function.blocks[block].succs.iter().map(|edge| edge.to));
         }
     }

@@ -3,7 +3,7 @@
 use gimlet_base::graph::{Dominators, Graph, Loops};
 use gimlet_base::{BitSet, Location};
 
-use super::{BlockId, Edge, Function, Kind};
+use super::{Block, BlockId, Edge, Function, Kind};
 
 /// A view of a function that knows the predecessors of each block.
 pub struct Cfg<'a> {
@@ -83,6 +83,23 @@ impl Function {
             pending.extend(targets.filter(|&target| reached.insert(target)));
         }
         self.layout.retain(|&block| reached.contains(block));
+    }
+
+    /// The contents of a block again, with new ids for the insns.
+    pub fn block_like(&mut self, model: BlockId) -> Block {
+        let mut block = self.blocks[model].clone();
+        for insn in &mut block.insns {
+            *insn = self.derived_insn(insn.kind.clone(), insn);
+        }
+        block
+    }
+
+    /// Adds a copy of a block at the end of the layout.
+    pub fn copy_block(&mut self, model: BlockId) -> BlockId {
+        let block = self.block_like(model);
+        let copy = self.blocks.push(block);
+        self.layout.push(copy);
+        copy
     }
 
     /// Puts a block that only jumps on an edge without arguments, at the end of the layout.

@@ -67,6 +67,11 @@ impl Block {
         &self.insns[..self.insns.len() - 1]
     }
 
+    /// How many insns before the terminator make code.
+    pub fn length(&self) -> usize {
+        self.body().iter().filter(|insn| !insn.is_debug()).count()
+    }
+
     /// Whether its edges can be neither split nor redirected.
     pub fn has_abnormal_edges(&self) -> bool {
         matches!(self.terminator().kind, Kind::ComputedJump(_) | Kind::AsmGoto(_))

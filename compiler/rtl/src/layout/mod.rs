@@ -12,7 +12,7 @@
 //! Blocks that only jump are bypassed but stay in the graph, since they may hold debug insns.
 
 mod chains;
-mod duplicate;
+mod tails;
 
 use gimlet_base::{BitSet, IndexVec, index_vec};
 
@@ -30,13 +30,14 @@ pub fn run(function: &mut Function, context: &mut Context) {
     if function.layout.len() == 1 {
         return;
     }
+    tails::share_epilogue(function, is_for_speed);
     bypass_empty_blocks(function);
     if is_for_speed {
-        duplicate::dispatch(function);
+        tails::copy_dispatch(function);
     }
     function.layout = chains::order(function);
     if is_for_speed {
-        duplicate::returns(function);
+        tails::copy_returns(function);
         align_loops(function);
     }
 }
