@@ -6,7 +6,7 @@
 //!
 //! Internal to Gimlet: this interface may change in any release.
 
-pub mod combine;
+mod combine;
 pub mod expand;
 mod finish;
 mod frame;

@@ -23,6 +23,12 @@ pub const PASSES: &[Pass<Run>] = &[
         run: crate::vregs::run,
     },
     Pass {
+        name: "combine",
+        summary: "Merges insns that the machine can do as one, and removes needless ones.",
+        level: Level::O1,
+        run: crate::combine::run,
+    },
+    Pass {
         name: "ira",
         summary: "Decides which register or spill slot holds each pseudo at each point.",
         level: Level::O0,
