@@ -24,7 +24,8 @@ fn generated_signatures_are_called_both_ways() {
     let seeds = std::env::var("GIMLET_ABI_SEEDS").map_or(SEEDS, |it| it.parse().unwrap());
     for seed in 0..seeds {
         // It stays if the test fails.
-        let mut kept = tempfile::Builder::new().prefix("abi").disable_cleanup(true).tempdir().unwrap();
+        let mut kept =
+            tempfile::Builder::new().prefix("abi").disable_cleanup(true).tempdir().unwrap();
         let folder = kept.path();
         std::fs::write(folder.join("both.c"), program::generate(seed)).unwrap();
         println!("seed {seed} is in {}", folder.display());
@@ -46,7 +47,11 @@ fn a_shared_library_shares_its_data_and_thread_locals_both_ways() {
     std::fs::write(folder.join("user.c"), include_str!("user.c")).unwrap();
     for (library, user) in [(GIMLET, GCC), (GCC, GIMLET)] {
         for library_flags in ["-O0", "-O2", "-O2 -ftls-model=initial-exec"] {
-            run(folder, library, &format!("{library_flags} -fPIC -shared library.c -o libshared.so"));
+            run(
+                folder,
+                library,
+                &format!("{library_flags} -fPIC -shared library.c -o libshared.so"),
+            );
             for flags in ["-O0", "-O2", "-O2 -fPIC", "-O2 -fno-pie -no-pie"] {
                 let link = "user.c -L. -lshared -Wl,-rpath,$ORIGIN -pthread -o user";
                 run(folder, user, &format!("{flags} {link}"));

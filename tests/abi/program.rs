@@ -70,14 +70,19 @@ impl Object {
 pub fn generate(seed: u64) -> String {
     let mut types = Types::new(seed);
     let functions: String = (0..SIGNATURES).map(|number| function(number, &mut types)).collect();
-    let calls: String = (0..SIGNATURES).map(|number| format!("    ON(HERE, call{number})();\n")).collect();
-    format!("{PRELUDE}{}{functions}\nvoid ON(HERE, all)(void) {{\n{calls}}}\n{MAIN}", types.definitions)
+    let calls: String =
+        (0..SIGNATURES).map(|number| format!("    ON(HERE, call{number})();\n")).collect();
+    format!(
+        "{PRELUDE}{}{functions}\nvoid ON(HERE, all)(void) {{\n{calls}}}\n{MAIN}",
+        types.definitions
+    )
 }
 
 /// A function that checks its arguments, and a caller that checks its result.
 fn function(number: usize, types: &mut Types) -> String {
     let count = 1 + types.random.below(14);
-    let arguments: Vec<_> = (0..count).map(|index| Object::new(format!("a{index}"), types)).collect();
+    let arguments: Vec<_> =
+        (0..count).map(|index| Object::new(format!("a{index}"), types)).collect();
     let result = Object::new("result".into(), types);
     let named = if types.random.one_in(3) { 1 + types.random.below(count) } else { count };
 
@@ -92,10 +97,13 @@ fn function(number: usize, types: &mut Types) -> String {
     body.extend(arguments.iter().map(Object::checks));
     body += &result.definition();
 
-    let head = |side| format!("{} ON({side}, f{number})({})", result.ty.name, parameters.join(", "));
+    let head =
+        |side| format!("{} ON({side}, f{number})({})", result.ty.name, parameters.join(", "));
     let names: Vec<_> = arguments.iter().map(|it| it.name.as_str()).collect();
-    let call = format!("    {} = ON(THERE, f{number})({});\n", result.declaration(), names.join(", "));
-    let caller = arguments.iter().map(Object::definition).collect::<String>() + &call + &result.checks();
+    let call =
+        format!("    {} = ON(THERE, f{number})({});\n", result.declaration(), names.join(", "));
+    let caller =
+        arguments.iter().map(Object::definition).collect::<String>() + &call + &result.checks();
     format!(
         "\n{};\n{} {{\n{body}    return result;\n}}\nvoid ON(HERE, call{number})(void) {{\n{caller}}}\n",
         head("THERE"),

@@ -115,7 +115,11 @@ impl Types {
     fn scalar(&mut self, among: usize) -> Type {
         let index = self.random.below(among);
         let (name, scalar) = SCALARS[index];
-        Type { name: name.into(), leaves: vec![(String::new(), scalar)], is_promoted: index < PROMOTED }
+        Type {
+            name: name.into(),
+            leaves: vec![(String::new(), scalar)],
+            is_promoted: index < PROMOTED,
+        }
     }
 
     fn vector(&mut self) -> Type {
@@ -134,7 +138,8 @@ impl Types {
             let (declaration, inside) = self.member(&format!("m{index}"), depth);
             members += &declaration;
             if !is_union || index == used {
-                leaves.extend(inside.into_iter().map(|(path, it)| (format!(".m{index}{path}"), it)));
+                leaves
+                    .extend(inside.into_iter().map(|(path, it)| (format!(".m{index}{path}"), it)));
             }
         }
         let attribute = match self.random.below(24) {
@@ -159,7 +164,8 @@ impl Types {
             return (format!("{} {name}; ", ty.name), ty.leaves);
         }
         let length = 1 + self.random.below(3);
-        let element = |index| ty.leaves.iter().map(move |(path, it)| (format!("[{index}]{path}"), *it));
+        let element =
+            |index| ty.leaves.iter().map(move |(path, it)| (format!("[{index}]{path}"), *it));
         (format!("{} {name}[{length}]; ", ty.name), (0..length).flat_map(element).collect())
     }
 
@@ -167,7 +173,8 @@ impl Types {
         let (base, most) = self.random.choose(BIT_FIELDS);
         let bits = 1 + self.random.below(most);
         let is_signed = self.random.one_in(2);
-        let (sign, scalar) = if is_signed { ("signed", Signed(bits)) } else { ("unsigned", Unsigned(bits)) };
+        let (sign, scalar) =
+            if is_signed { ("signed", Signed(bits)) } else { ("unsigned", Unsigned(bits)) };
         (format!("{sign} {base} {name} : {bits}; "), vec![(String::new(), scalar)])
     }
 

@@ -46,7 +46,11 @@ pub fn bypass_needless(function: &mut Function) {
         for insn in &mut block.insns {
             match &mut insn.kind {
                 Kind::Bind(bind) => bind.operands.iter_mut().for_each(rename_operand),
-                _ => insn.each_reg_mut(|reg, role| if role.reads() { rename(reg) }),
+                _ => insn.each_reg_mut(|reg, role| {
+                    if role.reads() {
+                        rename(reg)
+                    }
+                }),
             }
         }
         block.succs.iter_mut().flat_map(|edge| &mut edge.args).for_each(rename_operand);
@@ -62,8 +66,12 @@ fn index(pseudo: Reg) -> usize {
 /// The input of an insn that changes nothing if that input fits in so many bits.
 fn as_extension(insn: &x86::Insn) -> Option<(Reg, u32)> {
     let bits = match insn.pattern {
-        pat::ZERO_EXTEND_QI | pat::ZERO_EXTEND_HI | pat::ZERO_EXTEND_SI => insn.operand_mode(1).bits(),
-        pat::SIGN_EXTEND_QI | pat::SIGN_EXTEND_HI | pat::SIGN_EXTEND_SI => insn.operand_mode(1).bits() - 1,
+        pat::ZERO_EXTEND_QI | pat::ZERO_EXTEND_HI | pat::ZERO_EXTEND_SI => {
+            insn.operand_mode(1).bits()
+        }
+        pat::SIGN_EXTEND_QI | pat::SIGN_EXTEND_HI | pat::SIGN_EXTEND_SI => {
+            insn.operand_mode(1).bits() - 1
+        }
         pat::AND => insn[2].imm().filter(|&mask| mask > 0 && mask & (mask + 1) == 0)?.count_ones(),
         _ => return None,
     };
@@ -92,7 +100,8 @@ fn find(function: &Function) -> (Vec<(Reg, Reg)>, Vec<Reg>) {
     if !candidates.is_empty() {
         let cfg = Cfg::new(function);
         for (result, input, bits) in candidates {
-            let mut search = Search { function, cfg: &cfg, definitions: &definitions, asked: SmallVec::new() };
+            let mut search =
+                Search { function, cfg: &cfg, definitions: &definitions, asked: SmallVec::new() };
             if search.is_below(input, bits) {
                 replacements.push((result, input));
                 widened.extend(search.asked.iter().map(|&(reg, _)| reg));
@@ -113,7 +122,9 @@ struct Search<'a> {
 impl Search<'_> {
     /// Whether the whole register is below two to the `bits`.
     fn is_below(&mut self, reg: Reg, bits: u32) -> bool {
-        let Some(definition) = reg.pseudo_index().map(|it| self.definitions[it]) else { return false };
+        let Some(definition) = reg.pseudo_index().map(|it| self.definitions[it]) else {
+            return false;
+        };
         if self.asked.contains(&(reg, bits)) {
             return true;
         }
@@ -127,7 +138,8 @@ impl Search<'_> {
             Definition::Parameter(block, position) => {
                 let (function, preds) = (self.function, self.cfg.preds(block));
                 let edges = preds.iter().flat_map(|&pred| &function.blocks[pred].succs);
-                let mut arguments = edges.filter(|edge| edge.to == block).map(|edge| &edge.args[position]);
+                let mut arguments =
+                    edges.filter(|edge| edge.to == block).map(|edge| &edge.args[position]);
                 preds.len() <= MOST_STEPS && arguments.all(|it| self.fits(it, bits))
             }
         }
@@ -146,15 +158,21 @@ impl Search<'_> {
         let mut input = |index: usize, bits: u32| self.fits(&insn[index], bits.min(63));
         match (insn.pattern, insn.operands().last().and_then(Operand::imm)) {
             _ if !matches!(insn.mode, Mode::SI | Mode::DI) => false,
-            (pat::ZERO_EXTEND_QI | pat::ZERO_EXTEND_HI | pat::ZERO_EXTEND_SI, _) => insn.operand_mode(1).bits() <= bits,
+            (pat::ZERO_EXTEND_QI | pat::ZERO_EXTEND_HI | pat::ZERO_EXTEND_SI, _) => {
+                insn.operand_mode(1).bits() <= bits
+            }
             (pat::MOV, Some(_)) => input(1, bits),
             (pat::MOV, None) => is_narrow && insn.loads(),
             // These may leave their destination as it was.
             (pat::BSF | pat::BSR | pat::TZCNT, _) => false,
             _ if is_narrow => true,
             (pat::AND, Some(mask)) => mask >= 0 && mask >> bits == 0,
-            (pat::SHR, Some(count)) => bits + count as u32 >= insn.mode.bits() || input(1, bits + count as u32),
-            (pat::SHL, Some(count)) => bits.checked_sub(count as u32).is_some_and(|bits| input(1, bits)),
+            (pat::SHR, Some(count)) => {
+                bits + count as u32 >= insn.mode.bits() || input(1, bits + count as u32)
+            }
+            (pat::SHL, Some(count)) => {
+                bits.checked_sub(count as u32).is_some_and(|bits| input(1, bits))
+            }
             (pat::ADD, _) => bits > 0 && input(1, bits - 1) && input(2, bits - 1),
             (pat::AND, None) => input(1, bits),
             (pat::OR | pat::XOR | pat::CMOV, _) => input(1, bits) && input(2, bits),

@@ -63,7 +63,8 @@ impl Merger {
 
     fn movable_definition<'a>(&self, reg: Reg, insns: &'a [Insn]) -> Option<&'a x86::Insn> {
         // The position may be left from another block.
-        let (feeder, between) = insns.get(self.feeders[reg.pseudo_index()?]? as usize..)?.split_first()?;
+        let (feeder, between) =
+            insns.get(self.feeders[reg.pseudo_index()?]? as usize..)?.split_first()?;
         let feeder = feeder.machine().filter(|it| feeds(it) == Some(reg))?;
         let mut between = between.iter().filter(|insn| !insn.is_debug());
         let is_clear = between.by_ref().take(LONGEST_MOVE).all(|insn| match feeder.loads() {
@@ -74,7 +75,12 @@ impl Merger {
         (is_clear && between.next().is_none()).then_some(feeder)
     }
 
-    fn merged(&mut self, user: &x86::Insn, before: Before, may_clobber_flags: bool) -> Option<x86::Insn> {
+    fn merged(
+        &mut self,
+        user: &x86::Insn,
+        before: Before,
+        may_clobber_flags: bool,
+    ) -> Option<x86::Insn> {
         // These keep the rest of their destination, and would wait for it if the input were memory.
         if matches!(user.pattern, pat::FSQRT | pat::FLOAT_EXTEND | pat::FLOAT_TRUNCATE) {
             return None;
@@ -89,7 +95,12 @@ impl Merger {
         })
     }
 
-    fn attempt(&mut self, user: &x86::Insn, feeders: &[&x86::Insn], may_clobber_flags: bool) -> Option<x86::Insn> {
+    fn attempt(
+        &mut self,
+        user: &x86::Insn,
+        feeders: &[&x86::Insn],
+        may_clobber_flags: bool,
+    ) -> Option<x86::Insn> {
         let rtx = &mut self.rtx;
         rtx.clear();
         let (mut dest, mut source) = rtx.single_set(user)?;
@@ -97,15 +108,19 @@ impl Merger {
             let (_, value) = rtx.single_set(feeder)?;
             let mut fits = true;
             let mut replace = |rtx: &mut Rtx, reg: Reg, mode: Mode| {
-                let part = (feeder[0] == reg.into()).then(|| low_part(rtx, value, feeder.mode, mode))?;
+                let part =
+                    (feeder[0] == reg.into()).then(|| low_part(rtx, value, feeder.mode, mode))?;
                 fits &= part.is_some();
                 part
             };
-            (dest, source) = (rtx.substitute(dest, &mut replace), rtx.substitute(source, &mut replace));
+            (dest, source) =
+                (rtx.substitute(dest, &mut replace), rtx.substitute(source, &mut replace));
             fits.then_some(())?;
         }
         // A copy may vanish, and then would not clear the upper half as `user` does.
-        let is_copy = |it: &x86::Insn| it.as_move().is_some_and(|(to, from)| to.reg().and(from.reg()).is_some());
+        let is_copy = |it: &x86::Insn| {
+            it.as_move().is_some_and(|(to, from)| to.reg().and(from.reg()).is_some())
+        };
         rtx.recognize(dest, source, may_clobber_flags).filter(|it| !is_copy(it))
     }
 }
@@ -114,8 +129,18 @@ impl Merger {
 fn feeds(insn: &x86::Insn) -> Option<Reg> {
     let can_be_part = matches!(
         insn.pattern,
-        pat::MOV | pat::MOV_FLOAT | pat::ZERO_EXTEND_QI | pat::ZERO_EXTEND_HI | pat::LEA | pat::ADD
-            | pat::SUB | pat::AND | pat::OR | pat::XOR | pat::NOT | pat::SHL
+        pat::MOV
+            | pat::MOV_FLOAT
+            | pat::ZERO_EXTEND_QI
+            | pat::ZERO_EXTEND_HI
+            | pat::LEA
+            | pat::ADD
+            | pat::SUB
+            | pat::AND
+            | pat::OR
+            | pat::XOR
+            | pat::NOT
+            | pat::SHL
     );
     if !can_be_part || insn.has_side_effects() {
         return None;
@@ -133,9 +158,17 @@ fn low_part(rtx: &mut Rtx, value: Expr, from: Mode, to: Mode) -> Option<Expr> {
         _ if !from.is_integer() || !to.is_integer() || to > from => None,
         Node::Int(value) => Some(rtx.add(Node::Int(to.sign_extend(value)))),
         Node::Reg(reg, _) => Some(rtx.add(Node::Reg(reg, to))),
-        Node::Mem { address, segment, attrs, .. } => Some(rtx.add(Node::Mem { mode: to, address, segment, attrs })),
-        Node::Apply(Code::ZeroExtend, _, narrow) => low_part(rtx, narrow[0], rtx.mode(narrow[0]), to),
-        Node::Apply(code @ (Code::Plus | Code::Minus | Code::And | Code::Ior | Code::Xor), _, inputs) => {
+        Node::Mem { address, segment, attrs, .. } => {
+            Some(rtx.add(Node::Mem { mode: to, address, segment, attrs }))
+        }
+        Node::Apply(Code::ZeroExtend, _, narrow) => {
+            low_part(rtx, narrow[0], rtx.mode(narrow[0]), to)
+        }
+        Node::Apply(
+            code @ (Code::Plus | Code::Minus | Code::And | Code::Ior | Code::Xor),
+            _,
+            inputs,
+        ) => {
             let [a, b] = [inputs[0], inputs[1]].map(|input| low_part(rtx, input, from, to));
             Some(rtx.apply(code, to, &[a?, b?]))
         }

@@ -75,7 +75,8 @@ fn sweep(insns: &mut Vec<Insn>, uses: &mut Uses) {
             let sets_live_flags = flags_are_live && machine.pattern.writes_flags();
             !is_needed
                 && !machine.has_side_effects()
-                && (!sets_live_flags || flags::is_repeated(machine, &insns[..position], &insns[kept..]))
+                && (!sets_live_flags
+                    || flags::is_repeated(machine, &insns[..position], &insns[kept..]))
         });
         if is_dead {
             uses.adjust(insn, -1);

@@ -133,7 +133,10 @@ impl Clobbers {
                 None if matches!(bare, "cc" | "flags" | "fpsr" | "dirflag" | "") => {}
                 None if matches!(bare.as_bytes(), [b'm', b'm', b'0'..=b'7']) => {}
                 None => {
-                    return Err(format!("unknown register name '{}' in 'asm'", name.escape_debug()));
+                    return Err(format!(
+                        "unknown register name '{}' in 'asm'",
+                        name.escape_debug()
+                    ));
                 }
             }
         }

@@ -105,7 +105,11 @@ pub fn framed_blocks(function: &Function) -> BitSet<BlockId> {
     }
 }
 
-fn reachable_from(function: &Function, start: BlockId, avoided: Option<BlockId>) -> BitSet<BlockId> {
+fn reachable_from(
+    function: &Function,
+    start: BlockId,
+    avoided: Option<BlockId>,
+) -> BitSet<BlockId> {
     let mut reached = BitSet::new(function.blocks.len());
     let mut pending = vec![start];
     while let Some(block) = pending.pop() {

@@ -74,7 +74,8 @@ struct Plan {
 impl Plan {
     fn new(function: &Function, start: BlockId) -> Option<Plan> {
         let framed = super::reachable_from(function, start, None);
-        let lobby: Vec<_> = super::reachable_from(function, Function::ENTRY, Some(start)).iter().collect();
+        let lobby: Vec<_> =
+            super::reachable_from(function, Function::ENTRY, Some(start)).iter().collect();
         let (mut copied, mut entering) = (0, 0.0);
         for &id in &lobby {
             let block = &function.blocks[id];
@@ -105,7 +106,8 @@ impl Plan {
         }
 
         let location = super::first_location(function, self.start);
-        let moves = self.stand_ins.iter().map(|&(to, from)| x86::Insn::mov(Mode::DI, to, from).into());
+        let moves =
+            self.stand_ins.iter().map(|&(to, from)| x86::Insn::mov(Mode::DI, to, from).into());
         let insns = moves.chain([Kind::Jump]).map(|kind| function.new_insn(kind, location, None));
         function.blocks[prologue].insns = insns.collect();
         function.blocks[prologue].succs.push(Edge::new(self.start, 1.0));
@@ -149,7 +151,8 @@ fn stand_ins(function: &Function, lobby: &[BlockId]) -> Option<Vec<(Reg, Reg)>> 
     }
     let mut free = (RegSet::CALL_CLOBBERED & RegSet::GENERAL) - mentioned;
     let stand_in = |saved: Reg| {
-        let source = sources[saved.index()].filter(|&it| !written.contains(it) && !rewritten.contains(saved));
+        let source = sources[saved.index()]
+            .filter(|&it| !written.contains(it) && !rewritten.contains(saved));
         let chosen = source.filter(|&it| RegSet::CALL_CLOBBERED.contains(it)).or(free.first())?;
         free.remove(chosen);
         Some((saved, chosen))
