@@ -12,7 +12,8 @@ fn programs() -> Vec<PathBuf> {
     let entries = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
     let files = entries(&root).filter(|area| area.is_dir()).flat_map(|area| entries(&area));
-    let mut programs: Vec<_> = files.filter(|file| file.extension().is_some_and(|it| it == "c")).collect();
+    let mut programs: Vec<_> =
+        files.filter(|file| file.extension().is_some_and(|it| it == "c")).collect();
     programs.sort();
     assert!(!programs.is_empty());
     programs
@@ -21,7 +22,11 @@ fn programs() -> Vec<PathBuf> {
 fn succeed(command: &mut Command) -> Result<(), String> {
     let output = command.output().map_err(|error| format!("{command:?}: {error}"))?;
     let said = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    output.status.success().then_some(()).ok_or_else(|| format!("{command:?}: {}\n{said}", output.status))
+    output
+        .status
+        .success()
+        .then_some(())
+        .ok_or_else(|| format!("{command:?}: {}\n{said}", output.status))
 }
 
 fn compiler(source: &Path, flags: &str) -> Command {
@@ -40,7 +45,9 @@ fn link_and_run(mut compiler: Command, input: &Path, folder: &Path) -> Result<()
 
 fn check_each(check: impl Fn(&Path, &Path) -> Result<(), String>) {
     let folder = tempfile::tempdir().unwrap();
-    let fault = |source: &PathBuf| Some(format!("{}: {}", source.display(), check(source, folder.path()).err()?));
+    let fault = |source: &PathBuf| {
+        Some(format!("{}: {}", source.display(), check(source, folder.path()).err()?))
+    };
     let faults: Vec<_> = programs().iter().filter_map(fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
@@ -66,11 +73,18 @@ fn assembly_text_runs_the_same() {
 }
 
 /// The bytes of the object, or of its code alone.
-fn object(mut compiler: Command, source: &Path, folder: &Path, only_code: bool) -> Result<Vec<u8>, String> {
+fn object(
+    mut compiler: Command,
+    source: &Path,
+    folder: &Path,
+    only_code: bool,
+) -> Result<Vec<u8>, String> {
     let object = folder.join("program.o");
     succeed(compiler.arg("-c").arg(source).arg("-o").arg(&object))?;
     if only_code {
-        succeed(Command::new("objcopy").args(["-O", "binary", "--only-section=.text*"]).arg(&object))?;
+        succeed(
+            Command::new("objcopy").args(["-O", "binary", "--only-section=.text*"]).arg(&object),
+        )?;
     }
     Ok(fs::read(object).unwrap())
 }
