@@ -133,6 +133,13 @@ impl Function {
         self[from].outgoing.remove(position.expect("an edge is among its source's successors"));
     }
 
+    /// Removes the outgoing edges whose positions `keep` rejects.
+    pub fn retain_outgoing(&mut self, block: BlockId, keep: impl Fn(usize) -> bool) {
+        for (position, edge) in std::mem::take(&mut self[block].outgoing).into_iter().enumerate() {
+            if keep(position) { self[block].outgoing.push(edge) } else { self.detach(edge) }
+        }
+    }
+
     /// Gives an edge another target, whose PHIs are undefined along it until set.
     pub fn redirect_edge(&mut self, edge: EdgeId, to: BlockId) {
         self.detach(edge);

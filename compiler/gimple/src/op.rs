@@ -257,3 +257,24 @@ impl Op {
         )
     }
 }
+
+impl From<UnaryOp> for Op {
+    #[inline]
+    fn from(op: UnaryOp) -> Op {
+        Op::Unary(op)
+    }
+}
+
+impl From<BinaryOp> for Op {
+    #[inline]
+    fn from(op: BinaryOp) -> Op {
+        Op::Binary(op)
+    }
+}
+
+impl From<Comparison> for Op {
+    #[inline]
+    fn from(comparison: Comparison) -> Op {
+        Op::Compare(comparison)
+    }
+}

@@ -17,6 +17,15 @@ pub fn constant_of_bits(function: &mut Function, ty: Ty, bits: u128) -> ValueId 
     }
 }
 
+/// The bits of an integer, float or vector constant.
+pub fn bits_of(function: &Function, constant: ValueId) -> Option<u128> {
+    match *function.value(constant) {
+        Value::Int(value) => Some(function.ty(constant).unsigned(value)),
+        Value::Float(bits) => Some(bits),
+        _ => None,
+    }
+}
+
 /// The constant whose every byte is `byte`.
 pub fn repeated(function: &mut Function, ty: Ty, byte: i128) -> ValueId {
     constant_of_bits(function, ty, u128::from_le_bytes([byte as u8; 16]))

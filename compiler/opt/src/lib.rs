@@ -15,6 +15,8 @@ mod dse;
 mod finish;
 mod inline;
 mod loops;
+mod fre;
+mod simplify;
 mod sra;
 mod ssa;
 mod summary;
@@ -42,6 +44,7 @@ pub static EARLY: &[Pass] = &[
     pass("ssa", O0, ssa::run, "Gives each name one definition, with PHIs where paths join."),
     pass("inline", O0, inline::run, "Replaces calls by the bodies of their callees, where that pays."),
     pass("sra1", O1, sra::run, "Keeps the members of local aggregates in registers."),
+    pass("fre1", O1, fre::early, "Simplifies statements, reuses earlier results and decides branches."),
     pass("dse1", O1, dse::run, "Removes stores that nothing can read."),
     pass("dce1", O1, dce::run, "Removes statements whose results nothing needs."),
 ];
@@ -53,5 +56,7 @@ pub static LATE: &[Pass] = &[
     pass("unroll", O1, loops::unroll::run, "Replaces a loop that runs a few times by that many copies of its body."),
     pass("licm", O1, loops::invariant::run, "Moves out of a loop what is the same in every iteration."),
     pass("widen", O1, loops::widen::run, "Makes counters that index arrays as wide as pointers."),
+    pass("fre2", O1, fre::late, "Simplifies statements, reuses earlier results and decides branches."),
+    pass("fre3", O1, fre::last, "Simplifies statements, reuses earlier results and decides branches."),
     pass("optimized", O0, finish::run, "The final GIMPLE, as it is handed to the back end."),
 ];

@@ -42,14 +42,16 @@ pub enum Base {
     Value(ValueId),
 }
 
+/// How many constant steps from its base an address may be.
+const LONGEST_CHAIN: usize = 3;
+
 impl Base {
     pub fn of(function: &Function, mut address: ValueId) -> (Base, i64) {
         let mut offset = 0;
-        if let Some((Op::Binary(BinaryOp::PointerPlus), &[inner, step])) =
-            function.computation(address)
-            && let Some(step) = function.as_int(step)
-        {
-            (address, offset) = (inner, step as i64);
+        for _ in 0..LONGEST_CHAIN {
+            let Some((Op::Binary(BinaryOp::PointerPlus), &[inner, step])) = function.computation(address) else { break };
+            let Some(step) = function.as_int(step) else { break };
+            (address, offset) = (inner, (step as i64).wrapping_add(offset));
         }
         match *function.value(address) {
             Value::Slot(slot, at) => (Base::Slot(slot), at.wrapping_add(offset)),

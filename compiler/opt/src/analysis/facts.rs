@@ -1,11 +1,11 @@
 //! What is known of values at one point of a walk: their ranges, and how pairs of them compare.
 //!
-//! A walk calls [`Facts::learn`] on each statement that it passes and [`Facts::assume_edge`] on
-//! each branch that it takes, and rolls the assumptions back when it leaves their reach.
+//! A walk down the dominator tree calls [`Facts::enter`] on each block, which assumes the outcome of
+//! the branch that leads there, and [`Facts::learn`] on each statement.
 
 use gimlet_base::FxHashMap;
 use gimlet_gimple::{
-    BinaryOp, Comparison, EdgeId, Function, Op, StatementId, Ty, UnaryOp, Value, ValueId,
+    BinaryOp, BlockId, Comparison, Dominators, EdgeId, Function, Op, StatementId, Ty, UnaryOp, Value, ValueId,
 };
 
 use super::range::Range;
@@ -20,6 +20,7 @@ const LESS_BUT_ABOVE: Orders = 4;
 const GREATER_BUT_BELOW: Orders = 8;
 const GREATER_AND_ABOVE: Orders = 16;
 const UNORDERED: Orders = 32;
+const ALL: Orders = 63;
 const LESS: Orders = LESS_AND_BELOW | LESS_BUT_ABOVE;
 const GREATER: Orders = GREATER_BUT_BELOW | GREATER_AND_ABOVE;
 const BELOW: Orders = LESS_AND_BELOW | GREATER_BUT_BELOW;
@@ -84,6 +85,12 @@ impl Test {
         Test { comparison: self.comparison.swapped(), a: self.b, b: self.a }
     }
 
+    /// Whether the range of `a` can hold all that the outcome tells.
+    fn is_about_range(self, function: &Function) -> bool {
+        let is_equality = matches!(self.comparison, Comparison::Eq | Comparison::Ne);
+        function.ty(self.b) <= Ty::I64 && function.as_int(self.b).is_some_and(|it| it == 0 || !is_equality)
+    }
+
     fn ordered(self) -> Test {
         if self.a <= self.b { self } else { self.swapped() }
     }
@@ -110,13 +117,15 @@ pub struct Facts<'a> {
     ranges: Vec<Range>,
     relations: FxHashMap<(ValueId, ValueId), Orders>,
     undo: Vec<Undo>,
+    /// The blocks that the walk is within, each with the checkpoint from before it.
+    scopes: Vec<(BlockId, usize)>,
 }
 
 impl<'a> Facts<'a> {
     pub fn new(function: &Function, unit: Unit<'a>) -> Self {
         let (index, ranges) =
             (vec![NOT_LEARNT; function.value_bound()], vec![Range::full(Ty::I64); 2]);
-        Facts { unit, index, ranges, relations: FxHashMap::default(), undo: Vec::new() }
+        Facts { unit, index, ranges, relations: FxHashMap::default(), undo: Vec::new(), scopes: Vec::new() }
     }
 
     /// Of an integer of up to 64 bits.
@@ -133,12 +142,11 @@ impl<'a> Facts<'a> {
 
     fn estimate(&self, function: &Function, value: ValueId, depth: u32) -> Range {
         let ty = function.ty(value);
-        let not_null = || Range { low: 1, ..Range::full(ty) };
         match (self.index.get(value.index()).copied().unwrap_or(NOT_LEARNT), function.value(value))
         {
             (_, &Value::Int(value)) if ty <= Ty::I64 => Range::constant(ty, value as i64),
-            (_, Value::Slot(..)) => not_null(),
-            (_, &Value::Symbol(symbol, _)) if !self.unit.may_be_null(symbol) => not_null(),
+            (_, Value::Slot(..)) => Range::NOT_NULL,
+            (_, &Value::Symbol(symbol, _)) if !self.unit.may_be_null(symbol) => Range::NOT_NULL,
             (NOT_LEARNT, Value::Name(name)) => match name.definition {
                 Some(it) if depth > 0 && function[it].op != Op::Phi && !function.is_removed(it) => {
                     self.evaluate(function, it, ty, depth - 1)
@@ -233,6 +241,18 @@ impl<'a> Facts<'a> {
         std::mem::replace(&mut self.index[value.index()], index)
     }
 
+    /// Moves on to the next block in the preorder of the dominator tree.
+    pub fn enter(&mut self, function: &Function, dominators: &Dominators, block: BlockId) {
+        while let Some((_, checkpoint)) = self.scopes.pop_if(|it| !dominators.dominates(it.0, block)) {
+            self.roll_back(checkpoint);
+        }
+        self.scopes.push((block, self.checkpoint()));
+        let mut entries = function.incoming(block).iter().filter(|&&it| !dominators.dominates(block, function[it].from()));
+        if let (Some(&only), None) = (entries.next(), entries.next()) {
+            self.assume_edge(function, only);
+        }
+    }
+
     pub fn checkpoint(&self) -> usize {
         self.undo.len()
     }
@@ -270,9 +290,11 @@ impl<'a> Facts<'a> {
 
     pub fn assume(&mut self, function: &Function, test: Test) {
         let Test { comparison, a, b } = test.ordered();
-        let before = self.relations.get(&(a, b)).copied();
-        self.relations.insert((a, b), before.unwrap_or(!0) & orders(comparison));
-        self.undo.push(Undo::Relation((a, b), before));
+        if !test.is_about_range(function) {
+            let before = self.relations.get(&(a, b)).copied();
+            self.relations.insert((a, b), before.unwrap_or(!0) & orders(comparison));
+            self.undo.push(Undo::Relation((a, b), before));
+        }
         let ty = function.ty(a);
         if ty <= Ty::I64 {
             let Test { comparison, a, b } = test;
@@ -315,14 +337,21 @@ impl<'a> Facts<'a> {
         if a == b {
             possible &= EQUAL | UNORDERED;
         }
-        possible &= self.relations.get(&(a, b)).copied().unwrap_or(!0);
-        let holds = orders(comparison);
-        if possible & holds == 0 {
-            Some(false)
-        } else {
-            (possible & (EQUAL | LESS | GREATER | UNORDERED) & !holds == 0).then_some(true)
+        if !test.is_about_range(function) {
+            possible &= self.relations.get(&(a, b)).copied().unwrap_or(!0);
         }
+        outcome(comparison, possible)
     }
+}
+
+fn outcome(comparison: Comparison, possible: Orders) -> Option<bool> {
+    let (holds, fails) = (possible & orders(comparison), possible & ALL & !orders(comparison));
+    (holds == 0 || fails == 0).then_some(holds != 0)
+}
+
+/// The outcome of comparing any values from two ranges, if it can have only one.
+pub fn compare_ranges(comparison: Comparison, a: Range, b: Range) -> Option<bool> {
+    outcome(comparison, orders_of_ranges(a, b))
 }
 
 /// `step`, if `next` is `counter + step` without overflow.

@@ -1,0 +1,148 @@
+//! If-conversion: computes both arms of a short conditional and selects the result, so that there
+//! is no branch to mispredict.
+//!
+//! ```text
+//!   if (a < b)                          _1 = b + 1;
+//!     x = b + 1;                 =>     x = a < b ? _1 : a;
+//!   else
+//!     x = a;
+//! ```
+
+use gimlet_gimple::{BlockId, Builder, Comparison, EdgeId, Function, Op, Position, StatementId, Ty, ValueId, Values};
+use smallvec::SmallVec;
+
+use crate::analysis::cost::statement_size;
+use crate::analysis::effects::is_speculable;
+use crate::analysis::facts::Test;
+use crate::cleanup::{clean_cfg, forget_binds};
+use crate::{Context, Unit};
+
+/// The most instructions for both arms and the selections together.
+const BUDGET: usize = 4;
+const MOST_SELECTIONS: usize = 2;
+
+pub fn run(function: &mut Function, context: &mut Context) {
+    let revision = function.cfg_revision();
+    // Inner conditionals first: each becomes an arm of the one around it.
+    for &block in context.dominators(function).reverse_postorder().iter().rev() {
+        if function.has_block(block)
+            && let Some(diamond) = Diamond::at(function, block)
+        {
+            diamond.share_store(function);
+            if diamond.is_worth_converting(function, context.unit) {
+                diamond.convert(function);
+            }
+        }
+    }
+    if function.cfg_revision() != revision {
+        clean_cfg(function, context.unit);
+    }
+}
+
+/// A branch whose two ways meet again at once.
+struct Diamond {
+    branch: StatementId,
+    test: Test,
+    /// The block on the true way and on the false way, if there is one.
+    arms: [Option<BlockId>; 2],
+    /// The edges by which they reach the join.
+    arrivals: [EdgeId; 2],
+    join: BlockId,
+}
+
+impl Diamond {
+    fn at(function: &Function, block: BlockId) -> Option<Diamond> {
+        let branch = function.terminator(block)?;
+        let (test, edges) = (Test::of(function, branch)?, function.outgoing(block));
+        let ways = [edges[0], edges[1]].map(|edge| {
+            let to = function[edge].to();
+            let is_arm = function.incoming(to).len() == 1 && function.phis(to).next().is_none();
+            function.fallthrough(to).filter(|_| is_arm).map_or((None, edge), |onward| (Some(to), onward))
+        });
+        let (arms, arrivals) = (ways.map(|it| it.0), ways.map(|it| it.1));
+        let join = function[arrivals[0]].to();
+        (join == function[arrivals[1]].to()).then_some(Diamond { branch, test, arms, arrivals, join })
+    }
+
+    /// If both arms end by storing to one place, the join does it instead.
+    fn share_store(&self, function: &mut Function) {
+        let last = |arm: Option<BlockId>| function.code(arm?).last().filter(|&it| matches!(function[it].op, Op::Store(_)));
+        let (Some(a), Some(b)) = (last(self.arms[0]), last(self.arms[1])) else { return };
+        let (&[base, x], &[other_base, y]) = (function.operands(a), function.operands(b)) else { return };
+        let (op, ty, location) = (function[a].op, function.ty(x), function[a].location);
+        if (op, base, ty) != (function[b].op, other_base, function.ty(y)) || function.incoming(self.join).len() > 2 {
+            return;
+        }
+        let (phi, value) = function.add_phi(self.join, ty);
+        for (store, edge, value) in [(a, self.arrivals[0], x), (b, self.arrivals[1], y)] {
+            function.set_phi_argument(phi, edge, value, function[store].location.span);
+            function.remove(store);
+        }
+        function.insert(Position::AfterPhis(self.join), op, &[base, value], Values::NONE, location);
+    }
+
+    /// The PHIs whose value depends on the way, with their two values.
+    fn choices(&self, function: &Function) -> impl Iterator<Item = (StatementId, [ValueId; 2])> {
+        let choice = |phi| (phi, self.arrivals.map(|edge| function.phi_argument(phi, edge)));
+        function.phis(self.join).map(choice).filter(|(_, [x, y])| x != y)
+    }
+
+    fn is_worth_converting(&self, function: &Function, unit: Unit) -> bool {
+        let Test { comparison, a, b } = self.test;
+        if matches!(function[self.branch].op, Op::Cond { expect: Some(_), .. }) || function.ty(a).size() > 8 {
+            return false;
+        }
+        let mut size = 0;
+        for statement in self.arms.iter().flatten().flat_map(|&arm| function.code(arm)) {
+            size += statement_size(function, statement);
+            if size >= BUDGET || !is_cheap_anywhere(function, unit, statement) {
+                return false;
+            }
+        }
+        let is_ordering = matches!(comparison, Comparison::FloatLt | Comparison::FloatGt);
+        let is_extremum = |values| is_ordering && (values == [a, b] || values == [b, a]);
+        self.choices(function).enumerate().all(|(count, (_, values))| {
+            count < MOST_SELECTIONS && size + count < BUDGET && (function.ty(values[0]) <= Ty::I64 || is_extremum(values))
+        })
+    }
+
+    fn convert(&self, function: &mut Function) {
+        let block = function.block_of(self.branch);
+        for &arm in self.arms.iter().flatten() {
+            while let Some(statement) = { function.code(arm).next() } {
+                function[statement].no_signed_wrap = false;
+                function.move_to(statement, Position::Before(self.branch));
+            }
+            forget_binds(function, arm, self.join);
+        }
+        let choices: SmallVec<[_; MOST_SELECTIONS]> = self.choices(function).collect();
+        for (phi, [x, y]) in choices {
+            let (Test { comparison, a, b }, ty) = (self.test, function.ty(x));
+            let selected = Builder::before(function, self.branch).value(Op::Select(comparison), &[a, b, x, y], ty);
+            function.set_phi_argument(phi, self.arrivals[0], selected, function[self.branch].location.span);
+        }
+        let arguments: SmallVec<[_; 8]> = function.edge_arguments(self.arrivals[0]).collect();
+        function.remove(self.branch);
+        function.retain_outgoing(block, |_| false);
+        self.arms.iter().flatten().for_each(|&arm| function.remove_block(arm));
+        let edge = function.add_edge(block, self.join);
+        function.set_edge_arguments(edge, &arguments);
+        if function.incoming(self.join).len() == 1 && function.code(self.join).nth(BUDGET).is_none() {
+            function.merge_successor(block);
+        }
+    }
+}
+
+fn is_cheap_anywhere(function: &Function, unit: Unit, statement: StatementId) -> bool {
+    let is_small = |value: ValueId| function.ty(value) <= Ty::I64;
+    function.results(statement).chain(function.operands(statement).iter().copied()).all(is_small)
+        && match function[statement].op {
+            Op::Load(access) => {
+                let size = function.results(statement).map(|it| function.ty(it).size()).sum();
+                !access.volatile && unit.is_readable(function, function.operand(statement, 0), access.offset.into(), size)
+            }
+            Op::Binary(op) if op.is_division() => false,
+            Op::ThreadAddress(_) => false,
+            _ => is_speculable(function, statement),
+        }
+}

@@ -1,0 +1,106 @@
+//! The rules for floats and vectors. Each holds for signed zeros, infinities and NaNs too.
+
+use gimlet_base::Float;
+use gimlet_gimple::BinaryOp::*;
+use gimlet_gimple::Comparison::*;
+use gimlet_gimple::Op::{self, Binary, Compare, ExtractLane, Unary};
+use gimlet_gimple::UnaryOp::*;
+use gimlet_gimple::{Ty, ValueId};
+
+use super::{Expr, Rewrite, Simplifier};
+
+rules! {
+    fn floats_and_vectors(s, e) {
+        Binary(Mul | FloatDiv) => {
+            [x k] if s.is_float(k, 1) => x;
+            [x k] if s.is_float(k, -1) => (Neg x);
+        }
+        Binary(Mul) => {
+            [x k] if s.is_float(k, 2) => (Add x x);
+        }
+        Binary(FloatDiv) => {
+            [x k] => [s.exact_reciprocal(k).map(|k| expression!(s, e.ty, Mul x k))];
+        }
+        Binary(Add) => {
+            [x (once Neg y)] => (Sub x y);
+        }
+        Binary(Sub) => {
+            [x k] if s.is_float(k, 0) => x;
+            [x (Neg y)] => (Add x y);
+        }
+        Binary(Or | Xor) => {
+            [x 0] => x;
+        }
+        Unary(Neg) => {
+            [(Neg x)] => x;
+        }
+        Unary(Abs) => {
+            [({Unary(Neg | Abs)} x)] => (Abs x);
+        }
+        Unary(FloatResize) => {
+            [(v @ FloatResize x)] if s.ty(x) < s.ty(v) => (FloatResize x);
+            [(once {Unary(op @ (Neg | Abs))} (FloatResize x))] if s.ty(x) == e.ty && e.ty < s.ty(e.operands[0]) => (op x);
+            // A double has over twice the digits of a float, so rounding twice does no harm.
+            [(once {Binary(op @ (Add | Sub | Mul | FloatDiv))} x y)] if e.ty == Ty::F32 && s.ty(x) == Ty::F64
+                => [s.as_floats_of(Ty::F32, x, y).map(|[x, y]| expression!(s, e.ty, op x y))];
+        }
+        Unary(UnsignedToFloat) => {
+            [x] if s.is_natural(x) => (SignedToFloat x);
+        }
+        Unary(SignedToFloat) => {
+            [(SignExtend x)] if s.ty(x) >= Ty::I32 => (SignedToFloat x);
+        }
+        Unary(FloatToSigned) => {
+            [(v @ SignedToFloat x)] if s.ty(x) == Ty::I32 && s.ty(v) >= Ty::F64 => (SignExtend x);
+        }
+        Unary(Bitcast) => {
+            [(Bitcast x)] => (Bitcast x);
+        }
+        ExtractLane(lane) => {
+            [(Splat x)] => x;
+            [v] => [s.function.computation(v).filter(|it| it.0 == Op::BuildVector).and_then(|it| it.1.get(usize::from(lane)).copied())];
+        }
+    }
+}
+
+rules! {
+    fn comparisons(s, e) {
+        Compare(c) => {
+            [(Abs _) k] if matches!(c, FloatLt | UnorderedOrGe) && s.is_float(k, 0) => {(c != FloatLt).into()};
+            [(Neg x) (Neg y)] => (c y x);
+            [(v @ FloatResize x) y] => [s.as_floats_of(s.ty(x), v, y).map(|[x, y]| expression!(s, e.ty, c x y))];
+        }
+    }
+}
+
+impl Simplifier<'_, '_> {
+    fn is_float(&self, value: ValueId, number: i128) -> bool {
+        self.function.as_float(value).is_some_and(|it| it == Float::from_int(it.format, number, true))
+    }
+
+    /// Of a power of two.
+    fn exact_reciprocal(&mut self, value: ValueId) -> Option<ValueId> {
+        let divisor = self.function.as_float(value)?;
+        let fraction = match self.ty(value) {
+            Ty::F32 => f32::MANTISSA_DIGITS - 1,
+            Ty::F64 => f64::MANTISSA_DIGITS - 1,
+            _ => return None,
+        };
+        let reciprocal = Float::from_int(divisor.format, 1, true) / divisor;
+        let is_power = |it: Float| it.bits.trailing_zeros() >= fraction && !it.is_zero() && !it.is_infinite();
+        (is_power(divisor) && is_power(reciprocal)).then(|| self.function.float(reciprocal))
+    }
+
+    /// The same two numbers in a narrower type, if both came from there or are exact there.
+    fn as_floats_of(&mut self, narrow: Ty, a: ValueId, b: ValueId) -> Option<[ValueId; 2]> {
+        let format = narrow.format().filter(|_| narrow < self.ty(a))?;
+        let [a, b] = [a, b].map(|value| match self.function.computation(value) {
+            Some((Unary(FloatResize), &[inner])) => Some(inner).filter(|&it| self.ty(it) == narrow),
+            _ => {
+                let wide = self.function.as_float(value).filter(|it| it.convert(format).convert(it.format) == *it)?;
+                Some(self.function.float(wide.convert(format)))
+            }
+        });
+        Some([a?, b?])
+    }
+}

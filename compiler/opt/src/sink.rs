@@ -1,0 +1,112 @@
+//! Moves a computation down to the branch that needs it, so that the other branches skip it.
+//!
+//! ```text
+//!   n = a * b;                          if (p == 0) return 0;
+//!   if (p == 0) return 0;        =>     n = a * b;
+//!   return use (n);                     return use (n);
+//! ```
+//!
+//! Within a block, the step of `*p++` moves below the last use of the old pointer. The two values
+//! can then share a register.
+
+use gimlet_base::BitSet;
+use gimlet_gimple::{BinaryOp, BlockId, Dominators, Function, Loops, Op, Position, StatementId, Use, ValueId};
+use smallvec::SmallVec;
+
+use crate::Context;
+
+/// A name with more uses stays where it is.
+const MOST_USES: usize = 16;
+/// How many blocks, or statements within a block, one move may pass.
+const FARTHEST: usize = 24;
+
+pub fn run(function: &mut Function, context: &mut Context) {
+    let (unit, dominators, loops) = (context.unit, context.dominators(function), context.loops(function));
+    let mut sinker = Sinker { dominators: &dominators, loops: &loops, writing: BitSet::new(function.block_bound()) };
+    // Users move first, and their operands follow.
+    for &block in dominators.reverse_postorder().iter().rev() {
+        let mut cursor = function.last(block);
+        while let Some(statement) = cursor {
+            cursor = function.previous(statement);
+            match function[statement].op {
+                op if op.is_pure() => {
+                    if sinker.sink(function, statement).is_none() {
+                        delay_step(function, statement);
+                    }
+                }
+                Op::Load(access) if !access.volatile && !sinker.writing.contains(block) => _ = sinker.sink(function, statement),
+                _ if unit.writes_memory(function, statement) => _ = sinker.writing.insert(block),
+                _ => {}
+            }
+        }
+    }
+}
+
+struct Sinker<'a> {
+    dominators: &'a Dominators,
+    loops: &'a Loops,
+    /// The blocks in which the walk has passed a write.
+    writing: BitSet<BlockId>,
+}
+
+impl Sinker<'_> {
+    fn sink(&self, function: &mut Function, statement: StatementId) -> Option<()> {
+        let result = function.result(statement).filter(|_| function.results(statement).len() == 1)?;
+        let target = self.target(function, statement, result)?;
+        function.move_to(statement, Position::AfterPhis(target));
+        let is_left_behind = |it: &Use| !self.dominators.dominates(target, function.block_of(it.statement));
+        let binds: SmallVec<[Use; 4]> = function.debug_uses(result).filter(is_left_behind).collect();
+        binds.into_iter().for_each(|bind| function.salvage_bind(bind.statement, result));
+        Some(())
+    }
+
+    /// The last block that a branch leads to, on the way from a statement to all its uses.
+    fn target(&self, function: &Function, statement: StatementId, result: ValueId) -> Option<BlockId> {
+        let (home, is_load) = (function.block_of(statement), !function[statement].op.is_pure());
+        let mut common = None;
+        for Use { statement: user, index } in (function.use_count(result) <= MOST_USES).then(|| function.uses(result))? {
+            let block = match function[user].op {
+                Op::Phi => function[function.incoming(function.block_of(user))[index]].from(),
+                _ => function.block_of(user),
+            };
+            common = Some(common.map_or(block, |it| self.dominators.common(it, block)));
+            if common == Some(home) {
+                return None;
+            }
+        }
+        let (mut block, mut target) = (common?, None);
+        for _ in 0..FARTHEST {
+            let parent = self.dominators.parent(block)?;
+            let is_branch_target = function.incoming(block).len() == 1;
+            let is_no_hotter = self.loops.innermost(block).is_none_or(|it| self.loops.contains(it, home));
+            if is_load && (!is_branch_target || self.writing.contains(block)) {
+                target = None;
+            }
+            if is_branch_target && is_no_hotter {
+                target = target.or(Some(block));
+            }
+            if parent == home {
+                return target;
+            }
+            block = parent;
+        }
+        None
+    }
+}
+
+/// Moves `next = old + constant` below the uses of `old` that come before any use of `next`.
+fn delay_step(function: &mut Function, step: StatementId) {
+    let (Op::Binary(BinaryOp::Add | BinaryOp::PointerPlus), &[old, amount]) = (function[step].op, function.operands(step)) else { return };
+    let Some(next) = function.result(step).filter(|_| function.use_count(old) > 1 && !function.is_name(amount)) else { return };
+    let later = std::iter::successors(function.next(step), |&it| function.next(it));
+    let passable = later.clone().filter(|&it| !function[it].op.is_debug()).take(FARTHEST)
+        .take_while(|&it| !function.operands(it).contains(&next) && !function.is_terminator(it));
+    // An access may absorb the address that is computed from the old value.
+    let reads_old = |&value: &ValueId| {
+        value == old || matches!(function.computation(value), Some((Op::Binary(BinaryOp::PointerPlus), inputs)) if inputs.contains(&old))
+    };
+    let Some(last) = passable.filter(|&it| function.operands(it).iter().any(reads_old)).last() else { return };
+    let binds: SmallVec<[_; 4]> = later.take_while(|&it| it != last).filter(|&it| function.operands(it).contains(&next)).collect();
+    binds.into_iter().for_each(|bind| function.salvage_bind(bind, next));
+    function.move_to(step, Position::After(last));
+}
