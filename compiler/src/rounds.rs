@@ -103,7 +103,12 @@ impl Rounds<'_> {
     }
 
     fn level(&self, function: &Function) -> Level {
-        if function.traits.reentered { Level::O0 } else { self.program.options.level }
+        let is_unoptimized = self.program.symbols[function.symbol].attributes.unoptimized;
+        if function.traits.reentered || is_unoptimized {
+            Level::O0
+        } else {
+            self.program.options.level
+        }
     }
 
     fn optimize<T>(

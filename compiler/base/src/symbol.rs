@@ -107,6 +107,10 @@ pub struct FunctionAttributes {
     pub cold: bool,
     /// `noipa`: callers may assume nothing from the body.
     pub opaque: bool,
+    /// `optimize`: `-O0`, `-fwrapv` and `-fno-strict-aliasing` for this function alone.
+    pub unoptimized: bool,
+    pub wrapv: bool,
+    pub no_strict_aliasing: bool,
     /// It is the C library's function of this name, so passes may rely on what that does.
     pub library: bool,
     /// Run at start-up, with this priority (65535 if none was given).

@@ -53,14 +53,16 @@ impl Preprocessor<'_> {
             }
             ("GCC", "diagnostic") => self.diagnostic_pragma(span, operands),
             _ if self.printer.is_some() => {}
-            ("pack" | "weak" | "redefine_extname", _) | ("GCC", "visibility") => is_parsers = true,
+            ("pack" | "weak" | "redefine_extname", _)
+            | (
+                "GCC",
+                "visibility" | "optimize" | "push_options" | "pop_options" | "reset_options",
+            ) => is_parsers = true,
             ("message", _) => self.message_pragma(span, &words[1..]),
             ("scalar_storage_order", "big") => {
                 return Err((span, "#pragma scalar_storage_order is not supported".into()));
             }
-            ("STDC", _)
-            | ("GCC", "optimize" | "target" | "unroll" | "ivdep" | "dependency")
-            | ("GCC", "push_options" | "pop_options" | "reset_options") => {}
+            ("STDC", _) | ("GCC", "target" | "unroll" | "ivdep" | "dependency") => {}
             _ => {
                 let message = format!("ignoring '#pragma {first} {second}'");
                 self.diagnostics.warning(Warning::UnknownPragmas, span, message);

@@ -47,8 +47,12 @@ pub struct Traits {
     /// It calls `setjmp` or holds a `SetJump`, so control re-enters it along edges that the CFG
     /// lacks. Its variables are in memory, it takes the passes of `-O0`, and it is not inlined.
     pub reentered: bool,
-    /// It takes the address of its labels or of its frame, so it cannot be copied or inlined.
+    /// It has a computed goto or takes the address of its frame, so it cannot be inlined.
     pub pinned: bool,
+    /// It takes the address of one of its labels.
+    pub exposes_labels: bool,
+    /// A function that does so has been inlined into it.
+    pub has_inlined_labels: bool,
     /// It builds a trampoline for a nested function on the stack.
     pub executes_stack: bool,
 }

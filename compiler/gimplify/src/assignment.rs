@@ -1,10 +1,10 @@
 //! Assignments and initializers.
 
-use gimlet_gimple::Op;
+use gimlet_gimple::{Op, Ty};
 use gimlet_tree::{BinaryOp, ExprId, ExprKind, InitializerId, Type};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
-use crate::place::Place;
+use crate::place::{Address, Place};
 
 impl Gimplifier<'_> {
     pub fn assign(&mut self, target: ExprId, value: ExprId) -> Rvalue {
@@ -48,6 +48,9 @@ impl Gimplifier<'_> {
             {
                 self.at(node.span, |this| this.call(callee, arguments, node.ty, Some(to)));
             }
+            (Place::Memory(to), ExprKind::String(_), _) if to.big_endian => {
+                self.initialize_reversed(to, value)
+            }
             (Place::Memory(to), ExprKind::String(symbol), _) => {
                 let size = self.types.fixed_size(node.ty).unwrap_or(0);
                 let written = size.min(self.symbols[symbol].size);
@@ -60,6 +63,19 @@ impl Gimplifier<'_> {
                 let value = self.value(value);
                 self.write(place, node.ty, value);
             }
+        }
+    }
+
+    /// A wide string has each of its characters reversed.
+    fn initialize_reversed(&mut self, to: Address, string: ExprId) {
+        let (ty, mut plain) = (self.unit[string].ty, to);
+        plain.big_endian = false;
+        self.initialize(Place::Memory(plain), string);
+        let unit = self.scalar_type(self.types.element(ty).expect("a string is an array"));
+        let size = self.types.fixed_size(ty).filter(|_| unit != Ty::I8).unwrap_or(0);
+        for offset in (0..size).step_by(unit.size() as usize) {
+            let character = self.load(plain.plus(offset), unit);
+            self.store(to.plus(offset), character);
         }
     }
 
@@ -79,7 +95,8 @@ impl Gimplifier<'_> {
             self.clear_bytes(start, size);
         }
         for part in &self.unit[initializer.parts] {
-            let address = start.punned().plus(part.offset);
+            let mut address = start.punned().plus(part.offset);
+            address.big_endian = part.is_big_endian;
             let place = part.bits.map_or(Place::Memory(address), |bits| Place::Bits(address, bits));
             self.initialize(place, part.value);
         }

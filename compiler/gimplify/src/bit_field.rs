@@ -18,14 +18,18 @@ struct Chunk {
     mask: i128,
 }
 
-fn chunks(bits: BitField) -> impl Iterator<Item = Chunk> {
-    let mut next = 0;
+fn chunks(bits: BitField, big_endian: bool) -> impl Iterator<Item = Chunk> {
+    let (mut next, size) = (0, u64::from(bits.unit_size));
+    let lowest = match big_endian {
+        true => size as i32 * 8 - i32::from(bits.shift) - i32::from(bits.width),
+        false => bits.shift.into(),
+    };
     let all = std::iter::from_fn(move || {
-        let left = u64::from(bits.unit_size) - next;
+        let left = size - next;
         let ty = [Ty::I64, Ty::I32, Ty::I16, Ty::I8].into_iter().find(|ty| ty.size() <= left)?;
-        let offset = next;
+        let offset = if big_endian { left - ty.size() } else { next };
+        let shift = lowest - next as i32 * 8;
         next += ty.size();
-        let shift = i32::from(bits.shift) - offset as i32 * 8;
         let below = |bit: i32| (1i128 << bit.clamp(0, ty.bits() as i32)) - 1;
         Some(Chunk {
             offset,
@@ -38,15 +42,15 @@ fn chunks(bits: BitField) -> impl Iterator<Item = Chunk> {
 }
 
 /// The type in which chunks and the value meet.
-fn work_type(bits: BitField, value: Ty) -> Ty {
-    chunks(bits).map(|chunk| chunk.ty).fold(value.max(Ty::I32), Ty::max)
+fn work_type(unit: Address, bits: BitField, value: Ty) -> Ty {
+    chunks(bits, unit.big_endian).map(|chunk| chunk.ty).fold(value.max(Ty::I32), Ty::max)
 }
 
 impl Gimplifier<'_> {
     pub fn load_bits(&mut self, unit: Address, bits: BitField, ty: Ty, signed: bool) -> ValueId {
-        let work = work_type(bits, ty);
+        let work = work_type(unit, bits, ty);
         let mut gathered = None;
-        for chunk in chunks(bits) {
+        for chunk in chunks(bits, unit.big_endian) {
             let loaded = self.load(unit.plus(chunk.offset), chunk.ty);
             let widened = self.emit().resize(loaded, work, false);
             let part = self.shifted(widened, -chunk.shift);
@@ -59,9 +63,9 @@ impl Gimplifier<'_> {
     }
 
     pub fn store_bits(&mut self, unit: Address, bits: BitField, value: ValueId) {
-        let work = work_type(bits, self.function.ty(value));
+        let work = work_type(unit, bits, self.function.ty(value));
         let value = self.emit().resize(value, work, false);
-        for chunk in chunks(bits) {
+        for chunk in chunks(bits, unit.big_endian) {
             let address = unit.plus(chunk.offset);
             let placed = self.shifted(value, chunk.shift);
             let narrowed = self.emit().resize(placed, chunk.ty, false);

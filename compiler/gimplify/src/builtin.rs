@@ -142,17 +142,7 @@ impl Gimplifier<'_> {
                 let (position, zero) = (code.binary_int(BinaryOp::Add, zeros, 1), code.int(ty, 0));
                 self.select(Comparison::Eq, [value, zero], [zero, position])
             }
-            Builtin::ByteSwap if ty == Ty::I128 => {
-                let high = code.binary_int(BinaryOp::LogicalShiftRight, value, 64);
-                let [low, high] = [high, value].map(|half| {
-                    let half = code.resize(half, Ty::I64, false);
-                    let swapped = code.unary(UnaryOp::ByteSwap, half, Ty::I64);
-                    code.resize(swapped, ty, false)
-                });
-                let high = code.binary_int(BinaryOp::ShiftLeft, high, 64);
-                code.binary(BinaryOp::Or, high, low)
-            }
-            Builtin::ByteSwap => code.unary(UnaryOp::ByteSwap, value, ty),
+            Builtin::ByteSwap => self.swap_bytes(value),
             Builtin::SignBit => {
                 let word = self.sign_word(value);
                 let zero = self.zero_like(word);
@@ -160,6 +150,21 @@ impl Gimplifier<'_> {
             }
             _ => unreachable!("{builtin:?} has other arguments"),
         }
+    }
+
+    pub fn swap_bytes(&mut self, value: ValueId) -> ValueId {
+        let (ty, mut code) = (self.function.ty(value), self.emit());
+        if ty != Ty::I128 {
+            return code.unary(UnaryOp::ByteSwap, value, ty);
+        }
+        let high = code.binary_int(BinaryOp::LogicalShiftRight, value, 64);
+        let [low, high] = [high, value].map(|half| {
+            let half = code.resize(half, Ty::I64, false);
+            let swapped = code.unary(UnaryOp::ByteSwap, half, Ty::I64);
+            code.resize(swapped, ty, false)
+        });
+        let high = code.binary_int(BinaryOp::ShiftLeft, high, 64);
+        code.binary(BinaryOp::Or, high, low)
     }
 
     /// An integer that is negative if the float's sign bit is set.

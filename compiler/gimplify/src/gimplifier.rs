@@ -1,5 +1,6 @@
 //! The state of one function's lowering, and the small helpers that every part of it uses.
 
+use gimlet_base::symbol::FunctionAttributes;
 use gimlet_base::{BitSet, DeclId, FxHashMap, Interner, Level, Location, Options, Span, Symbols};
 use gimlet_gimple::{
     BlockId, Builder, Comparison, Function, Intrinsic, Op, Position, Slot, Ty, ValueId,
@@ -94,16 +95,20 @@ impl<'a> Gimplifier<'a> {
             StmtKind::Block(list) => self.unit[list].iter().for_each(|&it| self.statement(it)),
             _ => self.statement(body),
         }
-        self.location.span = self.function.end;
-        self.mark_statement();
-        self.return_statement(None);
+        self.finish_returns();
         self.dispatch_computed_gotos();
         self.function
     }
 
     /// Whether the optimiser will run, so that variables may live in names.
     pub fn is_optimizing(&self) -> bool {
-        self.options.level > Level::O0 && !self.function.traits.reentered
+        self.options.level > Level::O0
+            && !self.function.traits.reentered
+            && !self.attributes().unoptimized
+    }
+
+    pub fn attributes(&self) -> &'a FunctionAttributes {
+        &self.symbols[self.function.symbol].attributes
     }
 
     /// Whether to say, in debug statements, what the optimiser would otherwise obscure.

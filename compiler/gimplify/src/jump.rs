@@ -1,7 +1,7 @@
 //! Labels and jumps, and what must happen when a jump leaves a scope.
 
 use gimlet_base::{DeclId, FxHashMap, Location, Span};
-use gimlet_gimple::{BlockId, Intrinsic, Op, Ty, ValueId, Values};
+use gimlet_gimple::{BlockId, Builder, Intrinsic, Op, StatementId, Ty, ValueId, Values};
 use gimlet_tree::{ExprId, LabelId, Type};
 
 use crate::gimplifier::{Gimplifier, Rvalue};
@@ -29,6 +29,7 @@ pub struct Jumps {
     dispatch: Option<(ValueId, ValueId)>,
     /// For each label whose address is taken, the block that only `dispatch` leads to.
     landings: Vec<ValueId>,
+    pub returns: Vec<StatementId>,
 }
 
 impl Gimplifier<'_> {
@@ -64,7 +65,7 @@ impl Gimplifier<'_> {
         let label = self.label(id);
         if let Some(symbol) = self.unit[id].symbol {
             let landing = self.function.new_label();
-            self.function.traits.pinned = true;
+            self.function.traits.exposes_labels = true;
             self.jump(label);
             self.emit().effect(Op::Label(Some(symbol)), &[landing]);
             self.jump(label);
@@ -104,6 +105,38 @@ impl Gimplifier<'_> {
             let operands = [&[target], &self.jumps.landings[..]].concat();
             self.emit().effect(Op::ComputedGoto, &operands);
         }
+    }
+
+    /// Ends the body. Several returns become jumps to one, at the closing brace.
+    pub fn finish_returns(&mut self) {
+        self.location.span = self.function.end;
+        let function = &self.function;
+        let last =
+            std::iter::successors(function.last(BlockId::ENTRY), |&it| function.previous(it))
+                .find(|&it| !function[it].op.is_debug());
+        let ends_in_return = last.is_some() && self.jumps.returns.last().copied() == last;
+        if self.jumps.returns.len() == usize::from(ends_in_return) {
+            if !ends_in_return {
+                self.mark_statement();
+                self.return_statement(None);
+            }
+            return;
+        }
+        if !ends_in_return {
+            self.return_statement(None);
+        }
+        let (label, function) = (self.function.new_label(), &mut self.function);
+        let types = function.returns.clone();
+        let results: Vec<ValueId> = function.new_names(&types).collect();
+        for statement in std::mem::take(&mut self.jumps.returns) {
+            for (&result, value) in results.iter().zip(function.operands(statement).to_vec()) {
+                Builder::before(function, statement).statement(Op::Copy, &[value], result.into());
+            }
+            function.rewrite(statement, Op::Goto, &[label]);
+        }
+        self.define(label);
+        self.mark_statement();
+        self.emit().effect(Op::Return, &results);
     }
 
     /// Notes the stack pointer before `decl` is allocated.

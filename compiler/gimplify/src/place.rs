@@ -25,11 +25,13 @@ pub struct Address {
     /// The path leads through a union or a `may_alias` type, so the type proves nothing.
     punned: bool,
     pub volatile: bool,
+    /// Numbers here have their highest byte first.
+    pub big_endian: bool,
 }
 
 impl Address {
     pub fn of(base: ValueId) -> Address {
-        Address { base, offset: 0, field: None, punned: false, volatile: false }
+        Address { base, offset: 0, field: None, punned: false, volatile: false, big_endian: false }
     }
 
     pub fn plus(self, bytes: u64) -> Address {
@@ -58,7 +60,7 @@ impl Gimplifier<'_> {
                 self.element(start, index, node.ty)
             }
             ExprKind::Lane(vector, index) => {
-                let start = self.address(vector).punned();
+                let start = Address { big_endian: false, ..self.address(vector).punned() };
                 self.element(start, index, node.ty)
             }
             ExprKind::Member(record, field) => return self.member(record, field, node.ty),
@@ -136,7 +138,9 @@ impl Gimplifier<'_> {
             address = self.displaced(address, bytes);
         }
         address.field = Some(FieldId::new(id.index()));
-        address.punned |= self.types.record(self.unit[record].ty).is_some_and(|it| it.is_union);
+        let record = self.types.record(self.unit[record].ty).expect("it has members");
+        address.punned |= record.is_union;
+        address.big_endian = record.is_big_endian;
         field.bits.map_or(Place::Memory(address), |bits| Place::Bits(address, bits))
     }
 
@@ -238,12 +242,26 @@ impl Gimplifier<'_> {
 
     fn load_as(&mut self, address: Address, ty: Ty, class: AliasClass) -> ValueId {
         let (base, access) = self.access(address, class);
-        self.emit().load(ty, base, access)
+        let stored = self.emit().load(ty, base, access);
+        self.reordered(stored, address, class)
     }
 
     fn store_as(&mut self, address: Address, value: ValueId, class: AliasClass) {
         let (base, access) = self.access(address, class);
+        let value = self.reordered(value, address, class);
         self.emit().store(base, access, value);
+    }
+
+    /// Converts between a value and the order in which `address` holds its bytes.
+    fn reordered(&mut self, value: ValueId, address: Address, class: AliasClass) -> ValueId {
+        let ty = self.function.ty(value);
+        if !address.big_endian || class == AliasClass::Pointer || ty.is_vector() || ty == Ty::I8 {
+            return value;
+        }
+        let bits =
+            self.emit().bitcast(value, Ty::int_of_size(ty.size()).expect("an integer's size"));
+        let swapped = self.swap_bytes(bits);
+        self.emit().bitcast(swapped, ty)
     }
 
     fn access(&mut self, address: Address, class: AliasClass) -> (ValueId, Access) {
@@ -251,15 +269,19 @@ impl Gimplifier<'_> {
             Ok(offset) if offset.unsigned_abs() < 1 << 30 => (address.base, offset),
             _ => (self.pointer(address), 0),
         };
-        let class = if address.punned { AliasClass::Any } else { class };
+        let class = if address.punned || !self.trusts_types() { AliasClass::Any } else { class };
         // Like gcc, let character members alias everything: programs cast between structs that
         // begin with the same few bytes.
         let field = address.field.filter(|_| class != AliasClass::Any);
         (base, Access { offset, class, field, volatile: address.volatile })
     }
 
+    fn trusts_types(&self) -> bool {
+        !self.options.no_strict_aliasing && !self.attributes().no_strict_aliasing
+    }
+
     fn alias_class(&self, ty: Type) -> AliasClass {
-        if self.options.no_strict_aliasing || self.types.may_alias(ty) {
+        if self.types.may_alias(ty) {
             return AliasClass::Any;
         }
         match (self.types.kind(ty), self.scalar_type(ty)) {

@@ -146,7 +146,8 @@ impl Gimplifier<'_> {
             },
         };
         self.run_guards(None, false);
-        self.emit().effect(Op::Return, &results);
+        let statement = self.emit().effect(Op::Return, &results);
+        self.jumps.returns.push(statement);
     }
 }
 

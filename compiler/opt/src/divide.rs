@@ -13,16 +13,25 @@ use crate::Context;
 use crate::analysis::facts::Facts;
 
 pub fn run(function: &mut Function, context: &mut Context) {
-    let is_division = |&it: &StatementId| matches!(function[it].op, Op::Binary(op) if op.is_division());
-    let divisions: Vec<_> = function.blocks().flat_map(|block| function.code(block)).filter(is_division).collect();
+    let is_division =
+        |&it: &StatementId| matches!(function[it].op, Op::Binary(op) if op.is_division());
+    let divisions: Vec<_> =
+        function.blocks().flat_map(|block| function.code(block)).filter(is_division).collect();
     if divisions.is_empty() {
         return;
     }
     let facts = Facts::new(function, context.unit);
     for division in divisions {
-        let (Op::Binary(op), &[dividend, divisor]) = (function[division].op, function.operands(division)) else { continue };
+        let (Op::Binary(op), &[dividend, divisor]) =
+            (function[division].op, function.operands(division))
+        else {
+            continue;
+        };
         let (ty, is_signed) = (function.ty(dividend), matches!(op, SignedDiv | SignedRem));
-        let Some(divisor) = function.as_int(divisor).filter(|_| matches!(ty, Ty::I32 | Ty::I64)) else { continue };
+        let Some(divisor) = function.as_int(divisor).filter(|_| matches!(ty, Ty::I32 | Ty::I64))
+        else {
+            continue;
+        };
         let magnitude = if is_signed { divisor.unsigned_abs() } else { ty.unsigned(divisor) };
         if magnitude < 2 || (context.unit.options.optimize_size && !magnitude.is_power_of_two()) {
             continue;
@@ -49,11 +58,17 @@ pub fn run(function: &mut Function, context: &mut Context) {
 /// every `n` up to `largest`. The divisor is below 2^63.
 fn reciprocal(divisor: u128, largest: u128, scale: u32) -> (u128, u32) {
     let mut candidates = (scale..128).map(|scale| ((1 << scale) / divisor + 1, scale));
-    let is_exact = |&(factor, scale): &(u128, u32)| (factor * divisor - (1 << scale)) * largest < 1 << scale;
+    let is_exact =
+        |&(factor, scale): &(u128, u32)| (factor * divisor - (1 << scale)) * largest < 1 << scale;
     candidates.find(is_exact).expect("the divisor's bits and the dividend's together are enough")
 }
 
-fn unsigned_quotient(builder: &mut Builder, dividend: ValueId, divisor: u128, largest: u128) -> ValueId {
+fn unsigned_quotient(
+    builder: &mut Builder,
+    dividend: ValueId,
+    divisor: u128,
+    largest: u128,
+) -> ValueId {
     let ty = builder.function.ty(dividend);
     if divisor >> (ty.bits() - 1) != 0 {
         let divisor = builder.int(ty, divisor as i128);
@@ -88,7 +103,8 @@ fn signed_quotient(builder: &mut Builder, dividend: ValueId, divisor: u128) -> V
     let ty = builder.function.ty(dividend);
     let sign = builder.binary_int(ArithmeticShiftRight, dividend, (ty.bits() - 1).into());
     if divisor.is_power_of_two() {
-        let bias = builder.binary_int(LogicalShiftRight, sign, (ty.bits() - divisor.ilog2()).into());
+        let bias =
+            builder.binary_int(LogicalShiftRight, sign, (ty.bits() - divisor.ilog2()).into());
         let biased = builder.binary(Add, dividend, bias);
         return builder.binary_int(ArithmeticShiftRight, biased, divisor.ilog2().into());
     }
@@ -123,13 +139,25 @@ mod tests {
             let top = 1i128 << (ty.bits() - 1);
             for divisor in (2..130).chain([641, 1_000_000_007, top / 3, top - 1, top]) {
                 let last = top / divisor * divisor;
-                for n in [0, 1, divisor - 1, divisor, last - 1, last, 2 * last - 1, top - 1, top].into_iter().flat_map(|n| [n, -n]) {
+                for n in [0, 1, divisor - 1, divisor, last - 1, last, 2 * last - 1, top - 1, top]
+                    .into_iter()
+                    .flat_map(|n| [n, -n])
+                {
                     let dividend = builder.int(ty, n);
                     let signed = signed_quotient(builder, dividend, divisor as u128);
-                    assert_eq!(builder.function.as_int(signed), Some(ty.signed(n) / divisor), "{n} / {divisor}");
+                    assert_eq!(
+                        builder.function.as_int(signed),
+                        Some(ty.signed(n) / divisor),
+                        "{n} / {divisor}"
+                    );
                     for largest in [ty.unsigned(n), ty.unsigned(-1)] {
-                        let unsigned = unsigned_quotient(builder, dividend, divisor as u128, largest);
-                        assert_eq!(builder.function.as_int(unsigned), Some(ty.unsigned(n) as i128 / divisor), "{n} /u {divisor}");
+                        let unsigned =
+                            unsigned_quotient(builder, dividend, divisor as u128, largest);
+                        assert_eq!(
+                            builder.function.as_int(unsigned),
+                            Some(ty.unsigned(n) as i128 / divisor),
+                            "{n} /u {divisor}"
+                        );
                     }
                 }
             }

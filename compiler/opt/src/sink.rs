@@ -10,7 +10,9 @@
 //! can then share a register.
 
 use gimlet_base::BitSet;
-use gimlet_gimple::{BinaryOp, BlockId, Dominators, Function, Loops, Op, Position, StatementId, Use, ValueId};
+use gimlet_gimple::{
+    BinaryOp, BlockId, Dominators, Function, Loops, Op, Position, StatementId, Use, ValueId,
+};
 use smallvec::SmallVec;
 
 use crate::Context;
@@ -21,8 +23,13 @@ const MOST_USES: usize = 16;
 const FARTHEST: usize = 24;
 
 pub fn run(function: &mut Function, context: &mut Context) {
-    let (unit, dominators, loops) = (context.unit, context.dominators(function), context.loops(function));
-    let mut sinker = Sinker { dominators: &dominators, loops: &loops, writing: BitSet::new(function.block_bound()) };
+    let (unit, dominators, loops) =
+        (context.unit, context.dominators(function), context.loops(function));
+    let mut sinker = Sinker {
+        dominators: &dominators,
+        loops: &loops,
+        writing: BitSet::new(function.block_bound()),
+    };
     // Users move first, and their operands follow.
     for &block in dominators.reverse_postorder().iter().rev() {
         let mut cursor = function.last(block);
@@ -34,7 +41,9 @@ pub fn run(function: &mut Function, context: &mut Context) {
                         delay_step(function, statement);
                     }
                 }
-                Op::Load(access) if !access.volatile && !sinker.writing.contains(block) => _ = sinker.sink(function, statement),
+                Op::Load(access) if !access.volatile && !sinker.writing.contains(block) => {
+                    _ = sinker.sink(function, statement)
+                }
                 _ if unit.writes_memory(function, statement) => _ = sinker.writing.insert(block),
                 _ => {}
             }
@@ -51,20 +60,30 @@ struct Sinker<'a> {
 
 impl Sinker<'_> {
     fn sink(&self, function: &mut Function, statement: StatementId) -> Option<()> {
-        let result = function.result(statement).filter(|_| function.results(statement).len() == 1)?;
+        let result =
+            function.result(statement).filter(|_| function.results(statement).len() == 1)?;
         let target = self.target(function, statement, result)?;
         function.move_to(statement, Position::AfterPhis(target));
-        let is_left_behind = |it: &Use| !self.dominators.dominates(target, function.block_of(it.statement));
-        let binds: SmallVec<[Use; 4]> = function.debug_uses(result).filter(is_left_behind).collect();
+        let is_left_behind =
+            |it: &Use| !self.dominators.dominates(target, function.block_of(it.statement));
+        let binds: SmallVec<[Use; 4]> =
+            function.debug_uses(result).filter(is_left_behind).collect();
         binds.into_iter().for_each(|bind| function.salvage_bind(bind.statement, result));
         Some(())
     }
 
     /// The last block that a branch leads to, on the way from a statement to all its uses.
-    fn target(&self, function: &Function, statement: StatementId, result: ValueId) -> Option<BlockId> {
+    fn target(
+        &self,
+        function: &Function,
+        statement: StatementId,
+        result: ValueId,
+    ) -> Option<BlockId> {
         let (home, is_load) = (function.block_of(statement), !function[statement].op.is_pure());
         let mut common = None;
-        for Use { statement: user, index } in (function.use_count(result) <= MOST_USES).then(|| function.uses(result))? {
+        for Use { statement: user, index } in
+            (function.use_count(result) <= MOST_USES).then(|| function.uses(result))?
+        {
             let block = match function[user].op {
                 Op::Phi => function[function.incoming(function.block_of(user))[index]].from(),
                 _ => function.block_of(user),
@@ -78,7 +97,8 @@ impl Sinker<'_> {
         for _ in 0..FARTHEST {
             let parent = self.dominators.parent(block)?;
             let is_branch_target = function.incoming(block).len() == 1;
-            let is_no_hotter = self.loops.innermost(block).is_none_or(|it| self.loops.contains(it, home));
+            let is_no_hotter =
+                self.loops.innermost(block).is_none_or(|it| self.loops.contains(it, home));
             if is_load && (!is_branch_target || self.writing.contains(block)) {
                 target = None;
             }
@@ -96,17 +116,34 @@ impl Sinker<'_> {
 
 /// Moves `next = old + constant` below the uses of `old` that come before any use of `next`.
 fn delay_step(function: &mut Function, step: StatementId) {
-    let (Op::Binary(BinaryOp::Add | BinaryOp::PointerPlus), &[old, amount]) = (function[step].op, function.operands(step)) else { return };
-    let Some(next) = function.result(step).filter(|_| function.use_count(old) > 1 && !function.is_name(amount)) else { return };
+    let (Op::Binary(BinaryOp::Add | BinaryOp::PointerPlus), &[old, amount]) =
+        (function[step].op, function.operands(step))
+    else {
+        return;
+    };
+    let Some(next) =
+        function.result(step).filter(|_| function.use_count(old) > 1 && !function.is_name(amount))
+    else {
+        return;
+    };
     let later = std::iter::successors(function.next(step), |&it| function.next(it));
-    let passable = later.clone().filter(|&it| !function[it].op.is_debug()).take(FARTHEST)
-        .take_while(|&it| !function.operands(it).contains(&next) && !function.is_terminator(it));
+    let passable =
+        later.clone().filter(|&it| !function[it].op.is_debug()).take(FARTHEST).take_while(|&it| {
+            !function.operands(it).contains(&next) && !function.is_terminator(it)
+        });
     // An access may absorb the address that is computed from the old value.
     let reads_old = |&value: &ValueId| {
-        value == old || matches!(function.computation(value), Some((Op::Binary(BinaryOp::PointerPlus), inputs)) if inputs.contains(&old))
+        value == old
+            || matches!(function.computation(value), Some((Op::Binary(BinaryOp::PointerPlus), inputs)) if inputs.contains(&old))
     };
-    let Some(last) = passable.filter(|&it| function.operands(it).iter().any(reads_old)).last() else { return };
-    let binds: SmallVec<[_; 4]> = later.take_while(|&it| it != last).filter(|&it| function.operands(it).contains(&next)).collect();
+    let Some(last) = passable.filter(|&it| function.operands(it).iter().any(reads_old)).last()
+    else {
+        return;
+    };
+    let binds: SmallVec<[_; 4]> = later
+        .take_while(|&it| it != last)
+        .filter(|&it| function.operands(it).contains(&next))
+        .collect();
     binds.into_iter().for_each(|bind| function.salvage_bind(bind, next));
     function.move_to(step, Position::After(last));
 }

@@ -9,7 +9,10 @@
 
 use gimlet_base::BitSet;
 use gimlet_base::graph::Graph;
-use gimlet_gimple::{BinaryOp, BlockId, Builder, Function, Intrinsic, Op, Passing, Position, StatementId, Value, ValueId, Values};
+use gimlet_gimple::{
+    BinaryOp, BlockId, Builder, Function, Intrinsic, Op, Passing, Position, StatementId, Value,
+    ValueId, Values,
+};
 use smallvec::SmallVec;
 
 use crate::analysis::alias::{Object, Oracle};
@@ -31,8 +34,15 @@ pub fn calls(function: &mut Function, context: &mut Context) {
         let block = function.block_of(call);
         if let Some(edge) = function.fallthrough(block) {
             let shared = function.last(function[edge].to()).expect("the successor returns");
-            let results: SmallVec<[_; 2]> = function.results(call).take(function.operands(shared).len()).collect();
-            function.insert(Position::Last(block), Op::Return, &results, Values::NONE, function[shared].location);
+            let results: SmallVec<[_; 2]> =
+                function.results(call).take(function.operands(shared).len()).collect();
+            function.insert(
+                Position::Last(block),
+                Op::Return,
+                &results,
+                Values::NONE,
+                function[shared].location,
+            );
             function.redirect_edge(edge, BlockId::EXIT);
         }
     }
@@ -59,7 +69,8 @@ pub fn recursion(function: &mut Function, context: &mut Context) {
         function.set_phi_argument(phi, function.incoming(header)[0], first, function.span);
         (phi, value)
     };
-    let phis: Vec<_> = function.parameters.clone().iter().map(|it| enter(function, it.value, true).0).collect();
+    let phis: Vec<_> =
+        function.parameters.clone().iter().map(|it| enter(function, it.value, true).0).collect();
     function.parameters.iter_mut().for_each(|parameter| parameter.restrict = false);
     let accumulator = op.map(|op| {
         let identity = function.int(function.returns[0], (op == BinaryOp::Mul).into());
@@ -67,7 +78,8 @@ pub fn recursion(function: &mut Function, context: &mut Context) {
     });
 
     for tail in tails {
-        let (call, block, location) = (tail.call, function.block_of(tail.call), function[tail.call].location);
+        let (call, block, location) =
+            (tail.call, function.block_of(tail.call), function[tail.call].location);
         // The operand may have been a parameter, which now has a PHI.
         let pending = tail_in(function, block).and_then(|it| it.pending);
         let rest = function.split_block_after(call);
@@ -77,7 +89,9 @@ pub fn recursion(function: &mut Function, context: &mut Context) {
             function.set_phi_argument(phi, edge, function.operand(call, index + 1), location.span);
         }
         if let Some((op, (phi, so_far))) = accumulator {
-            let next = pending.map_or(so_far, |(_, operand)| Builder::before(function, call).binary(op, so_far, operand));
+            let next = pending.map_or(so_far, |(_, operand)| {
+                Builder::before(function, call).binary(op, so_far, operand)
+            });
             function.set_phi_argument(phi, edge, next, location.span);
         }
         function.remove_block(rest);
@@ -86,7 +100,8 @@ pub fn recursion(function: &mut Function, context: &mut Context) {
     }
     function.remove_unreachable_blocks();
     if let Some((op, (_, so_far))) = accumulator {
-        let returns: Vec<_> = function.predecessors(BlockId::EXIT).filter_map(|it| function.last(it)).collect();
+        let returns: Vec<_> =
+            function.predecessors(BlockId::EXIT).filter_map(|it| function.last(it)).collect();
         for statement in returns {
             if let [value] = *function.operands(statement) {
                 let total = Builder::before(function, statement).binary(op, so_far, value);
@@ -100,7 +115,10 @@ pub fn recursion(function: &mut Function, context: &mut Context) {
 /// Whether a call is of this very function, with one scalar for each parameter.
 fn is_repetition(function: &Function, unit: Unit, call: StatementId) -> bool {
     let Op::Call(id) = function[call].op else { return false };
-    let arguments = function.operands(call)[1..].iter().zip(&function.calls[id].passing).map(|(&it, &passing)| (function.ty(it), passing));
+    let arguments = function.operands(call)[1..]
+        .iter()
+        .zip(&function.calls[id].passing)
+        .map(|(&it, &passing)| (function.ty(it), passing));
     function.callee(call) == Some(function.symbol)
         && !function.traits.variadic
         && !unit.symbols[function.symbol].is_replaceable(unit.options.pic)
@@ -117,7 +135,8 @@ fn find_tails(function: &Function, unit: Unit, is_wanted: impl Fn(&Tail) -> bool
         let falling = function.predecessors(last).filter(|&it| function.terminator(it).is_none());
         std::iter::once(last).chain(falling)
     });
-    let mut tails: Vec<Tail> = near_exit.filter_map(|block| tail_in(function, block)).filter(is_wanted).collect();
+    let mut tails: Vec<Tail> =
+        near_exit.filter_map(|block| tail_in(function, block)).filter(is_wanted).collect();
     if !tails.is_empty() {
         let exposed = blocks_with_frame_exposed(function, unit);
         tails.retain(|tail| !exposed.contains(function.block_of(tail.call)));
@@ -129,19 +148,28 @@ fn tail_in(function: &Function, block: BlockId) -> Option<Tail> {
     let backwards = std::iter::successors(function.last(block), |&it| function.previous(it));
     let mut backwards = backwards.filter(|&it| !function[it].op.is_debug());
     let edge = function.fallthrough(block);
-    let exit = edge.map_or_else(|| backwards.next(), |edge| function.code(function[edge].to()).next());
+    let exit =
+        edge.map_or_else(|| backwards.next(), |edge| function.code(function[edge].to()).next());
     let exit = exit.filter(|&it| function[it].op == Op::Return)?;
-    let returned = function.operands(exit).iter().map(|&it| edge.map_or(it, |edge| function.value_along(it, edge)));
+    let returned = function
+        .operands(exit)
+        .iter()
+        .map(|&it| edge.map_or(it, |edge| function.value_along(it, edge)));
     let last = backwards.next()?;
     if returned.len() > 0 && !returned.clone().eq(function.results(last)) {
         return None;
     }
     match (function[last].op, function.operands(last)) {
         (Op::Call(_), _) => Some(Tail { call: last, pending: None }),
-        (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Mul)), &[a, b]) if returned.len() == 1 && function.ty(a).is_int() => {
-            let call = backwards.next().filter(|&it| matches!(function[it].op, Op::Call(_)) && function.results(it).len() == 1)?;
+        (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Mul)), &[a, b])
+            if returned.len() == 1 && function.ty(a).is_int() =>
+        {
+            let call = backwards.next().filter(|&it| {
+                matches!(function[it].op, Op::Call(_)) && function.results(it).len() == 1
+            })?;
             let result = function.result(call)?;
-            ((a == result) != (b == result)).then_some(Tail { call, pending: Some((op, if a == result { b } else { a })) })
+            ((a == result) != (b == result))
+                .then_some(Tail { call, pending: Some((op, if a == result { b } else { a })) })
         }
         _ => None,
     }
@@ -151,11 +179,16 @@ fn tail_in(function: &Function, block: BlockId) -> Option<Tail> {
 fn blocks_with_frame_exposed(function: &Function, unit: Unit) -> BitSet<BlockId> {
     let oracle = (!function.slots.is_empty()).then(|| Oracle::new(function, unit));
     let has_escaped = |slot| oracle.as_ref().is_some_and(|it| !it.is_private(Object::Slot(slot)));
-    let exposes = |statement: StatementId| match function[statement].op {
-        Op::Intrinsic(Intrinsic::Alloca { .. } | Intrinsic::VaStart) => true,
-        op => !op.is_debug() && function.operands(statement).iter().any(|&it| matches!(*function.value(it), Value::Slot(slot, _) if has_escaped(slot))),
-    };
-    let mut pending: Vec<BlockId> = function.blocks().filter(|&block| function.statements(block).any(exposes)).collect();
+    let exposes =
+        |statement: StatementId| match function[statement].op {
+            Op::Intrinsic(Intrinsic::Alloca { .. } | Intrinsic::VaStart) => true,
+            op => !op.is_debug()
+                && function.operands(statement).iter().any(
+                    |&it| matches!(*function.value(it), Value::Slot(slot, _) if has_escaped(slot)),
+                ),
+        };
+    let mut pending: Vec<BlockId> =
+        function.blocks().filter(|&block| function.statements(block).any(exposes)).collect();
     let mut exposed: BitSet<BlockId> = pending.iter().copied().collect();
     while let Some(block) = pending.pop() {
         pending.extend(function.successors(block).filter(|&next| exposed.insert(next)));

@@ -10,7 +10,8 @@ const GROUPS: &str = "all extra implicit unused";
 /// gcc's warnings that Gimlet never gives. Knowing them lets a misspelt flag be refused.
 const NEVER_GIVEN: &str = "abi absolute-value address-of-packed-member aggregate-return \
     aggressive-loop-optimizations alloc-* alloca* analyzer-* arith-conversion array-* \
-    attribute-alias bad-function-cast bidi-chars bool-compare bool-operation c++-compat \
+    attribute-alias attribute-warning \
+    bad-function-cast bidi-chars bool-compare bool-operation c++-compat \
     c11-c2x-compat c90-c99-compat c99-c11-compat cast-align cast-function-type cast-qual \
     clobbered comment comments conversion coverage-mismatch dangling-else dangling-pointer \
     deprecated designated-init disabled-optimization discarded-array-qualifiers double-promotion \

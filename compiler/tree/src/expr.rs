@@ -174,5 +174,6 @@ pub struct InitializerPart {
     /// Bytes from the start of the object to the subobject, or to a bit-field's access unit.
     pub offset: u64,
     pub bits: Option<BitField>,
+    pub is_big_endian: bool,
     pub value: ExprId,
 }

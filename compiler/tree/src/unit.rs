@@ -33,6 +33,19 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// Whether an lvalue is a member of a big-endian record, or a part of such a member.
+    pub fn is_big_endian(&self, lvalue: ExprId) -> bool {
+        match self[lvalue].kind {
+            ExprKind::Member(record, _) => {
+                self.types.record(self[record].ty).is_some_and(|it| it.is_big_endian)
+            }
+            ExprKind::Real(whole) | ExprKind::Imaginary(whole) => self.is_big_endian(whole),
+            ExprKind::Index(pointer, _) | ExprKind::Deref(pointer) => {
+                matches!(self[pointer].kind, ExprKind::Decay(array) if self.is_big_endian(array))
+            }
+            _ => false,
+        }
+    }
     /// The value of an integer or pointer constant. An `unsigned __int128` gives its bits.
     #[inline]
     pub fn int_value(&self, expr: ExprId) -> Option<i128> {

@@ -32,7 +32,6 @@ warnings! {
     Always = "" in ["default"],
     Address = "address" in ["all"],
     ArrayBounds = "array-bounds" in ["all"],
-    AttributeWarning = "attribute-warning" in ["default"],
     Attributes = "attributes" in ["default"],
     BuiltinDeclarationMismatch = "builtin-declaration-mismatch" in ["default"],
     BuiltinMacroRedefined = "builtin-macro-redefined" in ["default"],
@@ -100,14 +99,13 @@ impl Warning {
         use Warning::*;
         matches!(
             self,
-            AttributeWarning
-                | Cpp
-                | DiscardedQualifiers
+            Cpp | DiscardedQualifiers
                 | Format
                 | ImplicitFunctionDeclaration
                 | IncompatiblePointerTypes
                 | IntConversion
                 | Overflow
+                | Varargs
         )
     }
 }

@@ -49,7 +49,11 @@ impl Base {
     pub fn of(function: &Function, mut address: ValueId) -> (Base, i64) {
         let mut offset = 0;
         for _ in 0..LONGEST_CHAIN {
-            let Some((Op::Binary(BinaryOp::PointerPlus), &[inner, step])) = function.computation(address) else { break };
+            let Some((Op::Binary(BinaryOp::PointerPlus), &[inner, step])) =
+                function.computation(address)
+            else {
+                break;
+            };
             let Some(step) = function.as_int(step) else { break };
             (address, offset) = (inner, (step as i64).wrapping_add(offset));
         }

@@ -5,7 +5,8 @@
 
 use gimlet_base::FxHashMap;
 use gimlet_gimple::{
-    BinaryOp, BlockId, Comparison, Dominators, EdgeId, Function, Op, StatementId, Ty, UnaryOp, Value, ValueId,
+    BinaryOp, BlockId, Comparison, Dominators, EdgeId, Function, Op, StatementId, Ty, UnaryOp,
+    Value, ValueId,
 };
 
 use super::range::Range;
@@ -88,7 +89,8 @@ impl Test {
     /// Whether the range of `a` can hold all that the outcome tells.
     fn is_about_range(self, function: &Function) -> bool {
         let is_equality = matches!(self.comparison, Comparison::Eq | Comparison::Ne);
-        function.ty(self.b) <= Ty::I64 && function.as_int(self.b).is_some_and(|it| it == 0 || !is_equality)
+        function.ty(self.b) <= Ty::I64
+            && function.as_int(self.b).is_some_and(|it| it == 0 || !is_equality)
     }
 
     fn ordered(self) -> Test {
@@ -125,7 +127,14 @@ impl<'a> Facts<'a> {
     pub fn new(function: &Function, unit: Unit<'a>) -> Self {
         let (index, ranges) =
             (vec![NOT_LEARNT; function.value_bound()], vec![Range::full(Ty::I64); 2]);
-        Facts { unit, index, ranges, relations: FxHashMap::default(), undo: Vec::new(), scopes: Vec::new() }
+        Facts {
+            unit,
+            index,
+            ranges,
+            relations: FxHashMap::default(),
+            undo: Vec::new(),
+            scopes: Vec::new(),
+        }
     }
 
     /// Of an integer of up to 64 bits.
@@ -243,11 +252,16 @@ impl<'a> Facts<'a> {
 
     /// Moves on to the next block in the preorder of the dominator tree.
     pub fn enter(&mut self, function: &Function, dominators: &Dominators, block: BlockId) {
-        while let Some((_, checkpoint)) = self.scopes.pop_if(|it| !dominators.dominates(it.0, block)) {
+        while let Some((_, checkpoint)) =
+            self.scopes.pop_if(|it| !dominators.dominates(it.0, block))
+        {
             self.roll_back(checkpoint);
         }
         self.scopes.push((block, self.checkpoint()));
-        let mut entries = function.incoming(block).iter().filter(|&&it| !dominators.dominates(block, function[it].from()));
+        let mut entries = function
+            .incoming(block)
+            .iter()
+            .filter(|&&it| !dominators.dominates(block, function[it].from()));
         if let (Some(&only), None) = (entries.next(), entries.next()) {
             self.assume_edge(function, only);
         }

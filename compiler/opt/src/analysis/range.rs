@@ -27,7 +27,8 @@ fn sign_extend(ty: Ty, bits: u64) -> i64 {
 }
 
 impl Range {
-    pub const NOT_NULL: Range = Range { min: i64::MIN, max: i64::MAX, low: 1, high: u64::MAX, bits: u64::MAX };
+    pub const NOT_NULL: Range =
+        Range { min: i64::MIN, max: i64::MAX, low: 1, high: u64::MAX, bits: u64::MAX };
 
     #[inline]
     pub fn full(ty: Ty) -> Range {

@@ -6,7 +6,9 @@
 //!   c == ' ' || c == '\t' || c == '\n'          =>     a switch, which becomes a bit test
 //! ```
 
-use gimlet_gimple::{BinaryOp, BlockId, Builder, Case, Comparison, EdgeId, Function, Op, StatementId, Ty, ValueId};
+use gimlet_gimple::{
+    BinaryOp, BlockId, Builder, Case, Comparison, EdgeId, Function, Op, StatementId, Ty, ValueId,
+};
 use smallvec::{SmallVec, smallvec};
 
 use crate::analysis::cost::is_unlikely;
@@ -93,7 +95,10 @@ impl Interval {
         use Comparison::*;
         let Test { comparison, a, b } = Test::along(function, edge)?;
         let ty = Some(function.ty(a)).filter(|&ty| ty <= Ty::I64)?;
-        let (bound, lowest) = (function.as_int(b)? as u64, if comparison.is_signed() { ty.signed_min() as u64 } else { 0 });
+        let (bound, lowest) = (
+            function.as_int(b)? as u64,
+            if comparison.is_signed() { ty.signed_min() as u64 } else { 0 },
+        );
         let (start, end) = match comparison {
             Eq => (bound, bound.wrapping_add(1)),
             Ne => (bound.wrapping_add(1), bound),
@@ -104,7 +109,9 @@ impl Interval {
         };
         let width = (end.wrapping_sub(start) & mask(ty)).checked_sub(1)?;
         let (value, added) = match function.computation(a) {
-            Some((Op::Binary(BinaryOp::Add), &[x, step])) => function.as_int(step).map_or((a, 0), |it| (x, it as u64)),
+            Some((Op::Binary(BinaryOp::Add), &[x, step])) => {
+                function.as_int(step).map_or((a, 0), |it| (x, it as u64))
+            }
             _ => (a, 0),
         };
         Some(Interval { value, start: start.wrapping_sub(added) & mask(ty), width })
@@ -143,18 +150,38 @@ struct Merged {
 fn merged_intervals(function: &Function, edges: [EdgeId; 2]) -> Option<Merged> {
     let (a, b) = (Interval::along(function, edges[0])?, Interval::along(function, edges[1])?);
     let (value, ty) = (Some(a.value).filter(|&it| it == b.value)?, function.ty(a.value));
-    if let Some(Interval { start, width, .. }) = a.extended_by(b, ty).or_else(|| b.extended_by(a, ty)) {
+    if let Some(Interval { start, width, .. }) =
+        a.extended_by(b, ty).or_else(|| b.extended_by(a, ty))
+    {
         // Of an interval and its complement, the narrower makes the smaller constants.
         let (start, comparison, bound) = match width > mask(ty) / 2 {
             true => (start.wrapping_add(width + 1), Comparison::Above, mask(ty) - width - 1),
             false => (start, Comparison::BelowEq, width),
         };
-        return Some(Merged { value, op: BinaryOp::Sub, operand: start.into(), comparison, bound: bound.into() });
+        return Some(Merged {
+            value,
+            op: BinaryOp::Sub,
+            operand: start.into(),
+            comparison,
+            bound: bound.into(),
+        });
     }
     let (difference, both) = (a.start ^ b.start, (a.start | b.start).into());
-    let is_last = next_chance(function, edges[1]).and_then(|it| Interval::along(function, it)).is_none_or(|it| it.value != value);
-    (a.width == 0 && b.width == 0 && difference.is_power_of_two() && is_last && !follows_chance(function, edges[0], value))
-        .then_some(Merged { value, op: BinaryOp::Or, operand: difference.into(), comparison: Comparison::Eq, bound: both })
+    let is_last = next_chance(function, edges[1])
+        .and_then(|it| Interval::along(function, it))
+        .is_none_or(|it| it.value != value);
+    (a.width == 0
+        && b.width == 0
+        && difference.is_power_of_two()
+        && is_last
+        && !follows_chance(function, edges[0], value))
+    .then_some(Merged {
+        value,
+        op: BinaryOp::Or,
+        operand: difference.into(),
+        comparison: Comparison::Eq,
+        bound: both,
+    })
 }
 
 /// Whether the test of `edge` is itself the second of a chain on `value`.
@@ -164,19 +191,32 @@ fn follows_chance(function: &Function, edge: EdgeId, value: ValueId) -> bool {
 }
 
 fn merged_masks(function: &Function, edges: [EdgeId; 2]) -> Option<Merged> {
-    let ((value, a_mask, a_bits), (other, b_mask, b_bits)) = (differing_bits(function, edges[0])?, differing_bits(function, edges[1])?);
-    (value == other && (a_bits ^ b_bits) & a_mask & b_mask == 0)
-        .then_some(Merged { value, op: BinaryOp::And, operand: a_mask | b_mask, comparison: Comparison::Ne, bound: a_bits | b_bits })
+    let ((value, a_mask, a_bits), (other, b_mask, b_bits)) =
+        (differing_bits(function, edges[0])?, differing_bits(function, edges[1])?);
+    (value == other && (a_bits ^ b_bits) & a_mask & b_mask == 0).then_some(Merged {
+        value,
+        op: BinaryOp::And,
+        operand: a_mask | b_mask,
+        comparison: Comparison::Ne,
+        bound: a_bits | b_bits,
+    })
 }
 
 fn combine_pair(function: &mut Function, unit: Unit, first: EdgeId) -> Option<()> {
     let second = next_chance(function, first)?;
-    let merged = merged_masks(function, [first, second]).or_else(|| merged_intervals(function, [first, second]))?;
+    let merged = merged_masks(function, [first, second])
+        .or_else(|| merged_intervals(function, [first, second]))?;
     let expect = [first, second].iter().all(|&it| is_unlikely(function, it)).then_some(false);
     let mut builder = Builder::before(function, branch_of(function, function[second].from()));
     let tested = builder.binary_int(merged.op, merged.value, merged.operand);
     let bound = builder.int(builder.function.ty(tested), merged.bound);
-    set_branch(function, unit, second, Op::Cond { comparison: merged.comparison, expect }, &[tested, bound]);
+    set_branch(
+        function,
+        unit,
+        second,
+        Op::Cond { comparison: merged.comparison, expect },
+        &[tested, bound],
+    );
     defer(function, unit, first);
     Some(())
 }
@@ -186,10 +226,20 @@ fn combine_chain(function: &mut Function, unit: Unit, first: EdgeId) -> Option<(
     let ty = Some(function.ty(value)).filter(|&ty| ty >= Ty::I32)?;
     let (mut edges, mut cases): (SmallVec<[EdgeId; 8]>, Vec<Case>) = (smallvec![], vec![]);
     for edge in std::iter::successors(Some(first), |&it| next_chance(function, it)) {
-        let Some(interval) = Interval::along(function, edge).filter(|it| it.value == value && it.width < 64) else { break };
+        let Some(interval) =
+            Interval::along(function, edge).filter(|it| it.value == value && it.width < 64)
+        else {
+            break;
+        };
         let low = ty.signed(interval.start.into()) as i64;
-        let Some(high) = low.checked_add(interval.width as i64).filter(|&it| i128::from(it) <= ty.signed_max()) else { break };
-        let fits = |it: &Case| (it.high < low || high < it.low) && high.max(it.high).abs_diff(low.min(it.low)) < 64;
+        let Some(high) =
+            low.checked_add(interval.width as i64).filter(|&it| i128::from(it) <= ty.signed_max())
+        else {
+            break;
+        };
+        let fits = |it: &Case| {
+            (it.high < low || high < it.low) && high.max(it.high).abs_diff(low.min(it.low)) < 64
+        };
         if !cases.iter().all(fits) {
             break;
         }

@@ -8,7 +8,9 @@
 //!     x = a;
 //! ```
 
-use gimlet_gimple::{BlockId, Builder, Comparison, EdgeId, Function, Op, Position, StatementId, Ty, ValueId, Values};
+use gimlet_gimple::{
+    BlockId, Builder, Comparison, EdgeId, Function, Op, Position, StatementId, Ty, ValueId, Values,
+};
 use smallvec::SmallVec;
 
 use crate::analysis::cost::statement_size;
@@ -57,20 +59,35 @@ impl Diamond {
         let ways = [edges[0], edges[1]].map(|edge| {
             let to = function[edge].to();
             let is_arm = function.incoming(to).len() == 1 && function.phis(to).next().is_none();
-            function.fallthrough(to).filter(|_| is_arm).map_or((None, edge), |onward| (Some(to), onward))
+            function
+                .fallthrough(to)
+                .filter(|_| is_arm)
+                .map_or((None, edge), |onward| (Some(to), onward))
         });
         let (arms, arrivals) = (ways.map(|it| it.0), ways.map(|it| it.1));
         let join = function[arrivals[0]].to();
-        (join == function[arrivals[1]].to()).then_some(Diamond { branch, test, arms, arrivals, join })
+        (join == function[arrivals[1]].to()).then_some(Diamond {
+            branch,
+            test,
+            arms,
+            arrivals,
+            join,
+        })
     }
 
     /// If both arms end by storing to one place, the join does it instead.
     fn share_store(&self, function: &mut Function) {
-        let last = |arm: Option<BlockId>| function.code(arm?).last().filter(|&it| matches!(function[it].op, Op::Store(_)));
+        let last = |arm: Option<BlockId>| {
+            function.code(arm?).last().filter(|&it| matches!(function[it].op, Op::Store(_)))
+        };
         let (Some(a), Some(b)) = (last(self.arms[0]), last(self.arms[1])) else { return };
-        let (&[base, x], &[other_base, y]) = (function.operands(a), function.operands(b)) else { return };
+        let (&[base, x], &[other_base, y]) = (function.operands(a), function.operands(b)) else {
+            return;
+        };
         let (op, ty, location) = (function[a].op, function.ty(x), function[a].location);
-        if (op, base, ty) != (function[b].op, other_base, function.ty(y)) || function.incoming(self.join).len() > 2 {
+        if (op, base, ty) != (function[b].op, other_base, function.ty(y))
+            || function.incoming(self.join).len() > 2
+        {
             return;
         }
         let (phi, value) = function.add_phi(self.join, ty);
@@ -89,7 +106,9 @@ impl Diamond {
 
     fn is_worth_converting(&self, function: &Function, unit: Unit) -> bool {
         let Test { comparison, a, b } = self.test;
-        if matches!(function[self.branch].op, Op::Cond { expect: Some(_), .. }) || function.ty(a).size() > 8 {
+        if matches!(function[self.branch].op, Op::Cond { expect: Some(_), .. })
+            || function.ty(a).size() > 8
+        {
             return false;
         }
         let mut size = 0;
@@ -102,7 +121,9 @@ impl Diamond {
         let is_ordering = matches!(comparison, Comparison::FloatLt | Comparison::FloatGt);
         let is_extremum = |values| is_ordering && (values == [a, b] || values == [b, a]);
         self.choices(function).enumerate().all(|(count, (_, values))| {
-            count < MOST_SELECTIONS && size + count < BUDGET && (function.ty(values[0]) <= Ty::I64 || is_extremum(values))
+            count < MOST_SELECTIONS
+                && size + count < BUDGET
+                && (function.ty(values[0]) <= Ty::I64 || is_extremum(values))
         })
     }
 
@@ -118,8 +139,17 @@ impl Diamond {
         let choices: SmallVec<[_; MOST_SELECTIONS]> = self.choices(function).collect();
         for (phi, [x, y]) in choices {
             let (Test { comparison, a, b }, ty) = (self.test, function.ty(x));
-            let selected = Builder::before(function, self.branch).value(Op::Select(comparison), &[a, b, x, y], ty);
-            function.set_phi_argument(phi, self.arrivals[0], selected, function[self.branch].location.span);
+            let selected = Builder::before(function, self.branch).value(
+                Op::Select(comparison),
+                &[a, b, x, y],
+                ty,
+            );
+            function.set_phi_argument(
+                phi,
+                self.arrivals[0],
+                selected,
+                function[self.branch].location.span,
+            );
         }
         let arguments: SmallVec<[_; 8]> = function.edge_arguments(self.arrivals[0]).collect();
         function.remove(self.branch);
@@ -127,7 +157,8 @@ impl Diamond {
         self.arms.iter().flatten().for_each(|&arm| function.remove_block(arm));
         let edge = function.add_edge(block, self.join);
         function.set_edge_arguments(edge, &arguments);
-        if function.incoming(self.join).len() == 1 && function.code(self.join).nth(BUDGET).is_none() {
+        if function.incoming(self.join).len() == 1 && function.code(self.join).nth(BUDGET).is_none()
+        {
             function.merge_successor(block);
         }
     }
@@ -139,7 +170,13 @@ fn is_cheap_anywhere(function: &Function, unit: Unit, statement: StatementId) ->
         && match function[statement].op {
             Op::Load(access) => {
                 let size = function.results(statement).map(|it| function.ty(it).size()).sum();
-                !access.volatile && unit.is_readable(function, function.operand(statement, 0), access.offset.into(), size)
+                !access.volatile
+                    && unit.is_readable(
+                        function,
+                        function.operand(statement, 0),
+                        access.offset.into(),
+                        size,
+                    )
             }
             Op::Binary(op) if op.is_division() => false,
             Op::ThreadAddress(_) => false,

@@ -13,12 +13,12 @@ use gimlet_base::FxHashMap;
 use gimlet_gimple::{BlockId, EdgeId, Function, Loops, Op, StatementId, Ty, ValueId};
 use smallvec::{SmallVec, smallvec};
 
+use crate::Context;
 use crate::analysis::cost::{block_size, statement_size};
 use crate::analysis::facts::{Facts, Test, compare_ranges};
 use crate::analysis::range::Range;
 use crate::cleanup::clean_cfg;
 use crate::copy::{Copier, is_copyable};
-use crate::Context;
 
 /// The most instructions to copy for one path.
 const BUDGET: usize = 8;
@@ -38,19 +38,26 @@ pub fn run(function: &mut Function, context: &mut Context) {
     let mut decided = Vec::new();
     for mut path in paths {
         // An edge further on may have been led to a copy already.
-        let intact = path.windows(2).take_while(|pair| function[pair[0]].to() == function[pair[1]].from()).count();
+        let intact = path
+            .windows(2)
+            .take_while(|pair| function[pair[0]].to() == function[pair[1]].from())
+            .count();
         path.truncate(intact + 1);
         let onward = Path::from_slice(&path[1..]);
-        let blocks: SmallVec<[BlockId; LONGEST_PATH]> = onward.iter().map(|&edge| function[edge].from()).collect();
+        let blocks: SmallVec<[BlockId; LONGEST_PATH]> =
+            onward.iter().map(|&edge| function[edge].from()).collect();
         if blocks.iter().all(|&block| function.terminator(block).is_none()) {
             continue;
         }
         let head = *copies.entry(onward.clone()).or_insert_with(|| {
             let copied = copier.copy_blocks(function, &blocks);
             for (&edge, &copy) in onward.iter().zip(&copied) {
-                let position = function.outgoing(function[edge].from()).iter().position(|&it| it == edge);
+                let position =
+                    function.outgoing(function[edge].from()).iter().position(|&it| it == edge);
                 let taken = function.outgoing(copy)[position.expect("an edge leaves its source")];
-                decided.extend(function.terminator(copy).into_iter().flat_map(|it| function.operands(it)));
+                decided.extend(
+                    function.terminator(copy).into_iter().flat_map(|it| function.operands(it)),
+                );
                 function.resolve_branch(taken);
             }
             copied[0]
@@ -76,7 +83,9 @@ fn find_paths(function: &Function, context: &mut Context) -> Vec<Path> {
         explorer.facts.enter(function, &dominators, block);
         function.phis(block).for_each(|phi| _ = explorer.facts.learn(function, phi));
         for &edge in function.outgoing(block) {
-            if function.incoming(function[edge].to()).len() > 1 && explorer.size(function[edge].to()) <= explorer.budget {
+            if function.incoming(function[edge].to()).len() > 1
+                && explorer.size(function[edge].to()) <= explorer.budget
+            {
                 let checkpoint = explorer.facts.checkpoint();
                 explorer.facts.assume_edge(function, edge);
                 paths.extend(explorer.path_from(edge));
@@ -103,13 +112,20 @@ impl Explorer<'_, '_> {
         *self.sizes[block.index()].get_or_insert_with(|| match function.terminator(block) {
             _ if !is_copyable(function, block) => usize::MAX,
             None => block_size(function, block),
-            Some(branch) if matches!(function[branch].op, Op::Return | Op::Unreachable) => usize::MAX,
+            Some(branch) if matches!(function[branch].op, Op::Return | Op::Unreachable) => {
+                usize::MAX
+            }
             Some(branch) => {
                 let feeder = |&it: &StatementId| {
-                    let first = Some(*function.operands(it).first()?).filter(|&it| function.use_count(it) == 1)?;
-                    function.definition(first).filter(|&it| function[it].op.is_pure() && function.block_of(it) == block)
+                    let first = Some(*function.operands(it).first()?)
+                        .filter(|&it| function.use_count(it) == 1)?;
+                    function
+                        .definition(first)
+                        .filter(|&it| function[it].op.is_pure() && function.block_of(it) == block)
                 };
-                let dropped: usize = std::iter::successors(Some(branch), feeder).map(|it| statement_size(function, it)).sum();
+                let dropped: usize = std::iter::successors(Some(branch), feeder)
+                    .map(|it| statement_size(function, it))
+                    .sum();
                 block_size(function, block) - dropped
             }
         })
@@ -117,7 +133,8 @@ impl Explorer<'_, '_> {
 
     fn path_from(&mut self, entry: EdgeId) -> Option<Path> {
         let function = self.function;
-        let (mut path, mut length, mut size, mut must_leave): (Path, _, _, _) = (smallvec![entry], 0, 0usize, None);
+        let (mut path, mut length, mut size, mut must_leave): (Path, _, _, _) =
+            (smallvec![entry], 0, 0usize, None);
         while path.len() < LONGEST_PATH {
             let block = function[path[path.len() - 1]].to();
             size = size.saturating_add(self.size(block));
@@ -156,7 +173,12 @@ impl Explorer<'_, '_> {
         }
     }
 
-    fn outcome(&self, Test { comparison, a, b }: Test, path: &[EdgeId], depth: u32) -> Option<bool> {
+    fn outcome(
+        &self,
+        Test { comparison, a, b }: Test,
+        path: &[EdgeId],
+        depth: u32,
+    ) -> Option<bool> {
         match (self.origin(a, path), self.origin(b, path)) {
             ((a, []), (b, [])) => self.facts.decide(self.function, Test { comparison, a, b }),
             _ if self.function.ty(a) > Ty::I64 => None,
@@ -169,7 +191,8 @@ impl Explorer<'_, '_> {
     fn origin<'p>(&self, mut value: ValueId, mut path: &'p [EdgeId]) -> (ValueId, &'p [EdgeId]) {
         let function = self.function;
         while let Some(definition) = function.definition(value)
-            && let Some(position) = path.iter().position(|&edge| function[edge].to() == function.block_of(definition))
+            && let Some(position) =
+                path.iter().position(|&edge| function[edge].to() == function.block_of(definition))
         {
             if function[definition].op != Op::Phi {
                 return (value, &path[..=position]);
@@ -186,12 +209,16 @@ impl Explorer<'_, '_> {
         match function.computation(value) {
             _ if path.is_empty() => self.facts.range(function, value),
             _ if depth == 0 => Range::full(ty),
-            Some((Op::Unary(op), &[a])) if function.ty(a) <= Ty::I64 => Range::unary(op, function.ty(a), ty, range(a)),
+            Some((Op::Unary(op), &[a])) if function.ty(a) <= Ty::I64 => {
+                Range::unary(op, function.ty(a), ty, range(a))
+            }
             Some((Op::Binary(op), &[a, b])) => Range::binary(op, ty, range(a), range(b), false),
-            Some((Op::Compare(comparison), &[a, b])) => match self.outcome(Test { comparison, a, b }, path, depth - 1) {
-                Some(outcome) => Range::constant(ty, outcome.into()),
-                None => Range::between(ty, 0, 1),
-            },
+            Some((Op::Compare(comparison), &[a, b])) => {
+                match self.outcome(Test { comparison, a, b }, path, depth - 1) {
+                    Some(outcome) => Range::constant(ty, outcome.into()),
+                    None => Range::between(ty, 0, 1),
+                }
+            }
             _ => Range::full(ty),
         }
     }

@@ -17,7 +17,9 @@ impl Walk<'_, '_> {
             (Intrinsic::IsConstant, &[value]) => {
                 let is_constant = match *function.value(value) {
                     Value::Int(_) | Value::Float(_) => true,
-                    Value::Symbol(symbol, 0) => self.s.unit.symbols[symbol].kind == SymbolKind::Literal,
+                    Value::Symbol(symbol, 0) => {
+                        self.s.unit.symbols[symbol].kind == SymbolKind::Literal
+                    }
                     _ => false,
                 };
                 (Ty::I32, (is_constant || must_answer).then_some(is_constant.into()))
@@ -38,7 +40,8 @@ impl Walk<'_, '_> {
     /// The most or the fewest bytes from `pointer + offset` to the end of its object.
     fn room(&self, pointer: ValueId, offset: i128, wants_most: bool, depth: u32) -> Option<i128> {
         let (function, symbols) = (&*self.s.function, self.s.unit.symbols);
-        let within = |size: i128, at: i128| Some(if (0..=size).contains(&at) { size - at } else { 0 });
+        let within =
+            |size: i128, at: i128| Some(if (0..=size).contains(&at) { size - at } else { 0 });
         let depth = depth.checked_sub(1)?;
         let among = |choices: &[ValueId]| {
             let rooms = choices.iter().map(|&it| self.room(it, offset, wants_most, depth / 2 + 1));
@@ -46,8 +49,12 @@ impl Walk<'_, '_> {
         };
         let size = |value| function.as_int(value).filter(|&it| it >= 0);
         match (*function.value(pointer), function.computation(pointer)) {
-            (Value::Slot(slot, at), _) => within(function.slots[slot].size.into(), offset + i128::from(at)),
-            (Value::Symbol(symbol, at), _) if symbols[symbol].size > 0 && symbols[symbol].is_defined() => {
+            (Value::Slot(slot, at), _) => {
+                within(function.slots[slot].size.into(), offset + i128::from(at))
+            }
+            (Value::Symbol(symbol, at), _)
+                if symbols[symbol].size > 0 && symbols[symbol].is_defined() =>
+            {
                 within(symbols[symbol].size.into(), offset + i128::from(at))
             }
             (_, Some((Op::Binary(BinaryOp::PointerPlus), &[start, step]))) => {
@@ -55,12 +62,18 @@ impl Walk<'_, '_> {
             }
             (_, Some((Op::Phi, choices))) if choices.len() <= 4 && depth > 2 => among(choices),
             (_, Some((Op::Select(_), [_, _, choices @ ..]))) if depth > 2 => among(choices),
-            (_, Some((Op::Intrinsic(Intrinsic::Alloca { .. }), &[bytes]))) => within(size(bytes)?, offset),
-            (_, Some((Op::Call(_), operands))) => match (self.library_name(function.definition(pointer)?)?, operands) {
-                ("malloc", &[_, bytes]) => within(size(bytes)?, offset),
-                ("calloc", &[_, count, each]) => within(size(count)?.checked_mul(size(each)?)?, offset),
-                _ => None,
-            },
+            (_, Some((Op::Intrinsic(Intrinsic::Alloca { .. }), &[bytes]))) => {
+                within(size(bytes)?, offset)
+            }
+            (_, Some((Op::Call(_), operands))) => {
+                match (self.library_name(function.definition(pointer)?)?, operands) {
+                    ("malloc", &[_, bytes]) => within(size(bytes)?, offset),
+                    ("calloc", &[_, count, each]) => {
+                        within(size(count)?.checked_mul(size(each)?)?, offset)
+                    }
+                    _ => None,
+                }
+            }
             _ => None,
         }
     }
@@ -69,19 +82,27 @@ impl Walk<'_, '_> {
     pub(super) fn overflow(&mut self, statement: StatementId, op: BinaryOp, signed: bool) {
         let function = &mut *self.s.function;
         let mut results = function.results(statement);
-        let (Some(result), Some(flag), &[a, b]) = (results.next(), results.next(), function.operands(statement)) else { return };
+        let (Some(result), Some(flag), &[a, b]) =
+            (results.next(), results.next(), function.operands(statement))
+        else {
+            return;
+        };
         let ty = function.ty(result);
-        let [(a_min, a_max), (b_min, b_max)] = [a, b].map(|it| self.s.facts.range(function, it)).map(|it| match signed {
-            true => (i128::from(it.min), i128::from(it.max)),
-            false => (it.low.into(), it.high.into()),
-        });
-        let allowed = if signed { ty.signed_min()..=ty.signed_max() } else { 0..=ty.unsigned(-1) as i128 };
+        let [(a_min, a_max), (b_min, b_max)] =
+            [a, b].map(|it| self.s.facts.range(function, it)).map(|it| match signed {
+                true => (i128::from(it.min), i128::from(it.max)),
+                false => (it.low.into(), it.high.into()),
+            });
+        let allowed =
+            if signed { ty.signed_min()..=ty.signed_max() } else { 0..=ty.unsigned(-1) as i128 };
         let corners = [(a_min, b_min), (a_min, b_max), (a_max, b_min), (a_max, b_max)];
-        let always_fits = corners.into_iter().all(|(a, b)| allowed.contains(&match op {
-            BinaryOp::Add => a + b,
-            BinaryOp::Sub => a - b,
-            _ => a.saturating_mul(b),
-        }));
+        let always_fits = corners.into_iter().all(|(a, b)| {
+            allowed.contains(&match op {
+                BinaryOp::Add => a + b,
+                BinaryOp::Sub => a - b,
+                _ => a.saturating_mul(b),
+            })
+        });
         let is_known = always_fits || (a_min, b_min) == (a_max, b_max);
         if !is_known && function.use_count(flag) > 0 {
             return;

@@ -22,17 +22,24 @@ impl<'a> Walk<'_, 'a> {
         let function = &*self.s.function;
         let arguments = SmallVec::<[_; 4]>::from_slice(&function.operands(call)[1..]);
         let types: SmallVec<[Ty; 4]> = arguments.iter().map(|&it| function.ty(it)).collect();
-        let (bound, result) = (function.statement_bound(), function.result(call).map(|it| function.ty(it)));
+        let (bound, result) =
+            (function.statement_bound(), function.result(call).map(|it| function.ty(it)));
         // A call without a prototype may pass and expect anything.
         let folded = match (&types[..], result) {
             _ if function.results(call).len() > 1 => None,
-            ([Ty::I64, Ty::I64] | [Ty::I64, Ty::I64, Ty::I64], Some(Ty::I32)) => self.comparison(call, name, &arguments),
-            ([Ty::I64] | [Ty::I64, Ty::I32] | [Ty::I64, Ty::I32, Ty::I64], Some(Ty::I64)) => self.search(name, &arguments),
+            ([Ty::I64, Ty::I64] | [Ty::I64, Ty::I64, Ty::I64], Some(Ty::I32)) => {
+                self.comparison(call, name, &arguments)
+            }
+            ([Ty::I64] | [Ty::I64, Ty::I32] | [Ty::I64, Ty::I32, Ty::I64], Some(Ty::I64)) => {
+                self.search(name, &arguments)
+            }
             _ => None,
         };
         if let Some(value) = folded {
             self.s.rewrite(call, Op::Copy, &[value]);
-        } else if !matches!(result, None | Some(Ty::I64)) || self.block_operation(call, name, &arguments, &types).is_none() {
+        } else if !matches!(result, None | Some(Ty::I64))
+            || self.block_operation(call, name, &arguments, &types).is_none()
+        {
             return false;
         }
         self.revisit(bound, call);
@@ -73,11 +80,17 @@ impl<'a> Walk<'_, 'a> {
 
     fn leading_bytes(&self, address: ValueId, size: usize) -> Option<Vec<u8>> {
         const LONGEST: usize = 4096;
-        let bytes = self.s.unit.constant_bytes(self.s.function, address).filter(|_| size <= LONGEST)?;
+        let bytes =
+            self.s.unit.constant_bytes(self.s.function, address).filter(|_| size <= LONGEST)?;
         Some(bytes.take(size).collect::<Vec<_>>()).filter(|it| it.len() == size)
     }
 
-    fn comparison(&mut self, call: StatementId, name: &str, arguments: &[ValueId]) -> Option<ValueId> {
+    fn comparison(
+        &mut self,
+        call: StatementId,
+        name: &str,
+        arguments: &[ValueId],
+    ) -> Option<ValueId> {
         let (is_string, size) = match (name, arguments) {
             ("strcmp", [_, _]) => (true, usize::MAX),
             ("strncmp", &[_, _, size]) => (true, self.size(size)?),
@@ -86,7 +99,14 @@ impl<'a> Walk<'_, 'a> {
         };
         let (a, b) = (arguments[0], arguments[1]);
         let known = [a, b].map(|address| match is_string {
-            true => Some(self.s.unit.constant_string(self.s.function, address)?.into_iter().take(size).collect()),
+            true => Some(
+                self.s
+                    .unit
+                    .constant_string(self.s.function, address)?
+                    .into_iter()
+                    .take(size)
+                    .collect(),
+            ),
             false => self.leading_bytes(address, size),
         });
         let is_one_byte = size == 1 || known.iter().flatten().any(|it: &Vec<u8>| it.len() == 1);
@@ -109,24 +129,38 @@ impl<'a> Walk<'_, 'a> {
 
     fn is_only_tested_for_zero(&self, call: StatementId) -> bool {
         let function = &*self.s.function;
-        let is_zero_test = |it: Test| matches!(it.comparison, Comparison::Eq | Comparison::Ne) && function.as_int(it.b) == Some(0);
+        let is_zero_test = |it: Test| {
+            matches!(it.comparison, Comparison::Eq | Comparison::Ne)
+                && function.as_int(it.b) == Some(0)
+        };
         let mut uses = function.results(call).flat_map(|it| function.uses(it));
         uses.all(|it| it.index == 0 && Test::of(function, it.statement).is_some_and(is_zero_test))
     }
 
     /// Turns a call into a `MemCopy` or a `MemSet`.
-    fn block_operation(&mut self, call: StatementId, name: &str, arguments: &[ValueId], types: &[Ty]) -> Option<()> {
+    fn block_operation(
+        &mut self,
+        call: StatementId,
+        name: &str,
+        arguments: &[ValueId],
+        types: &[Ty],
+    ) -> Option<()> {
         use Ty::{I8, I32, I64};
         self.memory.before(call).filter(|_| self.s.function.results(call).len() <= 1)?;
         // A fortified function takes the room at the destination last, or -1 if that is not known.
-        let (name, arguments, room) = match (name.strip_prefix("__").and_then(|it| it.strip_suffix("_chk")), arguments) {
-            (Some(name), [arguments @ .., room]) => (name, arguments, self.size(*room)?),
-            _ => (name, arguments, usize::MAX),
-        };
+        let (name, arguments, room) =
+            match (name.strip_prefix("__").and_then(|it| it.strip_suffix("_chk")), arguments) {
+                (Some(name), [arguments @ .., room]) => (name, arguments, self.size(*room)?),
+                _ => (name, arguments, usize::MAX),
+            };
         let (op, to, source, size) = match (name, arguments, &types[..arguments.len()]) {
             ("memcpy" | "mempcpy", &[to, from, size], [I64, I64, I64]) => (COPY, to, from, size),
-            ("memmove", &[to, from, size], [I64, I64, I64]) => (Op::MemCopy { may_overlap: true, volatile: false }, to, from, size),
-            ("memset", &[to, byte, size], [I64, I32, I64]) => (Op::MemSet { volatile: false }, to, byte, size),
+            ("memmove", &[to, from, size], [I64, I64, I64]) => {
+                (Op::MemCopy { may_overlap: true, volatile: false }, to, from, size)
+            }
+            ("memset", &[to, byte, size], [I64, I32, I64]) => {
+                (Op::MemSet { volatile: false }, to, byte, size)
+            }
             ("strcpy" | "stpcpy", &[to, from], [I64, I64]) => {
                 let size = self.s.unit.constant_string(self.s.function, from)?.len();
                 (COPY, to, from, self.s.function.int(I64, size as i128))

@@ -44,10 +44,15 @@ impl Walk<'_, '_> {
         }
         let sighting = self.sighting(&target).filter(|it| can_extract(self.s.ty(it.value), ty));
         let goal = sighting.map(|it| it.state);
-        if goal.is_some() || matches!(target.base, Base::Slot(_)) || self.contents.block_targets.contains(&target.base) {
+        if goal.is_some()
+            || matches!(target.base, Base::Slot(_))
+            || self.contents.block_targets.contains(&target.base)
+        {
             let state = self.last_change(&target, goal);
             match (sighting, state) {
-                (Some(sighting), _) if sighting.state == state => return self.forward(load, sighting.value, 0),
+                (Some(sighting), _) if sighting.state == state => {
+                    return self.forward(load, sighting.value, 0);
+                }
                 (_, State::After(write)) if self.forward_part(load, &target, write) => return,
                 _ => {}
             }
@@ -60,9 +65,15 @@ impl Walk<'_, '_> {
         let Some(target) = self.settle_address(store, self.s.ty(value)) else { return };
         // A store may change the type of memory, so types prove nothing about the writes between.
         let untyped = Reference { access: Access::default(), ..target };
-        let is_same = |it: &Sighting| it.value == value && (it.access.class, it.access.field) == (target.access.class, target.access.field);
+        let is_same = |it: &Sighting| {
+            it.value == value
+                && (it.access.class, it.access.field) == (target.access.class, target.access.field)
+        };
         if *self.s.function.value(value) == Value::Undefined
-            || self.sighting(&target).filter(is_same).is_some_and(|it| self.last_change(&untyped, Some(it.state)) == it.state)
+            || self
+                .sighting(&target)
+                .filter(is_same)
+                .is_some_and(|it| self.last_change(&untyped, Some(it.state)) == it.state)
         {
             return self.s.unit.discard(self.s.function, store);
         }
@@ -72,15 +83,22 @@ impl Walk<'_, '_> {
     /// A `MemCopy` or `MemSet` of the size of an integer becomes a store.
     pub(super) fn block_write(&mut self, statement: StatementId) {
         let function = &mut *self.s.function;
-        let (op, &[to, source, size]) = (function[statement].op, function.operands(statement)) else { return };
+        let (op, &[to, source, size]) = (function[statement].op, function.operands(statement))
+        else {
+            return;
+        };
         let (size, bound) = (function.as_int(size), function.statement_bound());
         // Until inlining is done, scalar replacement may find better types for the parts.
         let widest = if self.s.stage == Stage::Early { Ty::I16 } else { Ty::I64 };
         let ty = size.and_then(|size| Ty::int_of_size(size as u64)).filter(|&ty| ty <= widest);
         let value = match (op, ty, function.as_int(source)) {
             (Op::MemCopy { volatile: true, .. } | Op::MemSet { volatile: true }, ..) => return,
-            _ if size == Some(0) || to == source => return self.s.unit.discard(function, statement),
-            (Op::MemCopy { .. }, Some(ty), _) => Builder::before(function, statement).load(ty, source, Access::default()),
+            _ if size == Some(0) || to == source => {
+                return self.s.unit.discard(function, statement);
+            }
+            (Op::MemCopy { .. }, Some(ty), _) => {
+                Builder::before(function, statement).load(ty, source, Access::default())
+            }
             (Op::MemSet { .. }, Some(ty), Some(byte)) => repeated(function, ty, byte),
             (Op::MemSet { .. }, Some(Ty::I8), None) => source,
             _ => {
@@ -94,9 +112,12 @@ impl Walk<'_, '_> {
 
     /// Moves a constant from the address into the access. `None` if the access is volatile.
     fn settle_address(&mut self, statement: StatementId, ty: Ty) -> Option<Reference> {
-        let (Op::Load(mut access) | Op::Store(mut access)) = self.s.function[statement].op else { return None };
+        let (Op::Load(mut access) | Op::Store(mut access)) = self.s.function[statement].op else {
+            return None;
+        };
         let mut base = self.s.function.operand(statement, 0);
-        if let Some((Op::Binary(BinaryOp::PointerPlus), &[inner, step])) = self.s.function.computation(base)
+        if let Some((Op::Binary(BinaryOp::PointerPlus), &[inner, step])) =
+            self.s.function.computation(base)
             && let Some(step) = self.s.function.as_int(step)
             && let Ok(offset) = i32::try_from(step + i128::from(access.offset))
             && !self.s.is_carried(base)
@@ -113,14 +134,19 @@ impl Walk<'_, '_> {
         if access.volatile {
             return None;
         }
-        if !self.s.unit.options.keep_null_checks && (0..GUARD_PAGE).contains(&access.offset) && function.use_count(base) > 1 {
+        if !self.s.unit.options.keep_null_checks
+            && (0..GUARD_PAGE).contains(&access.offset)
+            && function.use_count(base) > 1
+        {
             self.s.facts.narrow(function, base, Range::NOT_NULL);
         }
         Some(self.memory.oracle.reference(function, base, access, ty.size()))
     }
 
     fn last_change(&mut self, target: &Reference, goal: Option<State>) -> State {
-        self.memory.last_change(self.s.function, self.state, target, &mut { WALK_BUDGET }, |it| Some(it) == goal)
+        self.memory.last_change(self.s.function, self.state, target, &mut { WALK_BUDGET }, |it| {
+            Some(it) == goal
+        })
     }
 
     /// The latest value seen at an address on the way here.
@@ -137,8 +163,15 @@ impl Walk<'_, '_> {
 
     fn note(&mut self, statement: StatementId, target: &Reference, value: ValueId, state: State) {
         let Contents { latest, sightings, .. } = &mut self.contents;
-        let hidden = latest.insert((target.base, target.offset), Some(sightings.len() as u32)).flatten();
-        sightings.push(Sighting { value, access: target.access, state, block: self.s.function.block_of(statement), hidden });
+        let hidden =
+            latest.insert((target.base, target.offset), Some(sightings.len() as u32)).flatten();
+        sightings.push(Sighting {
+            value,
+            access: target.access,
+            state,
+            block: self.s.function.block_of(statement),
+            hidden,
+        });
     }
 
     /// Replaces a load by the bytes that begin `offset` into `whole`.
@@ -152,11 +185,14 @@ impl Walk<'_, '_> {
     /// Whether the load could be served from a larger write, the last one that touches it.
     fn forward_part(&mut self, load: StatementId, target: &Reference, write: StatementId) -> bool {
         let (ty, function) = (self.loaded_type(load), &mut *self.s.function);
-        let written = self.memory.oracle.written_by(function, write).filter(|it| !it.access.volatile);
+        let written =
+            self.memory.oracle.written_by(function, write).filter(|it| !it.access.volatile);
         let Some(offset) = written.and_then(|it| it.covers(target)) else { return false };
         let source = function.operand(write, 1);
         match (function[write].op, function.as_int(source)) {
-            (Op::Store(_), _) if can_extract(function.ty(source), ty) => self.forward(load, source, offset),
+            (Op::Store(_), _) if can_extract(function.ty(source), ty) => {
+                self.forward(load, source, offset)
+            }
             (Op::MemSet { .. }, Some(byte)) => {
                 let constant = repeated(function, ty, byte);
                 self.s.replace(load, constant);
@@ -164,7 +200,10 @@ impl Walk<'_, '_> {
             // Reading the original may leave the copy with no reader.
             (Op::MemCopy { may_overlap: false, .. }, _) if matches!(target.base, Base::Slot(_)) => {
                 let Ok(access) = i32::try_from(offset).map(Access::at) else { return false };
-                let (original, copied) = (self.memory.oracle.reference(function, source, access, target.size), State::After(write));
+                let (original, copied) = (
+                    self.memory.oracle.reference(function, source, access, target.size),
+                    State::After(write),
+                );
                 if self.last_change(&original, Some(copied)) != copied {
                     return false;
                 }

@@ -18,7 +18,9 @@ mod loads;
 
 use gimlet_base::FxHashMap;
 use gimlet_base::symbol::Purity;
-use gimlet_gimple::{BlockId, CallId, Function, Op, Passing, Position, StatementId, Value, ValueId, Values};
+use gimlet_gimple::{
+    BlockId, CallId, Function, Op, Passing, Position, StatementId, Value, ValueId, Values,
+};
 use smallvec::SmallVec;
 
 use crate::Context;
@@ -51,7 +53,11 @@ fn run(function: &mut Function, context: &mut Context, stage: Stage) {
     let mut rest = &dominators.preorder()[1..];
     while let Some(&block) = rest.first() {
         let function = &mut *walk.s.function;
-        if function.incoming(block).iter().any(|&edge| !dominators.dominates(block, function[edge].from())) {
+        if function
+            .incoming(block)
+            .iter()
+            .any(|&edge| !dominators.dominates(block, function[edge].from()))
+        {
             walk.block(block);
             rest = &rest[1..];
         } else {
@@ -108,7 +114,9 @@ impl Walk<'_, '_> {
         if function.is_removed(statement) {
             return;
         }
-        if function.results(statement).all(|it| function.use_count(it) == 0) && unit.is_removable(function, statement) {
+        if function.results(statement).all(|it| function.use_count(it) == 0)
+            && unit.is_removable(function, statement)
+        {
             return unit.discard(function, statement);
         }
         let op = function[statement].op;
@@ -158,7 +166,9 @@ impl Walk<'_, '_> {
             return self.s.replace(phi, value);
         }
         let result = self.s.function.result(phi).expect("a PHI has a result");
-        if let Some(constant) = self.s.facts.learn(self.s.function, phi).and_then(|it| it.as_constant()) {
+        if let Some(constant) =
+            self.s.facts.learn(self.s.function, phi).and_then(|it| it.as_constant())
+        {
             let constant = self.s.function.int(self.s.ty(result), constant.into());
             self.s.replace(phi, constant);
         }
@@ -167,11 +177,14 @@ impl Walk<'_, '_> {
     /// The one value that a PHI has, not counting itself or undefined ones.
     fn only_value(&self, phi: StatementId) -> Option<ValueId> {
         let function = &*self.s.function;
-        let arguments = function.operands(phi).iter().copied().filter(|&it| Some(it) != function.result(phi));
+        let arguments =
+            function.operands(phi).iter().copied().filter(|&it| Some(it) != function.result(phi));
         let mut defined = arguments.clone().filter(|&it| *function.value(it) != Value::Undefined);
         let Some(value) = defined.next() else { return arguments.clone().next() };
-        let is_earlier = || function.home(value) != function.block_of(phi) && self.s.is_available(value);
-        (defined.all(|it| it == value) && (arguments.clone().all(|it| it == value) || is_earlier())).then_some(value)
+        let is_earlier =
+            || function.home(value) != function.block_of(phi) && self.s.is_available(value);
+        (defined.all(|it| it == value) && (arguments.clone().all(|it| it == value) || is_earlier()))
+            .then_some(value)
     }
 
     /// The result of a nearby PHI with the same arguments.
@@ -179,7 +192,9 @@ impl Walk<'_, '_> {
         const NEARBY: usize = 8;
         let function = &*self.s.function;
         let earlier = std::iter::successors(function.previous(phi), |&it| function.previous(it));
-        function.result(earlier.take(NEARBY).find(|&it| function.operands(it) == function.operands(phi))?)
+        function.result(
+            earlier.take(NEARBY).find(|&it| function.operands(it) == function.operands(phi))?,
+        )
     }
 
     fn build_vector(&mut self, statement: StatementId) {
@@ -196,8 +211,12 @@ impl Walk<'_, '_> {
         }
         let (function, unit) = (&*self.s.function, self.s.unit);
         let Some(callee) = function.callee(statement) else { return };
-        if unit.symbols[callee].attributes.no_return || unit.callee_behavior(function, statement).is_some_and(|it| it.never_returns) {
-            let mut later = std::iter::successors(function.next(statement), |&it| function.next(it)).map(|it| function[it].op);
+        if unit.symbols[callee].attributes.no_return
+            || unit.callee_behavior(function, statement).is_some_and(|it| it.never_returns)
+        {
+            let mut later =
+                std::iter::successors(function.next(statement), |&it| function.next(it))
+                    .map(|it| function[it].op);
             if later.find(|op| !op.is_debug()) != Some(Op::Unreachable) {
                 self.dead_ends.push(statement);
             }
@@ -209,7 +228,8 @@ impl Walk<'_, '_> {
             Purity::Impure => return,
         };
         let (operands, call) = (function.operands(statement), &function.calls[call]);
-        let is_plain = !call.forwards_varargs && call.passing.iter().all(|&it| it == Passing::Scalar);
+        let is_plain =
+            !call.forwards_varargs && call.passing.iter().all(|&it| it == Passing::Scalar);
         if let Some(result) = function.result(statement)
             && is_plain
             && operands.len() <= 4

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use gimlet_base::pass::InlineFailure;
 use gimlet_base::symbol::{Inlining, Symbol};
 use gimlet_base::{BitSet, Options};
-use gimlet_gimple::{BlockId, Function, Intrinsic, Op, Parameter, SlotId, StatementId, Value};
+use gimlet_gimple::{
+    BlockId, Function, Intrinsic, Op, Parameter, SlotId, StatementId, Traits, Value,
+};
 
 use super::policy;
 use crate::Context;
@@ -36,8 +38,10 @@ impl Candidate {
     pub fn of(body: &Arc<Function>, context: &mut Context) -> Result<Candidate, InlineFailure> {
         let symbol = &context.unit.symbols[body.symbol];
         refusal(symbol, context.unit.options).map_or(Ok(()), Err)?;
-        let (mut calls_alloca, mut needs_own_frame) =
-            (false, body.traits.pinned || body.traits.reentered);
+        let Traits { pinned, reentered, exposes_labels, .. } = body.traits;
+        // Each copy has other addresses for its labels, which only a declaration can ask for.
+        let keeps_labels = exposes_labels && symbol.attributes.inlining == Inlining::Unspecified;
+        let (mut calls_alloca, mut needs_own_frame) = (false, pinned || reentered || keeps_labels);
         for statement in body.blocks().flat_map(|block| body.code(block)) {
             match body[statement].op {
                 Op::Intrinsic(Intrinsic::Alloca { .. }) => calls_alloca = true,

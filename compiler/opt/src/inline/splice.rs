@@ -33,7 +33,9 @@ pub fn splice(caller: &mut Function, call: StatementId, body: &Specialization) -
         caller.replace_uses(old, new);
     }
     caller.remove(call);
-    caller.traits.executes_stack |= body.candidate.body.traits.executes_stack;
+    let inlined = body.candidate.body.traits;
+    caller.traits.executes_stack |= inlined.executes_stack;
+    caller.traits.has_inlined_labels |= inlined.exposes_labels || inlined.has_inlined_labels;
     improved_calls
 }
 

@@ -34,11 +34,17 @@ fn may_assemble(function: &Function, statement: StatementId) -> bool {
     use BinaryOp::*;
     let op_of = |value| function.computation(value).map(|it| it.0);
     match (function[statement].op, function.operands(statement)) {
-        (Op::Binary(Or | Xor | Add), &[a, b]) if function.ty(a) <= Ty::I64 && function.is_name(b) => {
-            [a, b].into_iter().any(|it| matches!(op_of(it), Some(Op::Binary(ShiftLeft | Mul | Or | And))))
+        (Op::Binary(Or | Xor | Add), &[a, b])
+            if function.ty(a) <= Ty::I64 && function.is_name(b) =>
+        {
+            [a, b]
+                .into_iter()
+                .any(|it| matches!(op_of(it), Some(Op::Binary(ShiftLeft | Mul | Or | And))))
         }
         (Op::Binary(RotateLeft), &[_, count]) => !function.is_name(count),
-        (Op::Unary(UnaryOp::Truncate), &[a]) => op_of(a) == Some(Op::Binary(Or)) && function.ty(a) <= Ty::I64,
+        (Op::Unary(UnaryOp::Truncate), &[a]) => {
+            op_of(a) == Some(Op::Binary(Or)) && function.ty(a) <= Ty::I64
+        }
         _ => false,
     }
 }
@@ -51,11 +57,18 @@ fn merge_value(function: &mut Function, unit: Unit, root: StatementId) -> Option
     let (lowest, order) = origin::run_of(function, bytes)?;
     let whole = match lowest {
         Byte::Loaded { load, offset } => {
-            let (last, base) = (last_of_loads(function, unit, root, bytes)?, function.operand(load, 0));
+            let (last, base) =
+                (last_of_loads(function, unit, root, bytes)?, function.operand(load, 0));
             let location = function[root].location;
-            Builder::new(function, Position::After(last), location).load(narrow, base, Access::at(offset))
+            Builder::new(function, Position::After(last), location).load(
+                narrow,
+                base,
+                Access::at(offset),
+            )
         }
-        Byte::Of(value, 0) if order == Order::Reversed => Builder::before(function, root).resize(value, narrow, false),
+        Byte::Of(value, 0) if order == Order::Reversed => {
+            Builder::before(function, root).resize(value, narrow, false)
+        }
         _ => return None,
     };
     let mut builder = Builder::before(function, root);
@@ -67,11 +80,19 @@ fn merge_value(function: &mut Function, unit: Unit, root: StatementId) -> Option
 }
 
 /// The last of the loads, if all are shortly before `root` and see the same memory.
-fn last_of_loads(function: &Function, unit: Unit, root: StatementId, bytes: &[Byte]) -> Option<StatementId> {
+fn last_of_loads(
+    function: &Function,
+    unit: Unit,
+    root: StatementId,
+    bytes: &[Byte],
+) -> Option<StatementId> {
     let earlier = std::iter::successors(function.previous(root), |&it| function.previous(it));
     let (mut last, mut missing) = (None, bytes.len());
     for statement in earlier.filter(|&it| !function[it].op.is_debug()).take(FARTHEST) {
-        let given = bytes.iter().filter(|it| matches!(it, Byte::Loaded { load, .. } if *load == statement)).count();
+        let given = bytes
+            .iter()
+            .filter(|it| matches!(it, Byte::Loaded { load, .. } if *load == statement))
+            .count();
         if last.is_some() && unit.writes_memory(function, statement) {
             return None;
         }

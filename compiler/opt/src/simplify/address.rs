@@ -38,12 +38,23 @@ impl Simplifier<'_, '_> {
     }
 
     /// Writes a value as a sum with a constant. With `is_exact`, the sum does not overflow.
-    fn without_constant(&mut self, value: ValueId, is_exact: bool, depth: u32) -> Option<(ValueId, i128)> {
+    fn without_constant(
+        &mut self,
+        value: ValueId,
+        is_exact: bool,
+        depth: u32,
+    ) -> Option<(ValueId, i128)> {
         let (ty, no_wrap) = (self.ty(value), self.cannot_wrap(value));
-        let (op, operands) = self.function.computation(value).filter(|_| depth > 0 && self.is_used_once(value))?;
-        let (&a, constant) = (operands.first()?, operands.get(1).and_then(|&it| self.function.as_int(it)));
+        let (op, operands) =
+            self.function.computation(value).filter(|_| depth > 0 && self.is_used_once(value))?;
+        let (&a, constant) =
+            (operands.first()?, operands.get(1).and_then(|&it| self.function.as_int(it)));
         match (op, constant) {
-            (Op::Binary(Add), Some(constant)) if (no_wrap || !is_exact) && constant.unsigned_abs() < 1 << 20 => Some((a, constant)),
+            (Op::Binary(Add), Some(constant))
+                if (no_wrap || !is_exact) && constant.unsigned_abs() < 1 << 20 =>
+            {
+                Some((a, constant))
+            }
             (Op::Binary(Mul), Some(factor @ 0..=0xffff)) if !is_exact => {
                 let (rest, constant) = self.without_constant(a, false, depth - 1)?;
                 Some((build!(self, ty, (Mul rest {factor})), constant * factor))
@@ -57,24 +68,36 @@ impl Simplifier<'_, '_> {
                 Some((build!(self, ty, (SignExtend rest)), constant))
             }
             (Op::Unary(ZeroExtend), _) => {
-                let (Op::Binary(Add), &[rest, step]) = self.function.computation(a)? else { return None };
+                let (Op::Binary(Add), &[rest, step]) = self.function.computation(a)? else {
+                    return None;
+                };
                 let (range, constant) = (self.range(rest), self.function.as_int(step)?);
-                let stays_inside = i128::from(range.low) + constant >= 0 && i128::from(range.high) + constant <= mask(self.ty(a)).into();
-                (stays_inside && self.is_used_once(a)).then(|| (build!(self, ty, (ZeroExtend rest)), constant))
+                let stays_inside = i128::from(range.low) + constant >= 0
+                    && i128::from(range.high) + constant <= mask(self.ty(a)).into();
+                (stays_inside && self.is_used_once(a))
+                    .then(|| (build!(self, ty, (ZeroExtend rest)), constant))
             }
             _ => None,
         }
     }
 
-    pub(super) fn compare_addresses(&self, comparison: Comparison, a: ValueId, b: ValueId) -> Option<bool> {
+    pub(super) fn compare_addresses(
+        &self,
+        comparison: Comparison,
+        a: ValueId,
+        b: ValueId,
+    ) -> Option<bool> {
         let [(a, a_offset), (b, b_offset)] = [a, b].map(|it| Base::of(self.function, it));
         if a == b {
             // No object wraps around the end of memory.
             return Some(comparison.holds(Some(a_offset.cmp(&b_offset))));
         }
-        let are_apart = self.is_inside_own_object(a, a_offset) && self.is_inside_own_object(b, b_offset);
+        let are_apart =
+            self.is_inside_own_object(a, a_offset) && self.is_inside_own_object(b, b_offset);
         let may_be_merged = |base| matches!(base, Base::Symbol(it) if self.unit.symbols[it].kind == SymbolKind::Literal);
-        let are_declared_only = [a, b].iter().all(|base| matches!(*base, Base::Symbol(it) if !self.unit.symbols[it].is_defined()));
+        let are_declared_only = [a, b]
+            .iter()
+            .all(|base| matches!(*base, Base::Symbol(it) if !self.unit.symbols[it].is_defined()));
         let is_equality = matches!(comparison, Comparison::Eq | Comparison::Ne);
         (is_equality && are_apart && !(may_be_merged(a) && may_be_merged(b)) && !are_declared_only)
             .then_some(comparison == Comparison::Ne)
@@ -85,7 +108,11 @@ impl Simplifier<'_, '_> {
         let size = match base {
             Base::Slot(slot) => self.function.slots[slot].size,
             Base::Symbol(symbol) => match &self.unit.symbols[symbol] {
-                it if it.linkage == Linkage::Weak || matches!(it.definition, Definition::Alias(_) | Definition::InlineOnly) => 0,
+                it if it.linkage == Linkage::Weak
+                    || matches!(it.definition, Definition::Alias(_) | Definition::InlineOnly) =>
+                {
+                    0
+                }
                 it if it.kind == SymbolKind::Function => 1,
                 it => it.size,
             },

@@ -114,5 +114,9 @@ rules! {
 
 /// How to compare values before they are extended. Either extension keeps the unsigned order.
 fn narrowed(comparison: Comparison, extension: UnaryOp) -> Comparison {
-    if extension == ZeroExtend && comparison.is_signed() { comparison.with_other_sign() } else { comparison }
+    if extension == ZeroExtend && comparison.is_signed() {
+        comparison.with_other_sign()
+    } else {
+        comparison
+    }
 }

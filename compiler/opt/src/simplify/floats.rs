@@ -75,7 +75,9 @@ rules! {
 
 impl Simplifier<'_, '_> {
     fn is_float(&self, value: ValueId, number: i128) -> bool {
-        self.function.as_float(value).is_some_and(|it| it == Float::from_int(it.format, number, true))
+        self.function
+            .as_float(value)
+            .is_some_and(|it| it == Float::from_int(it.format, number, true))
     }
 
     /// Of a power of two.
@@ -87,7 +89,8 @@ impl Simplifier<'_, '_> {
             _ => return None,
         };
         let reciprocal = Float::from_int(divisor.format, 1, true) / divisor;
-        let is_power = |it: Float| it.bits.trailing_zeros() >= fraction && !it.is_zero() && !it.is_infinite();
+        let is_power =
+            |it: Float| it.bits.trailing_zeros() >= fraction && !it.is_zero() && !it.is_infinite();
         (is_power(divisor) && is_power(reciprocal)).then(|| self.function.float(reciprocal))
     }
 
@@ -97,7 +100,10 @@ impl Simplifier<'_, '_> {
         let [a, b] = [a, b].map(|value| match self.function.computation(value) {
             Some((Unary(FloatResize), &[inner])) => Some(inner).filter(|&it| self.ty(it) == narrow),
             _ => {
-                let wide = self.function.as_float(value).filter(|it| it.convert(format).convert(it.format) == *it)?;
+                let wide = self
+                    .function
+                    .as_float(value)
+                    .filter(|it| it.convert(format).convert(it.format) == *it)?;
                 Some(self.function.float(wide.convert(format)))
             }
         });

@@ -16,7 +16,9 @@ impl Simplifier<'_, '_> {
             return None;
         }
         // An undefined operand may be any value, and zero folds best.
-        if let Some(index) = expr.operands().iter().position(|&it| *function.value(it) == Value::Undefined) {
+        if let Some(index) =
+            expr.operands().iter().position(|&it| *function.value(it) == Value::Undefined)
+        {
             let mut defined = *expr;
             defined.operands[index] = function.zero(function.ty(expr.operands[index]));
             return Some(defined.into());
@@ -25,7 +27,8 @@ impl Simplifier<'_, '_> {
             (Op::Unary(op), &[a]) => unary(function, op, a, expr.ty).map(Into::into),
             (Op::ExtractLane(lane), &[a]) => Some(lane_of(function, a, lane.into())?.into()),
             (Op::Binary(op), &[a, b]) => binary(function, op, a, b).map(Into::into).or_else(|| {
-                let swapped = Expr { operands: [b, a, expr.operands[2], expr.operands[3]], ..*expr };
+                let swapped =
+                    Expr { operands: [b, a, expr.operands[2], expr.operands[3]], ..*expr };
                 (op.is_commutative() && self.belongs_right(a, b)).then(|| swapped.into())
             }),
             _ => None,
@@ -58,10 +61,12 @@ fn unary(function: &mut Function, op: UnaryOp, a: ValueId, to: Ty) -> Option<Val
     let result = match (op, function.as_float(a)) {
         (Bitcast, _) => return Some(constant_of_bits(function, to, bits)),
         (Splat, _) => return vector_of(function, &[a; 16][..to.lanes() as usize], to),
-        _ if from.is_vector() => return by_lanes(function, to, |function, lane| {
-            let a = lane_of(function, a, lane)?;
-            unary(function, op, a, to.lane())
-        }),
+        _ if from.is_vector() => {
+            return by_lanes(function, to, |function, lane| {
+                let a = lane_of(function, a, lane)?;
+                unary(function, op, a, to.lane())
+            });
+        }
         (SignedToFloat, _) => Float::from_int(to.format()?, function.as_int(a)?, true),
         (UnsignedToFloat, _) => Float::from_int(to.format()?, bits as i128, false),
         (FloatToSigned | FloatToUnsigned, Some(a)) => {
@@ -84,13 +89,24 @@ fn binary(function: &mut Function, op: BinaryOp, a: ValueId, b: ValueId) -> Opti
     use BinaryOp::*;
     let ty = function.ty(a);
     match (*function.value(a), *function.value(b), op) {
-        (Value::Int(x), Value::Int(y), And | Or | Xor) => Some(function.int(ty, ty.signed(op.evaluate(Ty::I128, x, y)?))),
+        (Value::Int(x), Value::Int(y), And | Or | Xor) => {
+            Some(function.int(ty, ty.signed(op.evaluate(Ty::I128, x, y)?)))
+        }
         // The machine clears or fills the lanes for a larger count, and the intrinsics rely on that.
-        (_, Value::Int(count), _) if ty.is_vector() && op.is_shift() && count as u32 >= ty.lane().bits() => None,
-        (Value::Int(_), Value::Int(_), _) if ty.is_vector() => by_lanes(function, ty, |function, lane| {
-            let (x, y) = (lane_of(function, a, lane)?, if op.is_shift() { b } else { lane_of(function, b, lane)? });
-            binary(function, op, x, y)
-        }),
+        (_, Value::Int(count), _)
+            if ty.is_vector() && op.is_shift() && count as u32 >= ty.lane().bits() =>
+        {
+            None
+        }
+        (Value::Int(_), Value::Int(_), _) if ty.is_vector() => {
+            by_lanes(function, ty, |function, lane| {
+                let (x, y) = (
+                    lane_of(function, a, lane)?,
+                    if op.is_shift() { b } else { lane_of(function, b, lane)? },
+                );
+                binary(function, op, x, y)
+            })
+        }
         (Value::Int(x), Value::Int(y), _) => Some(function.int(ty, op.evaluate(ty, x, y)?)),
         (Value::Float(_), Value::Float(_), _) => {
             let (x, y) = (function.as_float(a)?, function.as_float(b)?);
@@ -105,8 +121,12 @@ fn binary(function: &mut Function, op: BinaryOp, a: ValueId, b: ValueId) -> Opti
             (!result.is_nan() || x.is_nan() || y.is_nan()).then(|| function.float(result))
         }
         (_, Value::Int(offset), Add | PointerPlus) => function.offset_constant(a, offset as i64),
-        (Value::Slot(x, at), Value::Slot(y, from), Sub) if x == y => Some(function.int(ty, at.wrapping_sub(from).into())),
-        (Value::Symbol(x, at), Value::Symbol(y, from), Sub) if x == y => Some(function.int(ty, at.wrapping_sub(from).into())),
+        (Value::Slot(x, at), Value::Slot(y, from), Sub) if x == y => {
+            Some(function.int(ty, at.wrapping_sub(from).into()))
+        }
+        (Value::Symbol(x, at), Value::Symbol(y, from), Sub) if x == y => {
+            Some(function.int(ty, at.wrapping_sub(from).into()))
+        }
         _ => None,
     }
 }
@@ -117,11 +137,19 @@ fn lane_of(function: &mut Function, vector: ValueId, index: u32) -> Option<Value
 }
 
 fn vector_of(function: &mut Function, lanes: &[ValueId], ty: Ty) -> Option<ValueId> {
-    let bits = lanes.iter().rev().try_fold(0, |high, &it| Some(high << ty.lane().bits() | bits_of(function, it)?))?;
+    let bits = lanes
+        .iter()
+        .rev()
+        .try_fold(0, |high, &it| Some(high << ty.lane().bits() | bits_of(function, it)?))?;
     Some(constant_of_bits(function, ty, bits))
 }
 
-fn by_lanes(function: &mut Function, ty: Ty, lane: impl Fn(&mut Function, u32) -> Option<ValueId>) -> Option<ValueId> {
-    let lanes: SmallVec<[_; 16]> = (0..ty.lanes() as u32).map(|index| lane(function, index)).collect::<Option<_>>()?;
+fn by_lanes(
+    function: &mut Function,
+    ty: Ty,
+    lane: impl Fn(&mut Function, u32) -> Option<ValueId>,
+) -> Option<ValueId> {
+    let lanes: SmallVec<[_; 16]> =
+        (0..ty.lanes() as u32).map(|index| lane(function, index)).collect::<Option<_>>()?;
     vector_of(function, &lanes, ty)
 }

@@ -19,7 +19,9 @@ mod rules;
 use std::rc::Rc;
 
 use gimlet_base::FxHashMap;
-use gimlet_gimple::{BlockId, Builder, Dominators, Function, Op, StatementId, Ty, UnaryOp, ValueId};
+use gimlet_gimple::{
+    BlockId, Builder, Dominators, Function, Op, StatementId, Ty, UnaryOp, ValueId,
+};
 
 use crate::Unit;
 use crate::analysis::facts::{Facts, Test};
@@ -50,7 +52,8 @@ pub struct Expr {
 impl Expr {
     #[inline]
     pub fn new(op: Op, operands: &[ValueId], ty: Ty) -> Expr {
-        let all = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(ValueId::new(0)));
+        let all =
+            std::array::from_fn(|index| operands.get(index).copied().unwrap_or(ValueId::new(0)));
         Expr { op, ty, no_signed_wrap: false, count: operands.len() as u8, operands: all }
     }
 
@@ -61,7 +64,9 @@ impl Expr {
 
     /// The form under which equal computations meet.
     fn key(mut self) -> Expr {
-        if matches!(self.op, Op::Binary(op) if op.is_commutative()) && self.operands[0] > self.operands[1] {
+        if matches!(self.op, Op::Binary(op) if op.is_commutative())
+            && self.operands[0] > self.operands[1]
+        {
             self.operands.swap(0, 1);
         }
         Expr { no_signed_wrap: false, ..self }
@@ -99,10 +104,25 @@ pub struct Simplifier<'f, 'a> {
 }
 
 impl<'f, 'a> Simplifier<'f, 'a> {
-    pub fn new(function: &'f mut Function, unit: Unit<'a>, dominators: Rc<Dominators>, stage: Stage) -> Self {
+    pub fn new(
+        function: &'f mut Function,
+        unit: Unit<'a>,
+        dominators: Rc<Dominators>,
+        stage: Stage,
+    ) -> Self {
         let facts = Facts::new(function, unit);
-        let computed = FxHashMap::with_capacity_and_hasher(dominators.preorder().len(), Default::default());
-        Simplifier { function, unit, stage, facts, dominators, computed, at: StatementId::new(0), fuel: 0 }
+        let computed =
+            FxHashMap::with_capacity_and_hasher(dominators.preorder().len(), Default::default());
+        Simplifier {
+            function,
+            unit,
+            stage,
+            facts,
+            dominators,
+            computed,
+            at: StatementId::new(0),
+            fuel: 0,
+        }
     }
 
     /// Makes a statement the one that the walk stands on.
@@ -114,7 +134,11 @@ impl<'f, 'a> Simplifier<'f, 'a> {
     pub fn computation(&mut self) {
         let statement = self.at;
         let result = self.function.result(statement).expect("a computation has a result");
-        let mut expr = Expr::new(self.function[statement].op, self.function.operands(statement), self.ty(result));
+        let mut expr = Expr::new(
+            self.function[statement].op,
+            self.function.operands(statement),
+            self.ty(result),
+        );
         expr.no_signed_wrap = self.function[statement].no_signed_wrap;
         loop {
             match self.step(&expr) {
@@ -141,9 +165,15 @@ impl<'f, 'a> Simplifier<'f, 'a> {
             }
         }
         let result = self.function.new_name(expr.ty, None);
-        let statement = Builder::before(self.function, self.at).statement(expr.op, expr.operands(), result.into());
+        let statement = Builder::before(self.function, self.at).statement(
+            expr.op,
+            expr.operands(),
+            result.into(),
+        );
         self.function[statement].no_signed_wrap = expr.no_signed_wrap;
-        self.record(statement, result, expr).inspect(|_| self.function.remove(statement)).unwrap_or(result)
+        self.record(statement, result, expr)
+            .inspect(|_| self.function.remove(statement))
+            .unwrap_or(result)
     }
 
     /// The outcome of a test, if it is known, and else its simplest form.
@@ -151,8 +181,14 @@ impl<'f, 'a> Simplifier<'f, 'a> {
         loop {
             let expr = Expr::new(Op::Compare(test.comparison), &[test.a, test.b], Ty::I32);
             match self.step_test(&expr) {
-                Some(Rewrite::Value(outcome)) => return Ok(self.function.as_int(outcome) != Some(0)),
-                Some(Rewrite::Expr(Expr { op: Op::Compare(comparison), operands: [a, b, ..], .. })) => {
+                Some(Rewrite::Value(outcome)) => {
+                    return Ok(self.function.as_int(outcome) != Some(0));
+                }
+                Some(Rewrite::Expr(Expr {
+                    op: Op::Compare(comparison),
+                    operands: [a, b, ..],
+                    ..
+                })) => {
                     test = Test { comparison, a, b };
                 }
                 _ => return Err(test),
@@ -196,7 +232,9 @@ impl<'f, 'a> Simplifier<'f, 'a> {
         if let Some(earlier) = self.earlier(&expr).filter(|&it| it != result) {
             return Some(earlier);
         }
-        if let Some(constant) = self.facts.learn(self.function, statement).and_then(|it| it.as_constant()) {
+        if let Some(constant) =
+            self.facts.learn(self.function, statement).and_then(|it| it.as_constant())
+        {
             return Some(self.function.int(expr.ty, constant.into()));
         }
         self.computed.insert(expr.key(), result);
@@ -208,7 +246,9 @@ impl<'f, 'a> Simplifier<'f, 'a> {
         let rewrite = match expr.op {
             Op::Copy => return Some(first.into()),
             _ if self.fuel == 0 => return None,
-            Op::Compare(_) => return self.step_test(expr).or_else(|| comparisons::truth_values(self, expr)),
+            Op::Compare(_) => {
+                return self.step_test(expr).or_else(|| comparisons::truth_values(self, expr));
+            }
             Op::Select(_) => self.step_select(expr),
             _ => self.fold(expr).or_else(|| match expr.ty.is_int() && self.ty(first).is_int() {
                 true => rules::integers(self, expr),
@@ -222,12 +262,16 @@ impl<'f, 'a> Simplifier<'f, 'a> {
     fn step_test(&mut self, expr: &Expr) -> Option<Rewrite> {
         let (Op::Compare(comparison), [a, b, ..]) = (expr.op, expr.operands) else { return None };
         let test = Test { comparison, a, b };
-        if let Some(outcome) = self.fold_test(test).or_else(|| self.facts.decide(self.function, test)) {
+        if let Some(outcome) =
+            self.fold_test(test).or_else(|| self.facts.decide(self.function, test))
+        {
             return Some(self.function.int(expr.ty, outcome.into()).into());
         }
         let rewrite = match self.fuel {
             0 => None,
-            _ if self.belongs_right(a, b) => Some(expression!(self, expr.ty, {comparison.swapped()} b a).into()),
+            _ if self.belongs_right(a, b) => {
+                Some(expression!(self, expr.ty, {comparison.swapped()} b a).into())
+            }
             _ if comparison.is_float() => floats::comparisons(self, expr),
             _ => comparisons::integers(self, expr),
         };
@@ -240,7 +284,9 @@ impl<'f, 'a> Simplifier<'f, 'a> {
         match self.test(test) {
             Ok(outcome) => Some(if outcome { x } else { y }.into()),
             Err(_) if x == y => Some(x.into()),
-            Err(it) if it != test => Some(Expr::new(Op::Select(it.comparison), &[it.a, it.b, x, y], expr.ty).into()),
+            Err(it) if it != test => {
+                Some(Expr::new(Op::Select(it.comparison), &[it.a, it.b, x, y], expr.ty).into())
+            }
             Err(_) if expr.ty <= Ty::I64 => comparisons::selections(self, expr),
             Err(_) => None,
         }

@@ -91,8 +91,12 @@ macro_rules! matching {
 }
 
 macro_rules! unbraced {
-    ({$inner:expr}) => { $inner };
-    ($inner:expr) => { $inner };
+    ({$inner:expr}) => {
+        $inner
+    };
+    ($inner:expr) => {
+        $inner
+    };
 }
 
 /// Returns a rule's result. Its outermost operator takes the place of the present statement's.

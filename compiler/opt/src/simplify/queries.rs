@@ -37,7 +37,11 @@ impl Simplifier<'_, '_> {
 
     /// The operands as they are, and exchanged too if that means the same and might match better.
     #[inline(always)]
-    pub(super) fn orders<const N: usize>(&self, op: Op, operands: &[ValueId]) -> impl Iterator<Item = [ValueId; N]> + use<N> {
+    pub(super) fn orders<const N: usize>(
+        &self,
+        op: Op,
+        operands: &[ValueId],
+    ) -> impl Iterator<Item = [ValueId; N]> + use<N> {
         let mut next = <[ValueId; N]>::try_from(operands).ok();
         let mut commutes = match op {
             Op::Binary(op) => op.is_commutative(),
@@ -86,7 +90,9 @@ impl Simplifier<'_, '_> {
     /// The bits that may be set, extended like a constant.
     pub(super) fn bits(&self, value: ValueId) -> i128 {
         match (self.ty(value), self.function.computation(value)) {
-            (Ty::I128, Some((Op::Unary(UnaryOp::ZeroExtend), &[narrow]))) => low_mask(self.ty(narrow), 0),
+            (Ty::I128, Some((Op::Unary(UnaryOp::ZeroExtend), &[narrow]))) => {
+                low_mask(self.ty(narrow), 0)
+            }
             (Ty::I128, _) => self.function.as_int(value).unwrap_or(-1),
             (ty, _) => ty.signed(self.range(value).bits.into()),
         }
@@ -116,7 +122,9 @@ impl Simplifier<'_, '_> {
     /// Whether cutting a value down to `ty` takes no new statement.
     pub(super) fn truncates_freely(&self, value: ValueId, ty: Ty) -> bool {
         match self.function.computation(value) {
-            Some((Op::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend), &[narrow])) => self.ty(narrow) <= ty,
+            Some((Op::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend), &[narrow])) => {
+                self.ty(narrow) <= ty
+            }
             _ => self.function.as_int(value).is_some(),
         }
     }

@@ -168,6 +168,7 @@ rules! {
             [(ArithmeticShiftRight x _) [n]] if n + 1 == e.ty.bits().into() => (LogicalShiftRight x {n});
         }
         Binary(ArithmeticShiftRight) => {
+            [{-1} _] => {-1};
             [x n] if s.is_natural(x) => (LogicalShiftRight x n);
             [(ArithmeticShiftRight x [a]) [b]] if is_count(e.ty, a) && is_count(e.ty, b)
                 => (ArithmeticShiftRight x {(a + b).min(i128::from(e.ty.bits()) - 1)});
@@ -242,11 +243,15 @@ impl Simplifier<'_, '_> {
     fn is_opposite_count(&self, count: ValueId, other: ValueId, ty: Ty) -> bool {
         let (function, width) = (&*self.function, i128::from(ty.bits()));
         let unmasked = |value| match function.computation(value) {
-            Some((Binary(And), &[inner, mask])) if function.as_int(mask) == Some(width - 1) => inner,
+            Some((Binary(And), &[inner, mask])) if function.as_int(mask) == Some(width - 1) => {
+                inner
+            }
             _ => value,
         };
         match function.computation(unmasked(other)) {
-            Some((Binary(Sub), &[whole, part])) => function.as_int(whole) == Some(width) && unmasked(part) == unmasked(count),
+            Some((Binary(Sub), &[whole, part])) => {
+                function.as_int(whole) == Some(width) && unmasked(part) == unmasked(count)
+            }
             Some((Unary(Neg), &[part])) => unmasked(part) == unmasked(count),
             _ => false,
         }

@@ -121,7 +121,10 @@ impl Merger {
         let is_copy = |it: &x86::Insn| {
             it.as_move().is_some_and(|(to, from)| to.reg().and(from.reg()).is_some())
         };
-        rtx.recognize(dest, source, may_clobber_flags).filter(|it| !is_copy(it))
+        // The soft frame registers exist only within addresses.
+        let is_soft = |it: &x86::Operand| it.reg().is_some_and(Reg::is_virtual);
+        let merged = rtx.recognize(dest, source, may_clobber_flags)?;
+        (!is_copy(&merged) && !merged.operands().iter().any(is_soft)).then_some(merged)
     }
 }
 

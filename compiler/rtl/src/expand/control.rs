@@ -105,7 +105,7 @@ impl<'a> Expander<'a> {
     /// Lists the labels whose address is taken. Data may name one whose block is gone.
     pub(super) fn place_labels(&mut self) {
         let gimple = self.gimple;
-        if !gimple.traits.pinned {
+        if !gimple.traits.exposes_labels {
             return;
         }
         let labelled = |&block: &gimple::BlockId| Some((gimple[block].label?, block));

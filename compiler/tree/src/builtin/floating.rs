@@ -17,11 +17,12 @@ impl Parser<'_, '_> {
 
     pub(super) fn not_a_number(&mut self, is_signalling: bool, call: &Invocation) -> ExprId {
         let text = self.literal_text(call.arguments[0]).and_then(|text| str::from_utf8(text).ok());
-        let payload = text.and_then(|text| match text.strip_prefix("0x") {
-            _ if text.is_empty() => Some(0),
-            Some(digits) => u128::from_str_radix(digits, 16).ok(),
-            None => u128::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
-        });
+        let payload =
+            text.and_then(|text| match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+                _ if text.is_empty() => Some(0),
+                Some(digits) => u128::from_str_radix(digits, 16).ok(),
+                None => u128::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
+            });
         let Some(payload) = payload else {
             let name = self.name(call.name).trim_start_matches("__builtin_").to_owned();
             return self.library_call(&name, call.arguments, call.span);

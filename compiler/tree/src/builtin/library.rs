@@ -91,6 +91,8 @@ impl Parser<'_, '_> {
             trust(&mut self.symbols[symbol], known.promise);
             let is_open_coded = table::find_short(self.name(name)).is_some();
             self.unit.decls[decl].flags.set_if(DeclFlags::FOLDABLE, is_open_coded);
+        } else {
+            self.warn_of_library_mismatch(decl);
         }
     }
 

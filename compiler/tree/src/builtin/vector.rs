@@ -58,7 +58,12 @@ impl Parser<'_, '_> {
             let index = self.int(index.unwrap_or(0).max(0), Type::INT, call.span);
             self.store(
                 &mut contents,
-                Subobject { ty: Type::INT, offset: 4 * lane as u64, bits: None },
+                Subobject {
+                    ty: Type::INT,
+                    offset: 4 * lane as u64,
+                    bits: None,
+                    is_big_endian: false,
+                },
                 index,
             );
         }

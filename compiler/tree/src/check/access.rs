@@ -56,6 +56,12 @@ impl Parser<'_, '_> {
         {
             let name = self.name_or_anonymous(name);
             return invalid!(self, span, "cannot take address of bit-field '{name}'");
+        } else if self.unit.is_big_endian(operand) && self.class(operand).is_scalar() {
+            return invalid!(
+                self,
+                span,
+                "cannot take address of scalar with reverse storage order"
+            );
         }
         self.mark_address_taken(operand, span);
         let pointer = self.unit.types.pointer_to(self.ty(operand));

@@ -135,7 +135,8 @@ impl Parser<'_, '_> {
         }
         let Field { ty, offset, bits, .. } = self.unit[member];
         let (mut contents, value) = (Contents::new(union, false), self.convert(value, ty));
-        self.store(&mut contents, Subobject { ty, offset, bits }, value);
+        let is_big_endian = self.unit.types.record(contents.ty).is_some_and(|it| it.is_big_endian);
+        self.store(&mut contents, Subobject { ty, offset, bits, is_big_endian }, value);
         let (local, parts) = (self.temporary(union, span), self.finish_parts(contents, union));
         let literal = self.node(ExprKind::CompoundLiteral(local, parts), union, span);
         self.rvalue(literal)

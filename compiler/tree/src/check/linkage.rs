@@ -119,6 +119,10 @@ impl Parser<'_, '_> {
             symbol.visibility = visibility;
             *flags |= DeclFlags::HAS_VISIBILITY;
         }
+        if it.is_definition && symbol.kind == SymbolKind::Function {
+            let marks = self.pragmas.optimize;
+            apply_function_attributes(symbol, &Attributes { marks, ..Attributes::default() });
+        }
         if let Some(name) = it.asm_name {
             self.rename(id, name);
         }
@@ -415,6 +419,9 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
     it.malloc |= marks.has(Marks::MALLOC);
     it.cold |= marks.has(Marks::COLD);
     it.opaque |= marks.has(Marks::NO_IPA);
+    it.unoptimized |= marks.has(Marks::UNOPTIMIZED);
+    it.wrapv |= marks.has(Marks::WRAPV);
+    it.no_strict_aliasing |= marks.has(Marks::NO_STRICT_ALIASING);
     it.constructor = attributes.constructor.or(it.constructor);
     it.destructor = attributes.destructor.or(it.destructor);
     if marks.has(Marks::CONST | Marks::PURE) {
@@ -425,5 +432,7 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
         it.inlining = Inlining::Never;
     } else if marks.has(Marks::ALWAYS_INLINE) && it.inlining != Inlining::Never {
         it.inlining = Inlining::Always;
+    } else if it.unoptimized && it.inlining != Inlining::Always {
+        it.inlining = Inlining::Never;
     }
 }

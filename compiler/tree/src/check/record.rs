@@ -56,10 +56,18 @@ impl Parser<'_, '_> {
             has_const_member: members.iter().any(|member| is_const(member.ty)),
             is_transparent: is_union && attributes.marks.has(Marks::TRANSPARENT_UNION),
             may_alias: attributes.marks.has(Marks::MAY_ALIAS),
+            is_big_endian: attributes.marks.has(Marks::BIG_ENDIAN),
             ..types[id]
         };
-        if attributes.marks.has(Marks::BIG_ENDIAN) {
-            error!(self, span, "big-endian 'scalar_storage_order' is not supported");
+        let is_unswappable = |member: &&Member| {
+            let element = types.innermost_element(member.ty);
+            let part = types.element(element).unwrap_or(element);
+            types.float_kind(part).is_some() && types.fixed_size(part) == Some(16)
+        };
+        if types[id].is_big_endian
+            && let Some(member) = members.iter().find(is_unswappable)
+        {
+            error!(self, member.span, "a big-endian member wider than 'double' is not supported");
         }
     }
 

@@ -102,7 +102,8 @@ impl Parser<'_, '_> {
     }
 
     fn store_again(&mut self, contents: &mut Contents, object: Subobject, value: ExprId) -> bool {
-        let Subobject { offset, bits, .. } = object;
+        let Subobject { offset, bits, is_big_endian, .. } = object;
+        let part = InitializerPart { offset, bits, is_big_endian, value };
         let size = bits.map_or_else(
             || self.unit.types.fixed_size(self.ty(value)).unwrap_or(0),
             |bits| bits.unit_size.into(),
@@ -122,9 +123,7 @@ impl Parser<'_, '_> {
             } else {
                 bits.map_or(size, |_| 0)
             };
-            contents
-                .parts
-                .insert((first_bit, Reverse(rank)), InitializerPart { offset, bits, value });
+            contents.parts.insert((first_bit, Reverse(rank)), part);
             if self.class(value) == Class::Record {
                 contents.records.insert((offset, size));
             }
@@ -135,10 +134,7 @@ impl Parser<'_, '_> {
                 "initialized data beyond the first 2 GiB of an object is not supported"
             );
             return false;
-        } else if self
-            .write_constant(&mut contents.image, InitializerPart { offset, bits, value })
-            .is_none()
-        {
+        } else if self.write_constant(&mut contents.image, part).is_none() {
             error!(self, self.span(value), "initializer element is not constant");
             return false;
         }

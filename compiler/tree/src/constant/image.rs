@@ -55,11 +55,14 @@ impl Image {
         }
     }
 
-    fn write_bits(&mut self, offset: u64, field: BitField, value: i128) {
-        let unit = self.bytes_at(offset, field.unit_size.into());
-        for bit in 0..usize::from(field.width) {
-            let at = bit + usize::from(field.shift);
-            unit[at / 8] = unit[at / 8] & !(1 << (at % 8)) | ((value >> bit) as u8 & 1) << (at % 8);
+    fn write_bits(&mut self, offset: u64, field: BitField, is_big_endian: bool, value: i128) {
+        let (unit, width) =
+            (self.bytes_at(offset, field.unit_size.into()), usize::from(field.width));
+        for index in 0..width {
+            let at = index + usize::from(field.shift);
+            let (from, to) =
+                if is_big_endian { (width - 1 - index, 7 - at % 8) } else { (index, at % 8) };
+            unit[at / 8] = unit[at / 8] & !(1 << to) | ((value >> from) as u8 & 1) << to;
         }
     }
 
@@ -138,12 +141,12 @@ impl Evaluator<'_, '_, '_> {
     fn write(
         self,
         image: &mut Image,
-        InitializerPart { offset, bits, value }: InitializerPart,
+        InitializerPart { offset, bits, is_big_endian, value }: InitializerPart,
     ) -> Option<()> {
         let (ty, types) = (self.unit[value].ty, &self.unit.types);
         match (types.class(ty), bits) {
             (_, Some(bits)) => match self.scalar(value)? {
-                Scalar::Int(value) => image.write_bits(offset, bits, value),
+                Scalar::Int(value) => image.write_bits(offset, bits, is_big_endian, value),
                 _ => return None,
             },
             (Class::Record | Class::Array, _) => self.copy(image, offset, value)?,
@@ -155,6 +158,23 @@ impl Evaluator<'_, '_, '_> {
             }
             _ => image.write(offset, types.fixed_size(ty)?, self.scalar(value)?),
         }
+        if is_big_endian && bits.is_none() {
+            self.reverse_numbers(image, offset, ty)?;
+        }
+        Some(())
+    }
+
+    fn reverse_numbers(self, image: &mut Image, offset: u64, ty: Type) -> Option<()> {
+        let types = &self.unit.types;
+        let element = types.innermost_element(ty);
+        let number = match types.class(element) {
+            Class::Complex => types.element(element)?,
+            Class::Record | Class::Vector | Class::Pointer => return Some(()),
+            _ => element,
+        };
+        let (size, each) = (types.fixed_size(ty)?, types.fixed_size(number)?);
+        image.relocations.range(offset..offset + size).next().is_none().then_some(())?;
+        image.bytes_at(offset, size as usize).chunks_mut(each as usize).for_each(<[u8]>::reverse);
         Some(())
     }
 
@@ -173,8 +193,10 @@ impl Evaluator<'_, '_, '_> {
         let (size, field) = match self.unit[object].kind {
             ExprKind::CompoundLiteral(_, parts) => return self.write_parts(image, to, parts),
             ExprKind::BitCast(value) | ExprKind::Convert(value) => {
-                return self.write(image, InitializerPart { offset: to, bits: None, value });
+                let part = InitializerPart { offset: to, bits: None, is_big_endian: false, value };
+                return self.write(image, part);
             }
+            _ if self.unit.is_big_endian(object) => return None,
             ExprKind::Conditional(..) => return self.copy(image, to, self.chosen_arm(object)?),
             _ => (self.unit.types.fixed_size(self.unit[object].ty)?, self.bits_of(object)),
         };

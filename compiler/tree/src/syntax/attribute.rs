@@ -33,8 +33,11 @@ flag_set! {
         MUST_USE = 21,
         FALLTHROUGH = 22,
         BIG_ENDIAN = 23,
+        UNOPTIMIZED = 24,
+        WRAPV = 25,
+        NO_STRICT_ALIASING = 26,
         /// One of the other fields of [`Attributes`] is set.
-        HAS_ARGUMENTS = 24,
+        HAS_ARGUMENTS = 27,
     }
 }
 
@@ -73,6 +76,7 @@ enum Kind {
     Destructor,
     Format,
     StorageOrder,
+    Optimize,
     /// A hint or a check that correct code does not depend on.
     Harmless,
     /// Ignoring it would change what the program does.
@@ -103,7 +107,6 @@ fn gnu_attribute(name: &str) -> Option<Kind> {
         | "no_icf"
         | "flatten"
         | "externally_visible"
-        | "optimize"
         | "target"
         | "no_instrument_function"
         | "no_profile_instrument_function"
@@ -167,6 +170,7 @@ fn gnu_attribute(name: &str) -> Option<Kind> {
         "constructor" => Kind::Constructor,
         "destructor" => Kind::Destructor,
         "format" => Kind::Format,
+        "optimize" => Kind::Optimize,
         "scalar_storage_order" => Kind::StorageOrder,
         "ifunc"
         | "target_clones"
@@ -370,9 +374,32 @@ impl Parser<'_, '_> {
                     "attribute 'scalar_storage_order' argument must be one of 'big-endian' or 'little-endian'"
                 ),
             },
+            Kind::Optimize => into.marks |= self.optimize_arguments()?,
             Kind::Mark(_) | Kind::Harmless | Kind::Unsupported => {}
         }
         Ok(())
+    }
+
+    /// Of the options that `optimize` names, those that a program may depend on.
+    pub fn optimize_arguments(&mut self) -> Parsed<Marks> {
+        let mut marks = Marks::NONE;
+        loop {
+            let options = match self.at(T::String) {
+                true => self.string_text()?,
+                false => self.integer_constant("optimization level")?.unwrap_or(2).to_string(),
+            };
+            for option in options.split(',').map(str::trim) {
+                marks |= match option.strip_prefix("-f").unwrap_or(option) {
+                    "0" | "O0" | "-O0" => Marks::UNOPTIMIZED,
+                    "wrapv" | "no-strict-overflow" => Marks::WRAPV,
+                    "no-strict-aliasing" => Marks::NO_STRICT_ALIASING,
+                    _ => Marks::NONE,
+                };
+            }
+            if !self.eat(T::Comma) {
+                return Ok(marks);
+            }
+        }
     }
 
     /// An identifier or a keyword.

@@ -398,6 +398,9 @@ impl Parser<'_, '_> {
             self.const_locals.insert(decl, value);
         }
         let cleanup = it.attributes.cleanup.map(|function| {
+            if self.pp.options.exceptions {
+                error!(self, it.span, "the 'cleanup' attribute is not supported with -fexceptions");
+            }
             self.note_use(decl, it.span);
             let (callee, variable) = (self.use_of(function, it.span), self.local(decl, it.span));
             let callee = self.callee(callee);

@@ -245,7 +245,8 @@ impl Parser<'_, '_> {
         let outcome = self.nested(|parser| parser.parameter_list(&mut decls));
         self.declarators.open_lists -= 1;
         let (has_prototype, is_variadic) = outcome?;
-        if !has_prototype {
+        // A definition is judged later, as it may follow a prototype.
+        if !has_prototype && decls.is_empty() && !self.at(T::LeftBrace) {
             warning!(self, StrictPrototypes, start, "function declaration isn't a prototype");
         }
         let saved = &mut self.declarators;

@@ -119,7 +119,7 @@ impl Parser<'_, '_> {
             pedwarn!(self, ImplicitInt, it.span, "return type defaults to 'int'");
         }
         if it.is_old_style {
-            warning!(self, OldStyleDefinition, it.span, "old-style function definition");
+            self.warn_of_old_style(decl, it.span);
         }
         self.warn_of_missing_declaration(decl, was_declared);
         if self.is_main(decl) && !self.unit.types.compatible(result, Type::INT) {

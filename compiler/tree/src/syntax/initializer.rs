@@ -16,6 +16,8 @@ pub(crate) struct Subobject {
     pub ty: Type,
     pub offset: u64,
     pub bits: Option<BitField>,
+    /// It is a member of a big-endian record, or an element of such a member.
+    pub is_big_endian: bool,
 }
 
 /// One step of the path: which child of `object` is next. For a record, the child's number is its `FieldId`.
@@ -127,7 +129,7 @@ impl Parser<'_, '_> {
         ty: Type,
         value: Option<ExprId>,
     ) -> Parsed<Type> {
-        let whole = Subobject { ty, offset: 0, bits: None };
+        let whole = Subobject { ty, offset: 0, bits: None, is_big_endian: false };
         let length = if value.is_none() && self.at(T::LeftBrace) {
             self.braces(contents, whole)?
         } else {
@@ -357,6 +359,7 @@ impl Parser<'_, '_> {
                     ty: element,
                     offset: object.offset.saturating_add(next.saturating_mul(size)),
                     bits: None,
+                    is_big_endian: object.is_big_endian && matches!(kind, TypeKind::Array { .. }),
                 }
             }
             TypeKind::Record(record) => {
@@ -376,7 +379,8 @@ impl Parser<'_, '_> {
                 {
                     return nothing;
                 }
-                Subobject { ty, offset: object.offset.saturating_add(offset), bits }
+                let is_big_endian = self.unit.types[record].is_big_endian;
+                Subobject { ty, offset: object.offset.saturating_add(offset), bits, is_big_endian }
             }
             _ => object,
         }
@@ -457,7 +461,12 @@ impl Parser<'_, '_> {
                     ),
                     _ => error!(self, span, "field name not in record or union initializer"),
                 }
-                path.push(self.first_step(Subobject { ty: Type::ERROR, offset: 0, bits: None }));
+                path.push(self.first_step(Subobject {
+                    ty: Type::ERROR,
+                    offset: 0,
+                    bits: None,
+                    is_big_endian: false,
+                }));
                 return Ok(());
             };
             path[last].next = field.index() as u64;

@@ -1,9 +1,11 @@
-//! The pragmas that concern declarations: `pack`, `weak`, `GCC visibility` and `redefine_extname`.
+//! The pragmas that concern declarations: `pack`, `weak`, `redefine_extname`, `GCC visibility`
+//! and `GCC optimize`.
 
 use gimlet_base::symbol::Visibility;
 
 use super::attribute::visibility_named;
 use crate::prelude::*;
+use crate::syntax::attribute::Marks;
 
 #[derive(Clone, Default)]
 pub(crate) struct Pragmas {
@@ -14,6 +16,9 @@ pub(crate) struct Pragmas {
     /// Each weak name, with what it is an alias of.
     pub weak: Vec<(Name, Option<Name>, Span)>,
     pub renames: Vec<(Name, Name)>,
+    /// What the functions that are defined from here on are marked with.
+    pub optimize: Marks,
+    saved_options: Vec<Marks>,
 }
 
 /// A pragma's token, reduced to what matters.
@@ -29,7 +34,13 @@ impl Parser<'_, '_> {
         let span = self.advance();
         let mut words = Vec::new();
         while !self.at(T::PragmaEnd) && !self.at(T::Eof) {
-            if self.at(T::Number) {
+            if let [Word::Name(_), Word::Name(name), ..] = words[..]
+                && self.name(name) == "optimize"
+                && (self.at(T::String) || self.at(T::Number))
+            {
+                let marks = self.optimize_arguments()?;
+                self.pragmas.optimize |= marks;
+            } else if self.at(T::Number) {
                 let number = self.number();
                 words.push(Word::Number(self.unit.int_value(number).unwrap_or(-1)));
             } else {
@@ -60,8 +71,17 @@ impl Parser<'_, '_> {
             ("GCC", &[_, _, Mark(T::LeftParen), Name(name), Mark(T::RightParen)]) => {
                 self.pragmas.visibility.push(visibility_named(self.name(name))?);
             }
+            ("GCC", &[Name(action), ..]) if self.name(action) != "visibility" => {
+                let it = &mut self.pragmas;
+                match &self.pp.names[action] {
+                    "push_options" => it.saved_options.push(it.optimize),
+                    "pop_options" => it.optimize = it.saved_options.pop()?,
+                    "reset_options" => it.optimize = Marks::NONE,
+                    _ => {}
+                }
+            }
             ("GCC", &[_, Name(action)]) if self.name(action) == "pop" => {
-                drop(self.pragmas.visibility.pop()?)
+                self.pragmas.visibility.pop()?;
             }
             _ => return None,
         }

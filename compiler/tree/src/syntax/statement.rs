@@ -56,7 +56,7 @@ impl Parser<'_, '_> {
             Keyword::Label => self.local_labels(),
             Keyword::StaticAssert => self.static_assertion(),
             Keyword::Extension => self.extension(|parser| parser.block_item(follows_statement)),
-            _ if self.at_declaration() => self.local_declaration(*follows_statement),
+            _ if self.at_declaration() => self.local_declaration(std::mem::take(follows_statement)),
             _ => {
                 *follows_statement = true;
                 self.statement()

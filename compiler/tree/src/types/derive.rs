@@ -160,6 +160,7 @@ impl Types {
             is_being_defined: false,
             has_const_member: false,
             is_transparent: false,
+            is_big_endian: false,
             may_alias: false,
         });
         self.add(TypeKind::Record(id))

@@ -174,6 +174,9 @@ pub struct Record {
     pub tag: Option<Name>,
     pub span: Span,
     pub is_union: bool,
+    /// `scalar_storage_order`: its numbers, and those in its arrays, have their highest byte first,
+    /// and its bit-fields fill each byte from the top.
+    pub is_big_endian: bool,
     /// `None` while the type is incomplete.
     pub size: Option<Size>,
     pub align: u64,

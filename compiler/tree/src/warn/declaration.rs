@@ -36,6 +36,30 @@ impl Parser<'_, '_> {
         }
     }
 
+    pub fn warn_of_old_style(&mut self, function: DeclId, span: Span) {
+        if !self.unit[function].flags.has(DeclFlags::PROTOTYPED) {
+            warning!(self, StrictPrototypes, span, "function declaration isn't a prototype");
+        }
+        warning!(self, OldStyleDefinition, span, "old-style function definition");
+    }
+
+    /// `decl` has the name of a library function, but not its way of passing values.
+    pub fn warn_of_library_mismatch(&mut self, decl: DeclId) {
+        let Decl { ty, span, .. } = self.unit[decl];
+        // Strict C leaves many of those names to the program.
+        if !self.pp.options.strict
+            && self.unit.types.signature(ty).is_some_and(|it| it.has_prototype)
+        {
+            warning!(
+                self,
+                BuiltinDeclarationMismatch,
+                span,
+                "conflicting types for built-in function '{}'",
+                self.decl_name(decl)
+            );
+        }
+    }
+
     /// `decl` is a function that is being defined.
     pub fn warn_of_missing_declaration(&mut self, decl: DeclId, was_declared: bool) {
         let Decl { kind: DeclKind::Function(symbol), span, flags, .. } = self.unit[decl] else {

@@ -60,6 +60,13 @@ impl Holdings {
         }
     }
 
+    /// Notes that the low `size` bytes of `to` equal those of `from`.
+    pub fn share(&mut self, from: Spot, to: Spot, size: u32) {
+        let kept = self.facts[self.span(from)].iter().filter(|fact| fact.size <= size);
+        let shared: Vec<Fact> = kept.map(|&fact| Fact { spot: to, ..fact }).collect();
+        shared.into_iter().for_each(|fact| self.add(fact));
+    }
+
     pub fn swap(&mut self, a: Spot, b: Spot) {
         for fact in self.facts.iter_mut().filter(|fact| fact.spot == a || fact.spot == b) {
             fact.spot = if fact.spot == a { b } else { a };

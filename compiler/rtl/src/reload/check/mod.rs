@@ -210,6 +210,8 @@ impl Checker<'_> {
         self.check_saved(insn, to)?;
         if let Some(remat) = Remat::of_insn(machine) {
             state.copy(Spot::Constant(self.constant(remat, 16)), to, 16);
+            // A narrow pseudo may have been coalesced with a wide one.
+            state.share(Spot::Constant(self.constant(remat, 4)), to, 4);
             return Ok(());
         }
         let from = self.spot(&machine[1], machine.mode).ok_or_else(strange)?;

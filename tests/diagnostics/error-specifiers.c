@@ -1,0 +1,30 @@
+int char two_types;
+long long long too_long;
+signed unsigned both_signs;
+long short both_sizes;
+unsigned float unsigned_real;
+short short repeated;
+static extern int two_classes;
+restrict int not_a_pointer;
+missing_type unknown;
+_Decimal32 decimal;
+_Atomic(const int) atomic_const;
+typedef int row[2];
+_Atomic row atomic_array;
+auto int automatic;
+register int registered;
+inline struct tag;
+_Alignas(3) int odd_alignment;
+_Alignas(1) int small_alignment;
+typedef _Alignas(8) int aligned_name;
+struct bits { int a : 1; } bits;
+typeof(bits.a) of_bits;
+int size = sizeof(int static);
+void f(void) {
+    _Thread_local int automatic_thread;
+    _Alignas(8) register int aligned_register;
+    __auto_type uninitialized;
+    __auto_type from_bits = bits.a;
+    static void inner(void);
+    extern int initialized = 1;
+}
