@@ -1572,7 +1572,7 @@ components:
           - integer
           - 'null'
         kind:
-          description: '`instruction`, `label`, `data` or `directive`.'
+          description: '`instruction`, `label`, `data`, `directive` or `comment`.'
           type: string
         offset:
           description: An instruction's distance in bytes from the start of its function.
@@ -2927,10 +2927,22 @@ components:
     Timing:
       description: The wall time of one stage of a compilation.
       properties:
+        compiled:
+          description: 'In the stage `functions`: how many went through some pass.'
+          minimum: 0
+          type:
+          - integer
+          - 'null'
         microseconds:
           format: int64
           minimum: 0
           type: integer
+        reused:
+          description: 'In that stage: how many were taken whole from an earlier compilation of the unit.'
+          minimum: 0
+          type:
+          - integer
+          - 'null'
         stage:
           type: string
       required:

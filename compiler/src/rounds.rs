@@ -1,6 +1,9 @@
 //! One function's way from the tree to machine code: lowering, and two rounds of passes.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use gimlet_base::options::{Options, StackProtector};
 
 use gimlet_base::pass::Report;
 use gimlet_base::symbol::Inlining;
@@ -77,7 +80,7 @@ impl Rounds<'_> {
         summaries: Summaries,
     ) -> Result<Machine, Stop> {
         let gimple = self.optimize(journal, gimlet_opt::LATE, function, summaries, |it, _| it)?;
-        let Program { symbols, options, .. } = self.program;
+        let (symbols, options) = (self.program.symbols, &*self.back_end_options(&gimple));
         let report = &mut self.observer.new_report();
         let mut context = gimlet_rtl::Context { options, symbols, report };
         let started = journal.begin(catalog::EXPAND.name);
@@ -103,12 +106,25 @@ impl Rounds<'_> {
     }
 
     fn level(&self, function: &Function) -> Level {
-        let is_unoptimized = self.program.symbols[function.symbol].attributes.unoptimized;
-        if function.traits.reentered || is_unoptimized {
+        let attributes = &self.program.symbols[function.symbol].attributes;
+        if function.traits.reentered {
             Level::O0
         } else {
-            self.program.options.level
+            attributes.level(self.program.options.level)
         }
+    }
+
+    /// The unit's options, but for what the function's attributes overrule.
+    fn back_end_options(&self, function: &Function) -> Cow<'_, Options> {
+        let mut options = Cow::Borrowed(self.program.options);
+        if self.level(function) != options.level {
+            options.to_mut().level = self.level(function);
+        }
+        if self.program.symbols[function.symbol].attributes.naked {
+            let options = options.to_mut();
+            (options.keep_frame_pointer, options.stack_protector) = (false, StackProtector::Off);
+        }
+        options
     }
 
     fn optimize<T>(

@@ -16,13 +16,13 @@ static inline __attribute__((always_inline)) int outer(int x, int y)
 {
     int sum = inner(x + y);
     sink = sum; /* between */
-    return sum + inner(y) + x;
+    return (sum + inner(y)) * x;
 }
 
 int main(void)
 {
     int seed = sink + 3;
-    return outer(seed, 10) == seed;
+    return outer(seed, 10) * seed == 1;
 }
 
 // (gdb) break leaf

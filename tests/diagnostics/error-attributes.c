@@ -1,24 +1,24 @@
 // flags: -fexceptions
-int a __attribute__((section));
-int b __attribute__((visibility("secret")));
-int c __attribute__((mode(nonsense)));
-float d __attribute__((mode(SI)));
-int e __attribute__((vector_size(6)));
-int f __attribute__((vector_size(12)));
-_Bool g __attribute__((vector_size(16)));
-static int h __attribute__((weak));
+int a __attribute__((section)); // error:22: wrong number of arguments specified for 'section' attribute
+int b __attribute__((visibility("secret"))); // error:22: attribute 'visibility' argument must be one of 'default',
+int c __attribute__((mode(nonsense))); // error:5: unknown machine mode 'nonsense'
+float d __attribute__((mode(SI))); // error:7: mode 'SI' applied to inappropriate type
+int e __attribute__((vector_size(6))); // error:5: vector size not an integral multiple of component size
+int f __attribute__((vector_size(12))); // error:5: number of vector components 3 not a power of two
+_Bool g __attribute__((vector_size(16))); // error:7: invalid vector type for attribute 'vector_size'
+static int h __attribute__((weak)); // error:12: weak declaration of 'h' must be public
 int i __attribute__((section("one")));
-int i __attribute__((section("two")));
-void j(void) __attribute__((constructor(70000)));
-void k(void) __attribute__((alias("missing")));
-void l(void) __attribute__((alias("m")));
-void m(void) __attribute__((alias("l")));
-void n(void) __attribute__((ms_abi));
-int gone __attribute__((unavailable("since 2.0")));
+int i __attribute__((section("two"))); // error:5: section of 'i' conflicts with previous declaration
+void j(void) __attribute__((constructor(70000))); // error:41: constructor priorities must be integers from 0 to 65535
+void k(void) __attribute__((alias("missing"))); // error:6: 'k' aliased to undefined symbol 'missing'
+void l(void) __attribute__((alias("m"))); // error:6: 'l' is part of an alias cycle
+void m(void) __attribute__((alias("l"))); // error:6: 'm' is part of an alias cycle
+void n(void) __attribute__((ms_abi)); // error:29: the 'ms_abi' attribute is not supported
+int gone __attribute__((unavailable("since 2.0"))); // note:5: declared here
 void release(int *);
 int o(void) {
-    int unwound __attribute__((cleanup(release)));
-    int p __attribute__((cleanup(a)));
-    int q __attribute__((section("local")));
-    return gone;
+    int unwound __attribute__((cleanup(release))); // error:9: the 'cleanup' attribute is not supported with -fexceptions
+    int p __attribute__((cleanup(a))); // error:34: cleanup argument not a function
+    int q __attribute__((section("local"))); // error:9: section attribute cannot be specified for local variables
+    return gone; // error:12: 'gone' is unavailable: since 2.0
 }

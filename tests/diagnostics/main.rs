@@ -42,8 +42,12 @@ impl<'a> Message<'a> {
 fn check(folder: &Path, file: &str, faults: &mut Vec<String>) -> String {
     let source = fs::read_to_string(folder.join(file)).unwrap();
     let flags = source.lines().next().and_then(|line| line.strip_prefix("// flags:"));
+    // C90 has no such comments.
+    let code = source.lines().map(|line| line.split_once("// ").map_or(line, |it| it.0));
+    let scratch = tempfile::tempdir().unwrap();
+    fs::write(scratch.path().join(file), code.collect::<Vec<_>>().join("\n")).unwrap();
     let mut compiler = Command::new(env!("CARGO_BIN_EXE_gimlet-cc"));
-    compiler.current_dir(folder).env_remove("GIMLET_URL");
+    compiler.current_dir(scratch.path()).env_remove("GIMLET_URL");
     compiler.args(["-c", "-o", "/dev/null", "-fmax-errors=1000", file]);
     let output = compiler.args(flags.unwrap_or_default().split_whitespace()).output().unwrap();
     let printed = String::from_utf8(output.stderr).unwrap();

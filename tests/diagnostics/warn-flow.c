@@ -4,16 +4,16 @@
 int next(void);
 void die(void);
 
-int falls_off(int n) { if (n) return 1; }
-int breaks_out(int n) { for (;;) if (n) break; }
-int misses_a_case(int n) { switch (n) { case 0: return 1; } }
-int never_set(void) { int x; return x; }
-int counted(void) { int x; x++; return 0; }
-int one_arm(int n) { int x; if (n) x = next(); return x; }
-int jumped_over(int n) { int x; if (n) goto out; x = next(); out: return x; }
-int short_circuit(int n) { int x; if (n || (x = next())) return x; return 0; }
-void stored_through(void) { int *p; *p = 1; }
-int past_the_end(void) { int row[4] = {0}; return row[4]; }
+int falls_off(int n) { if (n) return 1; } // warning:41: control reaches end of non-void function
+int breaks_out(int n) { for (;;) if (n) break; } // warning:48: control reaches end of non-void function
+int misses_a_case(int n) { switch (n) { case 0: return 1; } } // warning:61: control reaches end of non-void function
+int never_set(void) { int x; return x; } // warning:37: 'x' is used uninitialized // note:27: 'x' was declared here
+int counted(void) { int x; x++; return 0; } // warning:28: 'x' is used uninitialized // note:25: 'x' was declared here
+int one_arm(int n) { int x; if (n) x = next(); return x; } // warning:55: 'x' may be used uninitialized // note:26: 'x' was declared here
+int jumped_over(int n) { int x; if (n) goto out; x = next(); out: return x; } // warning:74: 'x' may be used uninitialized // note:30: 'x' was declared here
+int short_circuit(int n) { int x; if (n || (x = next())) return x; return 0; } // warning:65: 'x' may be used uninitialized // note:32: 'x' was declared here
+void stored_through(void) { int *p; *p = 1; } // warning:38: 'p' is used uninitialized // note:34: 'p' was declared here
+int past_the_end(void) { int row[4] = {0}; return row[4]; } // warning:51: array subscript 4 is above array bounds of 'int[4]'
 
 int loops(void) { while (1) next(); }
 int exits(int n) { if (n) return 1; exit(1); }

@@ -96,7 +96,7 @@ fn runaway_programs_are_stopped_by_a_limit_that_is_named() {
     for (source, words) in [
         (format!("int x = {}1{};", "(".repeat(200), ")".repeat(200)), "100"),
         (format!("#define M0 ;\n{doubling}M40"), "10000"),
-        ("#include __FILE__\n".to_owned(), "depth"),
+        ("#include __FILE__\n".to_owned(), "#include"),
     ] {
         assert!(
             server.post("/v1/compile/asm", source).expect(422).text().contains(words),

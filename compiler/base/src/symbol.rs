@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::options::Pic;
-use crate::{DeclId, FxHashMap, IndexVec, Span, define_id};
+use crate::{DeclId, FxHashMap, IndexVec, Level, Span, define_id};
 
 define_id! {
     pub struct SymbolId;
@@ -107,6 +107,8 @@ pub struct FunctionAttributes {
     pub cold: bool,
     /// `noipa`: callers may assume nothing from the body.
     pub opaque: bool,
+    /// It has no prologue and no epilogue.
+    pub naked: bool,
     /// `optimize`: `-O0`, `-fwrapv` and `-fno-strict-aliasing` for this function alone.
     pub unoptimized: bool,
     pub wrapv: bool,
@@ -116,6 +118,18 @@ pub struct FunctionAttributes {
     /// Run at start-up, with this priority (65535 if none was given).
     pub constructor: Option<u16>,
     pub destructor: Option<u16>,
+}
+
+impl FunctionAttributes {
+    /// The level for this function, in a unit of the given level.
+    pub fn level(&self, level: Level) -> Level {
+        match self {
+            // Without a frame, its variables must be in registers.
+            Self { naked: true, .. } => level.max(Level::O1),
+            Self { unoptimized: true, .. } => Level::O0,
+            _ => level,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

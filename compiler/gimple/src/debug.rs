@@ -8,15 +8,19 @@ use crate::{BinaryOp, Comparison, Function, Op, StatementId, Ty, UnaryOp, ValueI
 define_id! { pub struct VariableId; }
 define_id! { pub struct BindId; }
 
-/// A parameter or a variable declared in the function; a static one has no slot and no binds. Each inlined copy of one is a variable of its own.
+/// A parameter or a variable declared in the function; a static one has no slot and no binds. Each
+/// inlined copy of one is a variable of its own.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Variable {
     /// `None` for the length of an array.
     pub name: Option<gimlet_base::Name>,
     pub decl: DeclId,
     pub scope: ScopeId,
-    /// Its slot or its binds hold its address, not its value: an array of variable length.
+    /// Its slot or its binds hold its address, not its value: an array of variable length, or what
+    /// nested functions share.
     pub indirect: bool,
+    /// It belongs to a function around this nested one.
+    pub is_inherited: bool,
 }
 
 impl Variable {
@@ -63,6 +67,19 @@ pub enum DebugOp {
     Compare(Comparison, Ty),
 }
 
+impl DebugOp {
+    /// The step that does what `op` does, from the type of its first operand to that of its result.
+    pub fn of(op: Op, from: Ty, to: Ty) -> Option<DebugOp> {
+        match op {
+            _ if from > Ty::I64 || to > Ty::I64 => None,
+            Op::Unary(op) => Some(DebugOp::Unary { op, from, to }),
+            Op::Binary(op) => Some(DebugOp::Binary(op, to)),
+            Op::Compare(comparison) => Some(DebugOp::Compare(comparison, from)),
+            _ => None,
+        }
+    }
+}
+
 /// Longer expressions cost more to carry than they are worth to a debugger.
 const LONGEST_EXPRESSION: usize = 16;
 
@@ -93,14 +110,7 @@ impl Function {
         let (op, inputs) =
             self.computation(value).filter(|(_, inputs)| !inputs.contains(&value))?;
         let (from, to) = (self.ty(*inputs.first()?), self.ty(value));
-        let step = match op {
-            Op::Copy => None,
-            _ if from > Ty::I64 || to > Ty::I64 => return None,
-            Op::Unary(op) => Some(DebugOp::Unary { op, from, to }),
-            Op::Binary(op) => Some(DebugOp::Binary(op, to)),
-            Op::Compare(comparison) => Some(DebugOp::Compare(comparison, from)),
-            _ => return None,
-        };
+        let step = if op == Op::Copy { None } else { Some(DebugOp::of(op, from, to)?) };
         let (mut expression, mut operands) = (SmallVec::new(), SmallVec::new());
         let mut operand = |value: ValueId| {
             operands.push(value);

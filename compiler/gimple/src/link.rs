@@ -78,7 +78,7 @@ impl Linked for Function {
         visit(Link::Symbol(symbol));
         visit(Link::Span(span));
         visit(Link::Span(end));
-        for Variable { name, decl, scope: _, indirect: _ } in variables {
+        for Variable { name, decl, scope: _, indirect: _, is_inherited: _ } in variables {
             if let Some(name) = name {
                 visit(Link::Name(name));
             }

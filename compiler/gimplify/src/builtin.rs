@@ -105,8 +105,8 @@ impl Gimplifier<'_> {
             (Builtin::AtomicCompareAndSwap, &[_, value, _]) => {
                 (Intrinsic::AtomicCompareExchange, operands, Some(self.function.ty(value)))
             }
-            (Builtin::Fence, _) => (Intrinsic::Fence { hardware: true }, operands, None),
-            (Builtin::CompilerFence, _) => (Intrinsic::Fence { hardware: false }, operands, None),
+            (Builtin::Fence, _) => (Intrinsic::Fence { hardware: true }, &[][..], None),
+            (Builtin::CompilerFence, _) => (Intrinsic::Fence { hardware: false }, &[][..], None),
             (Builtin::CopySign, &[magnitude, sign]) => {
                 return Some(self.copy_sign(magnitude, sign));
             }

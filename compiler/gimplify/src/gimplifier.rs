@@ -102,9 +102,7 @@ impl<'a> Gimplifier<'a> {
 
     /// Whether the optimiser will run, so that variables may live in names.
     pub fn is_optimizing(&self) -> bool {
-        self.options.level > Level::O0
-            && !self.function.traits.reentered
-            && !self.attributes().unoptimized
+        self.attributes().level(self.options.level) > Level::O0 && !self.function.traits.reentered
     }
 
     pub fn attributes(&self) -> &'a FunctionAttributes {

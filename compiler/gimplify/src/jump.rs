@@ -122,7 +122,7 @@ impl Gimplifier<'_> {
             }
             return;
         }
-        if !ends_in_return {
+        if !ends_in_return && self.result_address.is_some() {
             self.return_statement(None);
         }
         let (label, function) = (self.function.new_label(), &mut self.function);

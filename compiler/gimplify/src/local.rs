@@ -4,7 +4,7 @@
 //! and at `-O0` so has every named variable, where a debugger finds it.
 
 use gimlet_base::DeclId;
-use gimlet_gimple::{Ty, Value, ValueId, Variable, VariableId};
+use gimlet_gimple::{Intrinsic, Op, Ty, Value, ValueId, Variable, VariableId};
 use gimlet_tree::{DeclKind, Init, Size, Type};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
@@ -71,11 +71,7 @@ impl Gimplifier<'_> {
             }
             None => {
                 let (size, align) = self.home_layout(decl);
-                let address = self.new_slot(size, align);
-                if let Value::Slot(slot, _) = *self.function.value(address.base) {
-                    self.function.slots[slot].variable = variable;
-                }
-                Place::Memory(address)
+                Place::Memory(self.slot_for(variable, size, align))
             }
         };
         self.homes.insert(decl, Home { place, variable });
@@ -90,7 +86,34 @@ impl Gimplifier<'_> {
             decl,
             scope: self.location.scope,
             indirect,
+            is_inherited: false,
         }))
+    }
+
+    /// Tells the debugger where in a frame record a variable is.
+    pub fn describe_if_captured(&mut self, decl: DeclId, is_inherited: bool) {
+        let is_captured = self.unit.local(decl).is_some_and(|local| local.is_captured);
+        if !is_captured || self.has_variable_size(self.unit[decl].ty) {
+            return;
+        }
+        let Some(variable) = self.new_variable(decl) else { return };
+        let described = &mut self.function.variables[variable];
+        (described.indirect, described.is_inherited) = (true, is_inherited);
+        let address = self.captured(decl);
+        let pointer = Rvalue::Scalar(self.pointer(address));
+        let home = match self.is_optimizing() {
+            true => Place::Name(self.function.new_name(Ty::POINTER, Some(variable))),
+            false => Place::Memory(self.slot_for(Some(variable), 8, 8)),
+        };
+        self.write(home, Type::VOID_POINTER, pointer);
+    }
+
+    fn slot_for(&mut self, variable: Option<VariableId>, size: u64, align: u64) -> Address {
+        let address = self.new_slot(size, align);
+        if let Value::Slot(slot, _) = *self.function.value(address.base) {
+            self.function.slots[slot].variable = variable;
+        }
+        address
     }
 
     /// Whether a debugger needs it.
@@ -123,6 +146,7 @@ impl Gimplifier<'_> {
             _ => return,
         };
         let home = self.home(decl).place;
+        self.describe_if_captured(decl, false);
         let is_dynamic = self.has_variable_size(ty);
         if is_dynamic {
             self.save_stack(decl);
@@ -131,7 +155,15 @@ impl Gimplifier<'_> {
             self.write(home, Type::VOID_POINTER, Rvalue::Scalar(address));
         }
         match init {
-            Init::None => {}
+            Init::None => {
+                let register = local.register.map(|it| self.names[it].trim_start_matches('%'));
+                if matches!(register, Some("sp" | "esp" | "rsp")) {
+                    let now =
+                        self.emit().value(Op::Intrinsic(Intrinsic::StackSave), &[], Ty::POINTER);
+                    let value = self.convert(Rvalue::Scalar(now), Type::SIZE, ty);
+                    self.write(home, ty, value);
+                }
+            }
             Init::Value(value) => {
                 let place = self.local(decl);
                 self.initialize(place, value);

@@ -101,6 +101,31 @@ impl Gimplifier<'_> {
         }
     }
 
+    /// Shows the debugger the shared variables of the functions around this one, where their names
+    /// leave no doubt.
+    pub fn describe_inherited(&mut self) {
+        let (unit, own) = (self.unit, &self.unit[self.id]);
+        let is_around =
+            |owner| std::iter::successors(own.parent, |&it| unit[it].parent).any(|it| it == owner);
+        let inherited =
+            self.nest.members.iter().filter_map(|(&member, &(owner, _))| match member {
+                Member::Variable(decl) if is_around(owner) && decl.index() < own.decls.start => {
+                    Some(decl)
+                }
+                _ => None,
+            });
+        let mut inherited: Vec<DeclId> = inherited.collect();
+        inherited.sort_unstable();
+        let mut meanings = FxHashMap::<_, usize>::default();
+        let own_decls = own.parameters.iter().copied().chain(own.decls.clone().map(DeclId::new));
+        own_decls
+            .chain(inherited.clone())
+            .for_each(|it| *meanings.entry(unit[it].name).or_default() += 1);
+        for decl in inherited.into_iter().filter(|&it| meanings[&unit[it].name] == 1) {
+            self.describe_if_captured(decl, true);
+        }
+    }
+
     /// The record of this function or of one around it.
     fn record_of(&mut self, owner: FunctionId) -> Address {
         if owner == self.id {

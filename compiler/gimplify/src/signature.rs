@@ -79,6 +79,7 @@ impl Gimplifier<'_> {
         if source.needs_static_chain {
             let chain = self.parameter(Ty::POINTER, Passing::Chain, None);
             self.keep_chain(chain);
+            self.describe_inherited();
         }
     }
 
@@ -96,6 +97,7 @@ impl Gimplifier<'_> {
 
     fn receive(&mut self, decl: DeclId, transport: Transport) {
         let (ty, home) = (self.unit[decl].ty, self.home(decl));
+        self.describe_if_captured(decl, false);
         match (transport, home.place) {
             (Transport::Scalar(scalar), Place::Name(name)) if scalar >= Ty::I32 => {
                 self.add_parameter(name, Passing::Scalar, home.variable);
@@ -146,6 +148,10 @@ impl Gimplifier<'_> {
             },
         };
         self.run_guards(None, false);
+        if self.attributes().naked {
+            self.never_returns(Some(gimlet_gimple::Intrinsic::Trap), &[]);
+            return;
+        }
         let statement = self.emit().effect(Op::Return, &results);
         self.jumps.returns.push(statement);
     }

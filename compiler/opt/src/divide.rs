@@ -70,7 +70,9 @@ fn unsigned_quotient(
     largest: u128,
 ) -> ValueId {
     let ty = builder.function.ty(dividend);
-    if divisor >> (ty.bits() - 1) != 0 {
+    if divisor.is_power_of_two() {
+        return builder.binary_int(LogicalShiftRight, dividend, divisor.ilog2().into());
+    } else if divisor >> (ty.bits() - 1) != 0 {
         let divisor = builder.int(ty, divisor as i128);
         return builder.compare(Comparison::AboveEq, dividend, divisor, ty);
     }

@@ -10,7 +10,7 @@
 //! ```
 
 use gimlet_base::BitSet;
-use gimlet_gimple::{BlockId, Dominators, Function, Op, SlotId, StatementId, Ty};
+use gimlet_gimple::{BlockId, Dominators, Function, Op, SlotId, StatementId, Ty, Value};
 use smallvec::SmallVec;
 
 use crate::Context;
@@ -31,8 +31,17 @@ pub fn run(function: &mut Function, context: &mut Context) {
         let written = oracle.written_by(function, statement).filter(|it| !it.access.volatile);
         writes.extend(written.map(|written| (statement, written)));
     }
+    // A parameter that came in memory stays true there, where a debugger looks for it.
+    let parameters = function.parameters.iter().filter_map(|it| match *function.value(it.value) {
+        Value::Slot(slot, _) => Some(slot),
+        _ => None,
+    });
+    let parameters: BitSet<SlotId> = parameters.collect();
     for (write, target) in writes.into_iter().rev() {
         let slot = if let Object::Slot(slot) = target.object { Some(slot) } else { None };
+        if slot.is_some_and(|slot| parameters.contains(slot)) {
+            continue;
+        }
         let is_never_read =
             slot.is_some_and(|slot| !read_slots.contains(slot) && oracle.is_private(target.object));
         if is_never_read || is_overwritten(function, &oracle, &dominators, write, &target) {

@@ -11,7 +11,8 @@
 
 use gimlet_base::BitSet;
 use gimlet_gimple::{
-    BinaryOp, BlockId, Dominators, Function, Loops, Op, Position, StatementId, Use, ValueId,
+    BinaryOp, BlockId, Dominators, Function, Loops, Op, Position, Statement, StatementId, Use,
+    ValueId, Values,
 };
 use smallvec::SmallVec;
 
@@ -140,10 +141,31 @@ fn delay_step(function: &mut Function, step: StatementId) {
     else {
         return;
     };
-    let binds: SmallVec<[_; 4]> = later
-        .take_while(|&it| it != last)
-        .filter(|&it| function.operands(it).contains(&next))
-        .collect();
-    binds.into_iter().for_each(|bind| function.salvage_bind(bind, next));
+    let passed: SmallVec<[_; 8]> = later.take_while(|&it| it != last).collect();
     function.move_to(step, Position::After(last));
+    rebind_after(function, step, next, &passed);
+}
+
+/// The binds of `value` that its definition has passed do without it, and are made again below.
+fn rebind_after(
+    function: &mut Function,
+    definition: StatementId,
+    value: ValueId,
+    passed: &[StatementId],
+) {
+    let mut rebound = SmallVec::<[_; 8]>::new();
+    for &statement in passed.iter().rev() {
+        let Statement { op: op @ Op::DebugBind(bind), location, .. } = function[statement] else {
+            continue;
+        };
+        let (variable, operands) =
+            (function.binds[bind].variable, function.operands(statement).to_vec());
+        if operands.contains(&value) {
+            if !rebound.contains(&variable) {
+                function.insert(Position::After(definition), op, &operands, Values::NONE, location);
+            }
+            function.salvage_bind(statement, value);
+        }
+        rebound.push(variable);
+    }
 }

@@ -21,7 +21,7 @@ impl Linked for Machine {
         items.iter_mut().for_each(|item| in_item(item, visit));
         label_symbols.iter_mut().for_each(|(symbol, _)| visit(Link::Symbol(symbol)));
         scopes.raw.each_link(visit);
-        for Variable { decl, home, parts, scope: _ } in variables {
+        for Variable { decl, home, parts, scope: _, is_inherited: _ } in variables {
             visit(Link::Decl(decl));
             home.iter_mut().for_each(|home| in_whereabouts(home, visit));
             for Part { ranges, piece: _ } in parts {

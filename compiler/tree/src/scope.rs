@@ -134,6 +134,12 @@ impl Scopes {
         (it.tag, it.tag_depth) = (Some(ty), depth);
     }
 
+    /// Whether the innermost scope has declared a label of this name.
+    pub fn has_local_label(&self, name: Name) -> bool {
+        let own = &self.log[self.starts.last().copied().unwrap_or(0)..];
+        own.iter().any(|it| it.0 == name && matches!(it.1, Hidden::Label(_)))
+    }
+
     /// Binds a label until the innermost scope ends.
     pub fn bind_local_label(&mut self, name: Name, label: LabelId) {
         let hidden = self.names[name.index()].label.replace(label);

@@ -10,6 +10,8 @@ use crate::{Code, Reg};
 pub struct Variable {
     pub decl: DeclId,
     pub scope: ScopeId,
+    /// It belongs to a function around this nested one.
+    pub is_inherited: bool,
     /// The place of the bytes that no part describes, such as a stack slot.
     pub home: Option<Whereabouts>,
     /// Those that have whereabouts at one address describe different bytes.

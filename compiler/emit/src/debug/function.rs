@@ -101,7 +101,7 @@ impl<'a> Builder<'a> {
             }
             enclosures[scope] = enclosure;
             while let Some(variable) = waiting.next_if(|it| it.scope == scope) {
-                entries.push(self.add(enclosure.entry, self.variable_tag(variable.decl)));
+                entries.push(self.add(enclosure.entry, self.variable_tag(variable)));
             }
         }
         let hidden = variables.iter().zip(&entries).filter(|(it, _)| tree[it.decl].name.is_none());
@@ -110,7 +110,7 @@ impl<'a> Builder<'a> {
         for (variable, &entry) in variables.iter().zip(&entries) {
             let (decl, frame) = (&tree[variable.decl], enclosures[variable.scope].frame);
             if frame != ScopeId::FUNCTION
-                && self.variable_tag(variable.decl) == gimli::DW_TAG_formal_parameter
+                && self.variable_tag(variable) == gimli::DW_TAG_formal_parameter
             {
                 let callee = function.scopes()[frame].inlined.map_or(id, |(callee, _)| callee);
                 let origin = self.abstract_parameter(callee, variable.decl);
@@ -126,15 +126,20 @@ impl<'a> Builder<'a> {
                 });
             }
             match decl.kind {
-                DeclKind::Static(symbol) => self.set_address(entry, symbol),
+                DeclKind::Static(symbol) => {
+                    self.set_linkage(entry, symbol);
+                    self.set_address(entry, symbol);
+                }
                 _ => self.set_location(entry, function, variable),
             }
         }
     }
 
-    fn variable_tag(&self, decl: DeclId) -> gimli::DwTag {
-        match self.emitter.tree.local(decl) {
-            Some(local) if local.is_parameter => gimli::DW_TAG_formal_parameter,
+    fn variable_tag(&self, variable: &LocatedVariable) -> gimli::DwTag {
+        match self.emitter.tree.local(variable.decl) {
+            Some(local) if local.is_parameter && !variable.is_inherited => {
+                gimli::DW_TAG_formal_parameter
+            }
             _ => gimli::DW_TAG_variable,
         }
     }

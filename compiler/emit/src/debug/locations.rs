@@ -11,6 +11,7 @@ use smallvec::{SmallVec, smallvec};
 pub struct LocatedVariable {
     pub decl: DeclId,
     pub scope: ScopeId,
+    pub is_inherited: bool,
     /// In the order of the code.
     pub stretches: SmallVec<[Stretch; 1]>,
 }
@@ -30,7 +31,7 @@ pub fn locate(
     scope: &[Range<u32>],
     offsets: &[u32],
 ) -> LocatedVariable {
-    let Variable { decl, home, parts, .. } = variable;
+    let Variable { decl, is_inherited, home, parts, .. } = variable;
     let size = tree.types.fixed_size(tree[decl].ty).and_then(|it| u32::try_from(it).ok());
     let hull = scope[0].start..scope[scope.len() - 1].end;
     let mut stretches: SmallVec<[Stretch; 1]> = SmallVec::new();
@@ -63,7 +64,7 @@ pub fn locate(
         }
     }
     let stretches = if is_in_pieces { overlay(stretches.into_vec()) } else { stretches };
-    LocatedVariable { decl, scope: variable.scope, stretches }
+    LocatedVariable { decl, scope: variable.scope, is_inherited, stretches }
 }
 
 /// The bytes that no part stands for.

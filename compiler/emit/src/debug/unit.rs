@@ -58,6 +58,8 @@ pub fn write(
         abstract_subprograms: FxHashMap::default(),
         abstract_parameters: FxHashMap::default(),
     };
+    // binutils 2.40 takes file 1, with which each sequence begins, for file 0.
+    builder.file("<built-in>");
     builder.describe_unit(&folder, &name, contents.functions);
     builder.globals();
     builder.functions(contents.functions);

@@ -40,6 +40,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
     }
     if let Some(copier) = copier {
         copier.repair(function, context);
+        crate::cleanup::clean_cfg(function, context.unit);
     }
 }
 

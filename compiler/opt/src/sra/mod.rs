@@ -5,9 +5,9 @@
 //!
 //! ```text
 //!   MEM <int> [&p.0] = x_1;
-//!   MEM <int> [&p.0 + 4B] = y_2;      =>    p_4 = x_1;
-//!   _3 = MEM <int> [&p.0 + 4B];             p_5 = y_2;
-//!                                           _3 = p_5;
+//!   MEM <int> [&p.0 + 4B] = y_2;      =>    return y_2;
+//!   _3 = MEM <int> [&p.0 + 4B];
+//!   return _3;
 //! ```
 
 mod layout;
@@ -47,6 +47,14 @@ pub fn run(function: &mut Function, context: &mut Context) {
         });
     }
     ssa::rename(function, context, first_name);
+    forward_copies(function);
+}
+
+fn forward_copies(function: &mut Function) {
+    let code = function.blocks().flat_map(|block| function.code(block));
+    for copy in code.filter(|&it| function[it].op == Op::Copy).collect::<Vec<_>>() {
+        function.replace_statement(copy, function.operand(copy, 0));
+    }
 }
 
 struct Replacer {

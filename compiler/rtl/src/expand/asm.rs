@@ -57,7 +57,8 @@ impl<'a> Expander<'a> {
             if let Some(reg) =
                 named.or(only).filter(|reg| reg.is_hard() && !request.source.in_memory)
             {
-                if clobbers.registers.contains(reg) {
+                let is_twice_written = request.is_output && plan.taken.contains(reg);
+                if clobbers.registers.contains(reg) || is_twice_written {
                     return Err("'asm' operand has impossible constraints".into());
                 }
                 plan.taken.insert(reg);

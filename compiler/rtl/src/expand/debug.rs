@@ -1,7 +1,7 @@
 //! Carries variables and their binds over. Binds get their operands last, when it is known which
 //! names have pseudos, so that `-g` cannot make anything wanted.
 
-use gimlet_gimple::{self as gimple, BindId, DebugOp, Op, Piece, Ty, UnaryOp, Value, ValueId};
+use gimlet_gimple::{self as gimple, BindId, DebugOp, Op, Piece, UnaryOp, Value, ValueId};
 use gimlet_x86::{Mode, Operand};
 use smallvec::{SmallVec, smallvec};
 
@@ -25,7 +25,11 @@ impl Expander<'_> {
         };
         for piece in pieces {
             let bind = gimple::Bind { variable: whole.variable, piece, expression: smallvec![] };
-            self.emit(Kind::Bind(Box::new(Bind { bind, operands: smallvec![] })));
+            self.emit(Kind::Bind(Box::new(Bind {
+                bind,
+                operands: smallvec![],
+                derivation: smallvec![],
+            })));
         }
     }
 
@@ -47,10 +51,14 @@ impl Expander<'_> {
         for insn in blocks.iter_mut().flat_map(|block| &mut block.insns) {
             if let (Kind::Bind(bind), Some(statement)) = (&mut insn.kind, insn.statement)
                 && let Op::DebugBind(id) = gimple[statement].op
-                && self.complete(bind, &gimple.binds[id], gimple.operands(statement)).is_none()
             {
-                bind.bind.expression.clear();
-                bind.operands.clear();
+                let (source, operands) = (&gimple.binds[id], gimple.operands(statement));
+                if self.complete(bind, source, operands).is_some() {
+                    self.add_derivation(bind, source, operands);
+                } else {
+                    bind.bind.expression.clear();
+                    bind.operands.clear();
+                }
             }
         }
         self.rtl.blocks = blocks;
@@ -68,6 +76,29 @@ impl Expander<'_> {
                 _ => bind.bind.expression.push(step),
             }
         }
+        Some(())
+    }
+
+    fn add_derivation(&self, bind: &mut Bind, source: &gimple::Bind, operands: &[ValueId]) {
+        let (&[DebugOp::Operand(_)], &[value]) = (&source.expression[..], operands) else { return };
+        let count = bind.operands.len();
+        if self.gimple.definition(value).is_some()
+            && self.derive(bind, value, DEEPEST_SALVAGE).is_none()
+        {
+            bind.derivation.clear();
+            bind.operands.truncate(count);
+        }
+    }
+
+    fn derive(&self, bind: &mut Bind, value: ValueId, depth: u8) -> Option<()> {
+        let Some((op, inputs)) = self.gimple.computation(value) else {
+            bind.derivation.push(DebugOp::Operand(u8::try_from(bind.operands.len()).ok()?));
+            bind.operands.push(self.debug_operand(value, false)?);
+            return Some(());
+        };
+        let step = DebugOp::of(op, self.ty(*inputs.first()?), self.ty(value))?;
+        inputs.iter().try_for_each(|&input| self.derive(bind, input, depth.checked_sub(1)?))?;
+        bind.derivation.push(step);
         Some(())
     }
 
@@ -93,14 +124,7 @@ impl Expander<'_> {
                     register_mode(to) == Mode::SI || self.rtl.mode_of(it) == Mode::DI
                 })
         });
-        let step = match op {
-            _ if is_in_source => None,
-            _ if from > Ty::I64 || to > Ty::I64 => return None,
-            Op::Unary(op) => Some(DebugOp::Unary { op, from, to }),
-            Op::Binary(op) => Some(DebugOp::Binary(op, to)),
-            Op::Compare(comparison) => Some(DebugOp::Compare(comparison, from)),
-            _ => return None,
-        };
+        let step = if is_in_source { None } else { Some(DebugOp::of(op, from, to)?) };
         for &input in inputs {
             self.push_value(bind, input, is_high_half, depth.checked_sub(1)?)?;
         }

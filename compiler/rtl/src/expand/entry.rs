@@ -111,13 +111,16 @@ impl Expander<'_> {
             param.incoming.push(incoming(offset).into());
             if matches!(passing, Passing::Memory { .. }) {
                 param.home = param.incoming.clone();
-            } else if self.is_wanted(value) {
-                self.load(value, incoming(offset));
             } else {
-                // No code reads it, but a debugger can.
-                param.home = param.incoming.clone();
-                for (pseudo, offset) in self.dests(value).zip([offset, offset + 8]) {
-                    self.emit(Kind::Note(Note::Defined(pseudo, Some(incoming(offset).into()))));
+                // A debugger can find it there, whether or not the code reads it.
+                if !self.is_wanted(value) || !self.gimple.binds.is_empty() {
+                    for (pseudo, offset) in self.dests(value).zip([offset, offset + 8]) {
+                        self.emit(Kind::Note(Note::Defined(pseudo, Some(incoming(offset).into()))));
+                    }
+                }
+                match self.is_wanted(value) {
+                    true => self.load(value, incoming(offset)),
+                    false => param.home = param.incoming.clone(),
                 }
             }
         }

@@ -17,14 +17,21 @@ mod sequence;
 mod shape;
 pub mod shrink_wrap;
 
-use gimlet_base::{BitSet, Location, ScopeId};
+use crate::ir::Frame;
+use gimlet_base::{BitSet, Diagnostic, Location, ScopeId};
 use gimlet_x86::Reg;
 
 use crate::{BlockId, Context, Function, Insn, Kind, Stage, vregs};
 use shape::Shape;
 
 pub fn run(function: &mut Function, context: &mut Context) {
-    let shape = Shape::of(function, context.options);
+    let is_naked = context.symbols[function.symbol].attributes.naked;
+    let Frame { size, outgoing_size, needs_pointer, .. } = function.frame;
+    if is_naked && (size + outgoing_size > 0 || needs_pointer) {
+        let message = "a 'naked' function cannot keep anything on the stack";
+        return context.report.errors.push(Diagnostic::error(function.span, message));
+    }
+    let shape = Shape::of(function, context.options, is_naked);
     vregs::each_address(function, |mem| {
         let (base, offset) = match mem.base {
             Some(Reg::FRAME) => shape.slots,

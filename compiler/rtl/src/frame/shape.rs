@@ -1,7 +1,7 @@
 //! The measurements of a frame.
 
 use gimlet_base::Options;
-use gimlet_x86::Reg;
+use gimlet_x86::{Reg, RegSet};
 use smallvec::SmallVec;
 
 use crate::{Function, Kind};
@@ -32,16 +32,18 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn of(function: &Function, options: &Options) -> Shape {
+    pub fn of(function: &Function, options: &Options, is_naked: bool) -> Shape {
         let frame = &function.frame;
         let (has_pointer, base) = (frame.needs_pointer, frame.base());
         let mut saved = if base == Reg::RBX { frame.saved.with(base) } else { frame.saved };
         if has_pointer {
             saved.remove(Reg::RBP);
+        } else if is_naked {
+            saved = RegSet::EMPTY;
         }
         let pushed = (WORD as usize * (1 + usize::from(has_pointer) + saved.len())) as u64;
         let align = u64::from(frame.align).max(WORD as u64);
-        let is_leaf = !frame.is_dynamic && !makes_calls(function);
+        let is_leaf = is_naked || (!frame.is_dynamic && !makes_calls(function));
 
         let (allocated, slots_offset) = if frame.is_realigned() {
             let size = (frame.size + frame.outgoing_size).next_multiple_of(align) as i32;

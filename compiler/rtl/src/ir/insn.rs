@@ -149,6 +149,8 @@ pub struct Bind {
     /// Whatever an [`Edge`](super::Edge) may pass. A pseudo that has lost its definition is allowed,
     /// and makes the value unknown; one that has come to hold another value is not.
     pub operands: SmallVec<[Operand; 1]>,
+    /// How the value follows from parameters alone, for when the first expression fails. It may be empty.
+    pub derivation: SmallVec<[gimlet_gimple::DebugOp; 3]>,
 }
 
 /// A fact for the debugger or the unwinder.

@@ -8,7 +8,7 @@ use super::{Printer, Sexp};
 use crate::{Bind, Note};
 
 impl Printer<'_> {
-    pub(super) fn bind(&self, Bind { bind, operands }: &Bind) -> Sexp {
+    pub(super) fn bind(&self, Bind { bind, operands, .. }: &Bind) -> Sexp {
         let mode = |ty: Ty| Mode::integer(ty.size() as u32).unwrap_or(Mode::VOID);
         let mut stack = Vec::new();
         for &step in &bind.expression {

@@ -55,10 +55,11 @@ pub fn plus(mut value: DebugExpr, addend: i64) -> DebugExpr {
 pub fn compute(
     function: &Function,
     bind: &Bind,
+    steps: &[gimple::DebugOp],
     find: impl Fn(&Operand) -> Option<Whereabouts>,
 ) -> Option<DebugExpr> {
     let mut stack = SmallVec::<[DebugExpr; 4]>::new();
-    for &step in &bind.bind.expression {
+    for &step in steps {
         let value = match step {
             gimple::DebugOp::Operand(index) => {
                 let operand = &bind.operands[usize::from(index)];

@@ -32,6 +32,7 @@ pub fn describe(function: &Function, out: &mut x86::Function, level: Level) {
     let variable = |it: &gimlet_gimple::Variable| x86::Variable {
         decl: it.decl,
         scope: it.scope,
+        is_inherited: it.is_inherited,
         home: None,
         parts: Vec::new(),
     };

@@ -1,5 +1,6 @@
 //! Walks the code in its last order, and writes down each change in the whereabouts of a track.
 
+use gimlet_base::location::inline_chain;
 use gimlet_base::{BitSet, IndexVec, index_vec};
 use gimlet_x86::{CallSite, CodePoint, Item, Operand, VariableRange, Whereabouts};
 
@@ -106,16 +107,18 @@ impl Tracer<'_> {
         let in_own_place = || self.state.find(self.subjects.tracks[track].own);
         let Some(source) = self.state.bound(track) else { return in_own_place() };
         let bind = self.subjects.sources[source].bind;
-        match plain_operand(bind) {
+        let fallback = |operand: &Operand| self.fallback(operand, track);
+        let computed = |steps: &[_]| {
+            let find = |operand: &Operand| self.operand(operand).or_else(|| fallback(operand));
+            expression::compute(self.function, bind, steps, find).map(Whereabouts::Value)
+        };
+        let found = match plain_operand(bind) {
             Some(operand) => {
-                self.operand(operand).or_else(in_own_place).or_else(|| self.fallback(operand))
+                self.operand(operand).or_else(in_own_place).or_else(|| fallback(operand))
             }
-            None => {
-                let find =
-                    |operand: &Operand| self.operand(operand).or_else(|| self.fallback(operand));
-                expression::compute(self.function, bind, find).map(Whereabouts::Value)
-            }
-        }
+            None => computed(&bind.bind.expression),
+        };
+        found.or_else(|| computed(&bind.derivation))
     }
 
     fn operand(&self, operand: &Operand) -> Option<Whereabouts> {
@@ -129,7 +132,12 @@ impl Tracer<'_> {
         }
     }
 
-    fn fallback(&self, operand: &Operand) -> Option<Whereabouts> {
-        self.subjects.values[self.subjects.pseudo(operand.reg()?)?].fallback.clone()
+    fn fallback(&self, operand: &Operand, track: TrackId) -> Option<Whereabouts> {
+        let fallback =
+            self.subjects.values[self.subjects.pseudo(operand.reg()?)?].fallback.clone()?;
+        // In an inlined frame, gdb 13 computes an entry value from the wrong frame's registers.
+        let scope = self.function.variables[self.subjects.tracks[track].variable].scope;
+        let is_inlined = || inline_chain(&self.function.scopes, scope).next().is_some();
+        (matches!(fallback, Whereabouts::Memory(_)) || !is_inlined()).then_some(fallback)
     }
 }

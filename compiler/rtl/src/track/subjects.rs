@@ -132,7 +132,6 @@ impl<'a> Subjects<'a> {
     }
 
     fn add_source(&mut self, function: &Function, track: TrackId, bind: &'a Bind) -> SourceId {
-        let mut last = None;
         for index in bind.operands.iter().filter_map(|it| it.reg()?.pseudo_index()) {
             let size = function.pseudos[index].size();
             let value = *self.pseudo_values[index]
@@ -141,9 +140,8 @@ impl<'a> Subjects<'a> {
             if users.last() != Some(&track) {
                 users.push(track);
             }
-            last = Some(value);
         }
-        let value = last.filter(|_| plain_operand(bind).is_some());
+        let value = plain_operand(bind).and_then(|it| self.pseudo(it.reg()?));
         if let Some(value) = value {
             let own = self.tracks[track].own;
             self.values[own].size = self.values[own].size.max(self.values[value].size);

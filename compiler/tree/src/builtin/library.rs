@@ -1,5 +1,6 @@
 //! Recognising the library's functions, and calling them without a declaration.
 
+use gimlet_base::Level;
 use gimlet_base::symbol::{Linkage, Purity, Symbol, SymbolKind};
 
 use super::catalog::{self, Known, Promise};
@@ -154,6 +155,28 @@ impl Parser<'_, '_> {
         };
         let callee = self.callee(function);
         self.call(callee, &mut SmallVec::<[ExprId; 4]>::from_slice(arguments), span)
+    }
+
+    /// A `float` rounds to the same integer as a `double`, so `floor (f)` can be `floorf (f)`.
+    pub fn narrowed_rounding(
+        &mut self,
+        callee: ExprId,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Option<ExprId> {
+        let (ExprKind::Global(symbol, _), &[argument]) = (self.unit[callee].kind, arguments) else {
+            return None;
+        };
+        let ExprKind::Convert(narrow) = self.unit[argument].kind else { return None };
+        let symbol = Some(&self.symbols[symbol]).filter(|it| it.attributes.library)?;
+        let is_rounding =
+            matches!(&*symbol.name, "floor" | "ceil" | "trunc" | "round" | "rint" | "nearbyint");
+        let is_float = self.unit.types.float_kind(self.ty(narrow)) == Some(FloatKind::Float);
+        if !is_rounding || !is_float || self.pp.options.level == Level::O0 {
+            return None;
+        }
+        let rounded = self.library_call(&format!("{}f", symbol.name), &[narrow], span);
+        Some(self.convert(rounded, Type::DOUBLE))
     }
 
     /// Calls a function of the run-time support, which takes the arguments as they are.

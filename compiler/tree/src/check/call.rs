@@ -51,6 +51,9 @@ impl Parser<'_, '_> {
             );
         }
         self.warn_of_call(callee, arguments, span);
+        if let Some(narrowed) = self.narrowed_rounding(callee, arguments, span) {
+            return narrowed;
+        }
         let arguments = self.unit.expr_lists.add(arguments);
         self.node(ExprKind::Call(callee, arguments), signature.result, span)
     }

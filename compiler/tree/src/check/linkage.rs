@@ -420,6 +420,7 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
     it.cold |= marks.has(Marks::COLD);
     it.opaque |= marks.has(Marks::NO_IPA);
     it.unoptimized |= marks.has(Marks::UNOPTIMIZED);
+    it.naked |= marks.has(Marks::NAKED);
     it.wrapv |= marks.has(Marks::WRAPV);
     it.no_strict_aliasing |= marks.has(Marks::NO_STRICT_ALIASING);
     it.constructor = attributes.constructor.or(it.constructor);

@@ -204,6 +204,9 @@ impl Parser<'_, '_> {
             _ if is_internal && !self.asks_internal(it) && !inherits_linkage => {
                 "non-static declaration of '%' follows static declaration"
             }
+            _ if is_internal && !is_function && self.scopes.get(it.name).ordinary != Some(decl) => {
+                "variable '%' previously declared 'static' redeclared 'extern'"
+            }
             _ if it.specifiers.is_thread_local == self.symbols[symbol].thread_local => "",
             _ if it.specifiers.is_thread_local => {
                 "thread-local declaration of '%' follows non-thread-local declaration"
@@ -247,6 +250,16 @@ impl Parser<'_, '_> {
     /// Gives the declaration the composite type, or says that the types conflict.
     fn merge_types(&mut self, it: &Declared, decl: DeclId) -> bool {
         let Decl { ty: before, flags, .. } = self.unit[decl];
+        if self.contradicts_old_style_definition(it.ty, decl) {
+            error!(
+                self,
+                it.span,
+                "prototype for '{}' does not match the old-style definition",
+                self.name(it.name)
+            );
+            self.note_previous(decl);
+            return false;
+        }
         let types = &mut self.unit.types;
         let signatures = types
             .signature(before)
@@ -290,8 +303,40 @@ impl Parser<'_, '_> {
         true
     }
 
+    fn contradicts_old_style_definition(&self, ty: Type, decl: DeclId) -> bool {
+        let (unit, types) = (&self.unit, &self.unit.types);
+        let is_old_style = unit[decl].flags.has(DeclFlags::DEFINED)
+            && types.signature(unit[decl].ty).is_some_and(|it| !it.has_prototype);
+        let Some(prototype) = types.signature(ty).filter(|it| is_old_style && it.has_prototype)
+        else {
+            return false;
+        };
+        let wanted = &types[prototype.parameters];
+        unit.functions.iter().rfind(|it| it.decl == decl).is_some_and(|it| {
+            let agree = |(&given, &wanted): (&DeclId, &Type)| {
+                types.compatible_unqualified(unit[given].ty, wanted)
+            };
+            it.parameters.len() != wanted.len() || !it.parameters.iter().zip(wanted).all(agree)
+        })
+    }
+
     /// Declares a function that is called without a declaration.
     pub fn declare_implicitly(&mut self, name: Name, span: Span) -> DeclId {
+        if let Some(hidden) = self.scopes.get(name).linked
+            && let (Decl { ty, flags, .. }, types) = (self.unit[hidden], &self.unit.types)
+            && !flags.has(DeclFlags::IMPLICIT)
+            && !self.is_library_name(name)
+            && !(types.class(ty) == Class::Function
+                && types.signature(ty).is_some_and(|it| types.compatible(it.result, Type::INT)))
+        {
+            error!(
+                self,
+                span,
+                "incompatible implicit declaration of function '{}'",
+                self.name(name)
+            );
+            self.note_previous(hidden);
+        }
         let linked = self
             .scopes
             .get(name)

@@ -145,6 +145,13 @@ impl Evaluator<'_, '_, '_> {
             {
                 Some(op == CompareOp::NotEqual)
             }
+            (
+                a @ Scalar::Address { symbol: x, offset: 0, .. },
+                b @ Scalar::Address { symbol: y, offset: 0, .. },
+                CompareOp::Equal | CompareOp::NotEqual,
+            ) if x != y && self.is_never_null(a) && self.is_never_null(b) => {
+                Some(op == CompareOp::NotEqual)
+            }
             (a, b, _) => types.compare(op, ty, a, b),
         }
     }
@@ -171,6 +178,7 @@ impl Evaluator<'_, '_, '_> {
         };
         let size = || types.fixed_size(self.unit[lvalue].ty);
         match self.unit[lvalue].kind {
+            ExprKind::Global(_, Some(decl)) if self.needs_trampoline(decl) => None,
             ExprKind::Global(symbol, _) | ExprKind::String(symbol)
                 if !self.parser.symbols[symbol].thread_local =>
             {
@@ -188,6 +196,11 @@ impl Evaluator<'_, '_, '_> {
             }
             _ => None,
         }
+    }
+
+    fn needs_trampoline(self, decl: DeclId) -> bool {
+        let is_chained = |it: &Function| it.decl == decl && it.needs_static_chain;
+        self.unit[decl].flags.has(DeclFlags::NESTED) && self.unit.functions.iter().any(is_chained)
     }
 
     /// The value of a complex number or a vector.

@@ -46,12 +46,15 @@ impl Parser<'_, '_> {
 
     pub fn asm_statement(&mut self) -> Parsed<StmtKind> {
         let start = self.advance();
-        let (mut is_volatile, mut is_goto) = (false, false);
+        let mut qualifiers = Vec::new();
         while matches!(self.keyword, Keyword::Volatile | Keyword::Inline | Keyword::Goto) {
-            is_volatile |= self.keyword == Keyword::Volatile;
-            is_goto |= self.keyword == Keyword::Goto;
+            if qualifiers.contains(&self.keyword) {
+                error!(self, self.token.span, "duplicate 'asm' qualifier '{}'", self.token_text());
+            }
+            qualifiers.push(self.keyword);
             self.advance();
         }
+        let is_goto = qualifiers.contains(&Keyword::Goto);
         self.expect(T::LeftParen)?;
         let template = self.string_text()?;
         let is_basic = !self.at(T::Colon);
@@ -74,7 +77,7 @@ impl Parser<'_, '_> {
         }
         let template =
             if is_basic { template } else { self.number_operands(&template, true, &names, start) };
-        is_volatile |= is_goto || outputs.is_empty();
+        let is_volatile = qualifiers.contains(&Keyword::Volatile) || is_goto || outputs.is_empty();
         Ok(StmtKind::Asm(self.unit.asms.push(Asm {
             template,
             is_basic,

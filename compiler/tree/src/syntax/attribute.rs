@@ -38,6 +38,7 @@ flag_set! {
         NO_STRICT_ALIASING = 26,
         /// One of the other fields of [`Attributes`] is set.
         HAS_ARGUMENTS = 27,
+        NAKED = 28,
     }
 }
 
@@ -154,6 +155,7 @@ fn gnu_attribute(name: &str) -> Option<Kind> {
         "always_inline" => Kind::Mark(Marks::ALWAYS_INLINE),
         "noinline" => Kind::Mark(Marks::NO_INLINE),
         "noipa" => Kind::Mark(Marks::NO_IPA | Marks::NO_INLINE),
+        "naked" => Kind::Mark(Marks::NAKED | Marks::NO_IPA | Marks::NO_INLINE),
         "gnu_inline" => Kind::Mark(Marks::GNU_INLINE),
         "warn_unused_result" => Kind::Mark(Marks::MUST_USE),
         "fallthrough" => Kind::Mark(Marks::FALLTHROUGH),
@@ -174,7 +176,6 @@ fn gnu_attribute(name: &str) -> Option<Kind> {
         "scalar_storage_order" => Kind::StorageOrder,
         "ifunc"
         | "target_clones"
-        | "naked"
         | "interrupt"
         | "ms_abi"
         | "ms_struct"

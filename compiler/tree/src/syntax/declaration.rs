@@ -148,6 +148,9 @@ impl Parser<'_, '_> {
         if self.scopes.depth() == 0 {
             error!(self, it.span, "variably modified '{}' at file scope", self.name(it.name));
             it.ty = Type::ERROR;
+        } else if self.class_of(it.ty) == Class::Function && it.specifiers.storage == Storage::None
+        {
+            error!(self, it.span, "non-nested function with variably modified type");
         } else if it.specifiers.storage == Storage::Extern {
             error!(self, it.span, "object with variably modified type must have no linkage");
             it.ty = Type::ERROR;
@@ -200,6 +203,9 @@ impl Parser<'_, '_> {
         self.has_constexpr |= specifiers.is_constexpr;
         if self.scopes.depth() == 0 || specifiers.storage == Storage::Extern {
             let decl = self.declare_linked(&it);
+            if self.scopes.depth() > 0 {
+                self.list_declaration(decl);
+            }
             return self.static_variable(&it, decl, value);
         }
         if specifiers.storage == Storage::Static || specifiers.is_constexpr {

@@ -453,8 +453,13 @@ impl Parser<'_, '_> {
             return Ok(it.ty);
         }
         attributes.aligned = attributes.aligned.max(specifiers.align);
-        let ty = self.apply_type_attributes(it.ty, attributes, specifiers.span);
-        Ok(self.apply_typedef_attributes(ty, attributes))
+        let is_compound_literal = self.at(T::RightParen) && self.peek().kind == T::LeftBrace;
+        if specifiers.align != 0 && !is_compound_literal {
+            error!(self, specifiers.span, "alignment specified for type name");
+        }
+        self.check_alignas(&specifiers, it.ty, None, specifiers.span);
+        let ty = self.apply_type_attributes(it.ty, &specifiers.attributes, specifiers.span);
+        Ok(self.apply_typedef_attributes(ty, &specifiers.attributes))
     }
 }
 

@@ -152,6 +152,9 @@ impl Parser<'_, '_> {
         let mut kinds = (smallest..=16).filter_map(|size| IntKind::of_size(size, is_signed));
         let fitting = kinds.find(|kind| values().all(|value| kind.wrap(value) == value));
         (it.underlying, it.is_complete) = (fitting.unwrap_or(IntKind::Int128), true);
+        if attributes.mode.is_some() && it.underlying.size() > smallest {
+            error!(self, span, "specified mode too small for enumerated values");
+        }
         for &decl in decls {
             if self.unit[decl].ty != Type::INT {
                 self.unit.decls[decl].ty = ty;

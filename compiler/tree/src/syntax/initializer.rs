@@ -90,7 +90,7 @@ impl Parser<'_, '_> {
     pub fn compound_literal(&mut self, mut ty: Type, open: Span, sizes: usize) -> Parsed<ExprId> {
         self.pedantic_before(Standard::C99, open, "ISO C90 forbids compound literals");
         let types = &self.unit.types;
-        if types.has_variable_size(ty) {
+        if types.element(ty).into_iter().chain([ty]).any(|it| types.has_variable_size(it)) {
             error!(self, open, "compound literal has variable size");
             ty = Type::ERROR;
         } else if types.class(ty) == Class::Function
@@ -189,6 +189,12 @@ impl Parser<'_, '_> {
         *length = (*length).max(path[0].next.saturating_add(1).min(path[0].end));
         if self.at(T::LeftBrace) {
             let is_empty = self.peek().kind == T::RightBrace;
+            if let [.., Step { object, next, end }] = path[..]
+                && next >= end
+                && self.class_of(object.ty) == Class::Record
+            {
+                error!(self, self.token.span, "extra brace group at end of initializer");
+            }
             let child = self.next_child(contents, path, self.token.span, is_empty);
             contents.clear(
                 child.offset,
@@ -343,6 +349,10 @@ impl Parser<'_, '_> {
         let kind = self.unit.types.kind(object.ty);
         let nothing = Subobject { ty: Type::ERROR, ..object };
         match kind {
+            TypeKind::Array { length, .. } if end == 0 && length != Length::Fixed(0) => {
+                error!(self, span, "excess elements in 'char' array initializer");
+                nothing
+            }
             _ if next >= end => {
                 let what = match kind {
                     TypeKind::Array { .. } => "array",
@@ -375,7 +385,7 @@ impl Parser<'_, '_> {
                 }
                 if self.unit.types.is_array_of_unknown_length(ty)
                     && !is_left_empty
-                    && !self.allows_flexible(contents, span)
+                    && !self.allows_flexible(contents, record, span)
                 {
                     return nothing;
                 }
@@ -386,10 +396,10 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn allows_flexible(&mut self, contents: &Contents, span: Span) -> bool {
+    fn allows_flexible(&mut self, contents: &Contents, record: RecordId, span: Span) -> bool {
         if !contents.is_static {
             error!(self, span, "non-static initialization of a flexible array member");
-        } else if self.class_of(contents.ty) == Class::Array {
+        } else if self.unit.types.kind(contents.ty) != TypeKind::Record(record) {
             error!(self, span, "initialization of flexible array member in a nested context");
         } else {
             self.pedantic(span, "initialization of a flexible array member");

@@ -132,6 +132,9 @@ impl Parser<'_, '_> {
         self.advance();
         loop {
             let (name, span) = self.identifier()?;
+            if self.scopes.has_local_label(name) {
+                error!(self, span, "duplicate label declaration '{}'", self.name(name));
+            }
             let label = self.new_label(Some(name), span);
             self.unit.labels[label].is_declared = true;
             self.scopes.bind_local_label(name, label);

@@ -93,7 +93,7 @@ impl Parser<'_, '_> {
         let (first, start, depth) = (self.statements.len(), self.token.span, self.depth);
         self.descend(2)?;
         self.statement_prefixes()?;
-        self.statement()?;
+        self.scoped(Self::statement)?;
         self.depth = depth;
         if self.statements.len() == first {
             self.emit(StmtKind::Empty, start);
@@ -321,6 +321,13 @@ impl Parser<'_, '_> {
             );
         }
         self.declaration(Attributes::default())?;
+        let tag = self.scopes.innermost().find_map(|(_, binding)| match binding {
+            crate::scope::Binding::Tag(ty) if self.standard() < Standard::C23 => Some(ty),
+            _ => None,
+        });
+        if let Some(ty) = tag {
+            error!(self, span, "{} declared in 'for' loop initial declaration", self.quote(ty));
+        }
         for decl in (first..self.unit.decls.len()).map(DeclId::new) {
             let Decl { name, span, kind, .. } = self.unit[decl];
             let what = match kind {

@@ -57,7 +57,7 @@ impl Types {
         let stands_for = |union: Type, member: Type| {
             self.record(union).is_some_and(|record| {
                 record.is_transparent
-                    && record.fields().any(|id| self.compatible(self[id].ty, member))
+                    && record.fields().any(|id| self.compatible_unqualified(self[id].ty, member))
             })
         };
         self.compatible(a, b) || stands_for(a, b) || stands_for(b, a)
