@@ -2209,6 +2209,9 @@ components:
           format: int32
           minimum: 0
           type: integer
+        place:
+          $ref: '#/components/schemas/Place'
+          description: Where the pseudo is meanwhile.
         start:
           format: int32
           minimum: 0
@@ -2216,6 +2219,7 @@ components:
       required:
       - start
       - end
+      - place
       type: object
     Loop:
       description: A natural loop.
@@ -2407,7 +2411,9 @@ components:
           - integer
           - 'null'
         parts:
-          description: The pieces of a value that is kept in several places, lowest bytes first.
+          description: |-
+            For a parameter, its pieces, lowest bytes first. For a pseudo, the places that it is in
+            by turns.
           items:
             $ref: '#/components/schemas/Place'
           type: array

@@ -31,7 +31,11 @@ pub fn serve(config: Config) -> Result<(), Fatal> {
         LogFormat::Text => log.init(),
         LogFormat::Json => log.json().flatten_event(true).with_span_list(false).init(),
     }
-    tokio::runtime::Runtime::new()?.block_on(run(config))
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(run(config));
+    // A write to a disk that hangs must not keep the process alive.
+    runtime.shutdown_background();
+    outcome
 }
 
 async fn run(config: Config) -> Result<(), Fatal> {

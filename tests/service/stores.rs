@@ -33,6 +33,17 @@ fn check_store(url: &str) {
 }
 
 #[test]
+fn an_empty_entry_is_stored_like_any_other() {
+    let folder = folder_with(&[]);
+    let server = Server::start(&["--store", folder.path().to_str().unwrap()]);
+    server.post("/v1/compile", "int broken(").expect(422);
+    stop(server);
+    let entries = fs::read_dir(folder.path().join("cache")).unwrap();
+    let smallest = entries.map(|it| it.unwrap().metadata().unwrap().len()).min();
+    assert_eq!(smallest, Some(32), "an empty entry has only its checksum");
+}
+
+#[test]
 fn a_folder_outlives_the_service() {
     check_store(folder_with(&[]).path().to_str().unwrap());
 }

@@ -31,10 +31,26 @@ function layOut({ direction, boxes, groups, arrows }: LayoutRequest): Layout {
     boxes: boxes.map(rectangle),
     groups: groups.map(rectangle),
     arrows: edges.map(({ edge, back }) => {
-      const { points = [], x = 0, y = 0 } = graph.edge(edge);
+      const { points = [], x = 0, y = 0, width = 0 } = graph.edge(edge);
+      if (edge.v === edge.w) return loopBeside(rectangle({ id: edge.v }), width);
       return { points: back ? points.toReversed() : points, label: { x, y } };
     }),
   };
+}
+
+/** An arrow from a box to itself, in the room that the layout leaves on its right. */
+function loopBeside(
+  { left, top, width, height }: Rectangle,
+  labelWidth: number,
+): Layout["arrows"][number] {
+  const [near, far, middle] = [left + width, left + width + 26, top + height / 2];
+  const points = [
+    { x: near, y: middle + 7 },
+    { x: far, y: middle + 12 },
+    { x: far, y: middle - 12 },
+    { x: near, y: middle - 7 },
+  ];
+  return { points, label: { x: far + labelWidth / 2, y: middle } };
 }
 
 self.onmessage = ({ data }: MessageEvent<LayoutRequest>) => {

@@ -4,7 +4,7 @@ test("the first view is an example and its assembly, in 300 KB", async ({ page, 
   await page.goto("/");
   await explorer.settled();
   await expect(explorer.editor).toContainText("sum_of_squares");
-  await expect(explorer.rows("Assembly", "sum_of_squares:")).toBeVisible();
+  await expect(explorer.rows("Assembly", /^sum_of_squares:/)).toBeVisible();
   await expect(explorer.rows("Assembly", "imull").first()).toBeVisible();
 
   const loaded = await page.evaluate(async () => {
@@ -25,7 +25,9 @@ test("it compiles once, within 150 ms of the last key", async ({ page, explorer 
   await explorer.open({ source: "int f(void) { return 7; }" });
   await page.clock.pauseAt(Date.now() + 60_000);
   const sources: string[] = [];
-  page.on("request", (request) => sources.push(request.postDataJSON()?.source));
+  page.on("request", (request) => {
+    if (request.method() === "POST") sources.push(request.postDataJSON().source);
+  });
 
   await explorer.editor.press("ControlOrMeta+End");
   await page.keyboard.type(" int answer = 42;");

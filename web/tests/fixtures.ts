@@ -103,7 +103,9 @@ export class Explorer {
     const line = this.editor.locator(".cm-line", { hasText: text }).first();
     const column = (await line.innerText()).indexOf(text) + offset;
     const [padding, characterWidth] = [9, 7.5];
-    await line.hover({ position: { x: padding + (column + 0.3) * characterWidth, y: 10 } });
+    const x = padding + (column + 0.3) * characterWidth;
+    // Two moves, as a hand makes: leaving another pane redraws the line under the first.
+    for (const y of [9, 10]) await line.hover({ position: { x, y } });
   }
 
   async download(opener: Locator, item: string) {

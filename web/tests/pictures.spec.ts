@@ -80,7 +80,7 @@ test("live ranges lie in registers and slots, and never overlap", async ({ page,
   await page.goto("/");
   await explorer.openExample("Parameters and frames");
   const pane = explorer.pane("Allocated");
-  await expect(pane.locator(".lane-names")).toContainText("rbx");
+  await expect(pane.locator(".lane-names span", { hasText: /^rbx$/ })).toBeVisible();
   await expect(pane.locator(".bar[data-kind=stack]").first()).toBeVisible();
 
   const bars = await pane

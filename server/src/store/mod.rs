@@ -95,7 +95,9 @@ impl Store {
         let writing = tokio::spawn(async move {
             let sum = Bytes::copy_from_slice(checksum(key, &bytes).as_bytes());
             let path = entry_path(key);
-            let write = store.backend.cache.write(&path, vec![bytes, sum]);
+            // OpenDAL's file writer never gets past an empty chunk.
+            let chunks: Vec<_> = [bytes, sum].into_iter().filter(|it| !it.is_empty()).collect();
+            let write = store.backend.cache.write(&path, chunks);
             let written =
                 store.attempt(CACHE_TIMEOUT * (1 + permits / (8 << 20)), write).await.is_ok();
             store.account_for(path, weight as u64).await;

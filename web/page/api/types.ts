@@ -207,7 +207,7 @@ export interface Pseudo {
   id: number;
   mode: string;
   variable: string | null;
-  ranges: { start: number; end: number }[];
+  ranges: { start: number; end: number; place: Place }[];
   place: Place;
 }
 

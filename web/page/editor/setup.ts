@@ -56,7 +56,18 @@ const theme = EditorView.theme({
   ".cm-panel.cm-search [name=close]": { color: "inherit" },
 });
 
+/** Left to replace a selection, Chromium would carry its style over inline, which the policy forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty)
+      return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type" });
+    return true;
+  },
+});
+
 export const setup: Extension = [
+  typingOverSelection,
   lineNumbers(),
   history(),
   drawSelection(),

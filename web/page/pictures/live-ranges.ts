@@ -21,15 +21,13 @@ export function liveRanges(fn: RtlFunction): { rows: Row[]; margin: Margin } {
     ((rowOfInsn[point >> 1] ?? rows.length) + (point & 1) / 2) * ROW_HEIGHT;
 
   const lanes = lanesOf(fn.pseudos);
-  const bars = lanes.flatMap((pseudos, lane) =>
-    pseudos.flatMap((pseudo) =>
-      pseudo.ranges.map(({ start, end }) => {
-        const top = topOf(start);
-        const height = topOf(end - 1) + ROW_HEIGHT / 2 - top;
-        const area = { left: lane * LANE_WIDTH + 4, top, width: LANE_WIDTH - 8, height };
-        return place(drawBar(fn, pseudo), area);
-      }),
-    ),
+  const bars = lanes.flatMap((stays, lane) =>
+    stays.map((stay) => {
+      const top = topOf(stay.start);
+      const height = topOf(stay.end - 1) + ROW_HEIGHT / 2 - top;
+      const area = { left: lane * LANE_WIDTH + 4, top, width: LANE_WIDTH - 8, height };
+      return place(drawBar(fn, stay), area);
+    }),
   );
   const names = lanes.map(([first]) =>
     h("span", { "data-kind": first?.place.kind }, first?.place.text),
@@ -47,19 +45,22 @@ export function liveRanges(fn: RtlFunction): { rows: Row[]; margin: Margin } {
   return { rows, margin };
 }
 
-function lanesOf(pseudos: Pseudo[]): Pseudo[][] {
+type Stay = Pseudo["ranges"][number] & { pseudo: Pseudo };
+
+function lanesOf(pseudos: Pseudo[]): Stay[][] {
+  const stays = pseudos.flatMap((pseudo) => pseudo.ranges.map((range) => ({ ...range, pseudo })));
   const collator = new Intl.Collator("en", { numeric: true });
   return LANE_KINDS.flatMap((kind) => {
-    const placed = pseudos
-      .filter(({ place, ranges }) => place.kind === kind && ranges.length > 0)
+    const placed = stays
+      .filter(({ place }) => place.kind === kind)
       .sort((a, b) => collator.compare(a.place.text, b.place.text));
     return [...Map.groupBy(placed, ({ place }) => place.text).values()];
   });
 }
 
-function drawBar(fn: RtlFunction, pseudo: Pseudo): HTMLElement {
+function drawBar(fn: RtlFunction, { pseudo, place }: Stay): HTMLElement {
   const value = pseudoValue(pseudo);
-  const attributes = { class: "bar", "data-value": value.name, "data-kind": pseudo.place.kind };
+  const attributes = { class: "bar", "data-value": value.name, "data-kind": place.kind };
   const bar = h("div", attributes, pseudo.variable ?? value.name);
   bar.style.setProperty("--hue", String(hueOf(pseudo.id)));
   standFor(bar, { text: "", origin: { span: null, function: fn.name } }, { text: "", value });

@@ -90,15 +90,27 @@ impl Converter<'_> {
 
     fn pseudo(&self, placement: &Placement) -> json::Pseudo {
         let pseudo = placement.pseudo;
-        let remade = placement.is_remat.then(|| bare_place("constant", "made anew".into()));
-        let places = placement.places.iter().map(|it| self.place(it)).chain(remade);
-        let ranges = placement.ranges.iter();
+        let place = |place: Option<Operand>| match place {
+            Some(operand) => self.place(&operand),
+            None => bare_place("constant", "made anew".into()),
+        };
+        let mut places = Vec::new();
+        for stay in &placement.stays {
+            if !places.contains(&stay.place) {
+                places.push(stay.place);
+            }
+        }
+        let ranges = placement.stays.iter().map(|it| json::LiveRange {
+            start: it.points.start,
+            end: it.points.end,
+            place: place(it.place),
+        });
         json::Pseudo {
             id: pseudo.number(),
             mode: self.function.mode_of(pseudo).name().into(),
             variable: self.printer.variable_in(pseudo).map(Into::into),
-            ranges: ranges.map(|it| json::LiveRange { start: it.start, end: it.end }).collect(),
-            place: parts(places.collect()),
+            ranges: ranges.collect(),
+            place: parts(places.into_iter().map(place).collect()),
         }
     }
 
@@ -109,10 +121,15 @@ impl Converter<'_> {
             Operand::Mem(mem) => ("stack", mem.base, Some(mem.disp.into())),
             _ => ("constant", None, None),
         };
+        let text = match (register, offset) {
+            (Some(base), Some(offset)) => format!("[{base}{offset:+}]"),
+            (Some(reg), None) => reg.to_string(),
+            _ => self.printer.own_mode_operand(operand),
+        };
         json::Place {
             register: register.map(|reg| reg.to_string()),
             offset,
-            ..bare_place(kind, self.printer.own_mode_operand(operand))
+            ..bare_place(kind, text)
         }
     }
 }

@@ -73,7 +73,8 @@ wire! {
         /// A stack slot's distance in bytes from that register.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub offset: Option<i64>,
-        /// The pieces of a value that is kept in several places, lowest bytes first.
+        /// For a parameter, its pieces, lowest bytes first. For a pseudo, the places that it is in
+        /// by turns.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[cfg_attr(feature = "schema", schema(no_recursion))]
         pub parts: Vec<Place>,
@@ -95,5 +96,7 @@ wire! {
     pub struct LiveRange {
         pub start: u32,
         pub end: u32,
+        /// Where the pseudo is meanwhile.
+        pub place: Place,
     }
 }

@@ -13,13 +13,17 @@ use crate::Function;
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub pseudo: Reg,
+    pub stays: Vec<Stay>,
+}
+
+/// A stretch of a pseudo's life in one place.
+#[derive(Clone, Debug)]
+pub struct Stay {
     /// Counting the insns of the `ira` dump from 0, insn `n` reads at point `2n` and writes at
     /// point `2n + 1`.
-    pub ranges: Vec<std::ops::Range<u32>>,
-    /// The registers and the spill slot that it is in at some time, in order of first use.
-    pub places: Vec<Operand>,
-    /// Whether it is at some time in no place, to be made again when needed.
-    pub is_remat: bool,
+    pub points: std::ops::Range<u32>,
+    /// A register or a spill slot. `None` while it is nowhere, to be made again when needed.
+    pub place: Option<Operand>,
 }
 
 /// The ranges of each pseudo, which coalescing has long since merged.
@@ -39,23 +43,31 @@ impl Allocation {
 
     fn placement(&self, piece: &Piece) -> Placement {
         let web = self.webs[piece.web].leader;
-        let mut regs = vec![self.register_at(web, piece.ranges[0].from)];
-        let segments = segments_of(&self.transfers.segments, web).iter();
-        for segment in segments.filter(|it| range::overlap(&[it.range], &piece.ranges)) {
-            if !regs.contains(&segment.reg) {
-                regs.push(segment.reg);
-            }
-        }
+        let segments = segments_of(&self.transfers.segments, web);
         let home = match self.webs[web].home {
             Home::Slot(offset) => Some(Operand::Mem(Mem::at(Reg::FRAME, offset))),
             _ => None,
         };
-        Placement {
-            pseudo: Reg::pseudo(piece.web.index()),
-            ranges: piece.ranges.iter().map(|&range| self.dump_range(range)).collect(),
-            places: regs.iter().filter_map(|reg| reg.map(Operand::Reg).or(home)).collect(),
-            is_remat: regs.contains(&None) && self.webs[web].is_remat(),
+        let mut stays: Vec<Stay> = Vec::new();
+        for range in &piece.ranges {
+            let bounds = segments.iter().flat_map(|it| [it.range.from, it.range.to]);
+            let inner = bounds.filter(|&it| range.from < it && it < range.to);
+            let mut cuts: Vec<Point> = inner.chain([range.from, range.to]).collect();
+            cuts.sort_unstable();
+            cuts.dedup();
+            for pair in cuts.windows(2) {
+                let points = self.dump_range(Range { from: pair[0], to: pair[1] });
+                let place = self.register_at(web, pair[0]).map(Operand::Reg).or(home);
+                match stays.last_mut() {
+                    Some(last) if last.place == place && last.points.end >= points.start => {
+                        last.points.end = points.end
+                    }
+                    _ if points.is_empty() => {}
+                    _ => stays.push(Stay { points, place }),
+                }
+            }
         }
+        Placement { pseudo: Reg::pseudo(piece.web.index()), stays }
     }
 
     fn dump_range(&self, range: Range) -> std::ops::Range<u32> {
