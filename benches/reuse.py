@@ -22,11 +22,14 @@ FUNCTIONS = "sqlite3Strlen30,sqlite3DbFree,sqlite3_complete,sqlite3VdbeExec"
 
 
 def edited(source: bytes, function: str) -> bytes:
-    """The source with a new statement at the start of a function."""
+    """The source with a new statement at the start of a function.
+
+    It adds no line: that would change every later function that uses `__LINE__`.
+    """
     definition = re.search(rb"^\w[^\n;(]*\b%b\([^;{]*\)\s*\{" % function.encode(), source, re.M)
     if not definition:
         sys.exit(f"{function} is not defined")
-    return source[: definition.end()] + b"\n  volatile int edit = 1;" + source[definition.end() :]
+    return source[: definition.end()] + b" volatile int edit = 1;" + source[definition.end() :]
 
 
 def main() -> int:

@@ -5,7 +5,7 @@ use std::io;
 use gimlet_base::diagnostic::{Renderer, WarningFlag};
 use gimlet_base::options::Limits;
 use gimlet_base::{FileSystem, Options, Standard, Text};
-use gimlet_cpp::{Features, Preprocessor};
+use gimlet_cpp::Preprocessor;
 
 /// Holds one header, which is the input again.
 struct Mirror(Text);
@@ -26,13 +26,9 @@ pub fn with_preprocessor(source: &[u8], work: impl FnOnce(&mut Preprocessor)) {
     options.preprocessor.print_definitions = true;
     let enable = |name: &str| WarningFlag { name: name.into(), enable: Some(true), as_error: None };
     options.warnings.flags.extend(["all", "extra", "pedantic"].map(enable));
-    let features = Features {
-        has_builtin: gimlet_tree::has_builtin,
-        has_attribute: gimlet_tree::has_attribute,
-        has_c_attribute: gimlet_tree::has_c_attribute,
-    };
+    
     let files = Mirror(source.into());
-    let mut preprocessor = Preprocessor::new("a.c", source.into(), &options, &files, features);
+    let mut preprocessor = Preprocessor::new("a.c", source.into(), &options, &files, gimlet_tree::FEATURES);
     work(&mut preprocessor);
     let renderer = Renderer { sources: &preprocessor.sources, color: false };
     for diagnostic in &preprocessor.diagnostics.list {

@@ -95,6 +95,9 @@ impl<N: Idx> Dominators<N> {
 
     /// The nearest node that dominates both.
     pub fn common(&self, a: N, b: N) -> N {
+        if self.dominates(a, b) {
+            return a;
+        }
         self.order[intersect(&self.parent, self.rank[a.index()], self.rank[b.index()]) as usize]
     }
 }

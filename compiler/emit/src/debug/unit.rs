@@ -76,8 +76,15 @@ pub fn write(
         .files()
         .map(|(_, name, _)| builder.dwarf.get_line_string(name));
     let files = names.map(|name| String::from_utf8_lossy(name).into()).collect();
+    // Freeing a large tree takes a fifth as long as making it, and the other cores are idle.
+    if builder.dwarf.unit.count() > LARGE_TREE {
+        let tree = builder.dwarf;
+        _ = std::thread::Builder::new().spawn(move || drop(tree));
+    }
     Ok(Written { sections, files, folder })
 }
+
+const LARGE_TREE: usize = 10_000;
 
 fn line_string(text: &str) -> LineString {
     LineString::String(without_nul(text))

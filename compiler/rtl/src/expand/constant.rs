@@ -10,6 +10,9 @@ use gimlet_x86::{Anchor, Constant, Insn, Mem, Mode, Operand, Pattern, Reg, pat};
 use super::Expander;
 use super::value::{in_sse, is_short, register_mode};
 
+/// Each is live throughout its loop, so more would cost the allocator time and gain no register.
+const MOST_INVARIANTS: usize = 32;
+
 /// The constants that wait for the walk to reach the block before their loop.
 #[derive(Default)]
 pub struct Invariants {
@@ -89,7 +92,10 @@ impl Expander<'_> {
             Some(input) => Insn::new(pattern, mode, &[result.into(), input]),
             None => Insn::new(pattern, mode, &[result.into()]),
         };
-        match key {
+        let has_room = |key: &(BlockId, _, _, _)| {
+            self.invariants.pending.get(&key.0).is_none_or(|it| it.len() < MOST_INVARIANTS)
+        };
+        match key.filter(has_room) {
             Some(key) => {
                 self.invariants.known.insert(key, result);
                 self.invariants.pending.entry(key.0).or_default().push(insn);

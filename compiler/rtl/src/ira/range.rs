@@ -93,9 +93,27 @@ pub fn overlap(a: &[Range], b: &[Range]) -> bool {
     })
 }
 
+/// So many ranges are added faster one at a time than by a merge.
+const FEW: usize = 4;
+
+fn insert(ranges: &mut Ranges, range: Range) {
+    let at = ranges.partition_point(|it| it.from < range.from);
+    let joins_previous = at > 0 && ranges[at - 1].to == range.from;
+    let joins_next = ranges.get(at).is_some_and(|next| next.from == range.to);
+    match (joins_previous, joins_next) {
+        (true, true) => ranges[at - 1].to = ranges.remove(at).to,
+        (true, false) => ranges[at - 1].to = range.to,
+        (false, true) => ranges[at].from = range.from,
+        (false, false) => ranges.insert(at, range),
+    }
+}
+
 /// Adds ranges that overlap none of those present.
 pub fn unite(ranges: &mut Ranges, more: &[Range]) {
     let Some(first) = more.first() else { return };
+    if more.len() <= FEW && ranges.len() > FEW {
+        return more.iter().for_each(|&range| insert(ranges, range));
+    }
     let untouched = ranges.partition_point(|range| range.from < first.from);
     let displaced: SmallVec<[Range; 8]> = ranges.drain(untouched..).collect();
     let mut displaced = displaced.iter().copied().peekable();

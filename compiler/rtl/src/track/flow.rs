@@ -7,7 +7,7 @@ use gimlet_base::{BitSet, IndexVec, ScopeId, index_vec};
 
 use super::state::{Fact, Facts, Place, State};
 use super::subjects::Subjects;
-use crate::{Block, BlockId, Cfg, Function, Kind};
+use crate::{BlockId, Cfg, Function, Kind};
 
 /// The facts at the ends of blocks may add up to this. Past it, each block starts knowing nothing,
 /// so that thousands of variables in thousands of blocks do not take their product in time.
@@ -23,12 +23,13 @@ pub fn solve(function: &Function, subjects: &Subjects) -> Entries {
     }
     let order = reverse_postorder(&Cfg::new(function));
     entries[Function::ENTRY] = Some(on_entry(function, subjects, &order));
-    let scope_ends = scope_ends(function, &order);
+    // For each scope, the last block seen to have code of it.
+    let mut last_seen: IndexVec<ScopeId, _> = index_vec![None; function.scopes.len()];
     let mut state = State::new(&function.frame, subjects);
     let mut pending: BitSet<BlockId> = [Function::ENTRY].into_iter().collect();
     let (mut facts, mut total) = (Vec::new(), 0);
     while !pending.is_empty() {
-        for (position, &id) in order.iter().enumerate() {
+        for &id in &order {
             if !pending.remove(id) {
                 continue;
             }
@@ -36,11 +37,10 @@ pub fn solve(function: &Function, subjects: &Subjects) -> Entries {
             state.load(entries[id].as_deref().unwrap_or_default());
             block.insns.iter().for_each(|insn| state.step(insn));
             state.changed.clear();
-            // A block with no source may lie anywhere in the order, even within a scope's loop.
-            let is_placed = scopes_in(block).next().is_some();
+            // A variable is forgotten in the first block that has code, but none of its scope.
+            let is_placed = mark_scopes(function, id, &mut last_seen);
             state.save(&mut facts, |track| {
-                let scope = function.variables[subjects.tracks[track].variable].scope;
-                !is_placed || position <= scope_ends[scope]
+                !is_placed || last_seen[subjects.tracks[track].scope] == Some(id)
             });
             total += facts.len();
             if total > MOST_FACTS {
@@ -86,29 +86,27 @@ fn on_entry(function: &Function, subjects: &Subjects, order: &[BlockId]) -> Fact
     let mut bound = BitSet::default();
     for insn in preamble.filter(|insn| matches!(insn.kind, Kind::Bind(_))) {
         let source = subjects.source_of(insn);
-        if bound.insert(subjects.tracks[subjects.sources[source].track].own) {
-            facts.push(Fact::Bound(source));
+        let track = subjects.sources[source].track;
+        if bound.insert(track) {
+            facts.push(Fact::Bound(track, source));
         }
     }
     facts.sort_unstable();
     facts.into()
 }
 
-/// For each scope, the position of the last block with code of it. Its variables matter no further.
-fn scope_ends(function: &Function, order: &[BlockId]) -> IndexVec<ScopeId, usize> {
-    let mut ends = index_vec![0; function.scopes.len()];
-    for (position, &block) in order.iter().enumerate() {
-        scopes_in(&function.blocks[block]).for_each(|scope| ends[scope] = position);
-    }
-    for (id, scope) in function.scopes.iter_enumerated().rev() {
-        if let Some(parent) = scope.parent {
-            ends[parent] = ends[parent].max(ends[id]);
+/// Marks the scopes that a block has code of, and those around them. Gives whether it has any.
+fn mark_scopes(
+    function: &Function,
+    block: BlockId,
+    marks: &mut IndexVec<ScopeId, Option<BlockId>>,
+) -> bool {
+    for insn in function.blocks[block].insns.iter().filter(|insn| !insn.location.span.is_none()) {
+        let mut scope = Some(insn.location.scope);
+        while let Some(inner) = scope.filter(|&it| marks[it] != Some(block)) {
+            marks[inner] = Some(block);
+            scope = function.scopes[inner].parent;
         }
     }
-    ends
-}
-
-fn scopes_in(block: &Block) -> impl Iterator<Item = ScopeId> {
-    let placed = block.insns.iter().filter(|insn| !insn.location.span.is_none());
-    placed.map(|insn| insn.location.scope)
+    marks[ScopeId::FUNCTION] == Some(block)
 }

@@ -136,7 +136,7 @@ impl Tracer<'_> {
         let fallback =
             self.subjects.values[self.subjects.pseudo(operand.reg()?)?].fallback.clone()?;
         // In an inlined frame, gdb 13 computes an entry value from the wrong frame's registers.
-        let scope = self.function.variables[self.subjects.tracks[track].variable].scope;
+        let scope = self.subjects.tracks[track].scope;
         let is_inlined = || inline_chain(&self.function.scopes, scope).next().is_some();
         (matches!(fallback, Whereabouts::Memory(_)) || !is_inlined()).then_some(fallback)
     }

@@ -24,8 +24,8 @@ const SLOT_UNIT: i32 = 8;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
     Holds(Place, ValueId),
-    /// The source's bind was the last of its track.
-    Bound(SourceId),
+    /// The source's bind was the last of the track.
+    Bound(TrackId, SourceId),
 }
 
 /// A [`State`] at rest: its facts, in order.
@@ -45,6 +45,7 @@ pub struct State<'a> {
     /// The values that have moved, and those that stand for the tracks that were bound, since the
     /// reader last emptied this.
     pub changed: Vec<ValueId>,
+    scratch: Vec<(TrackId, SourceId)>,
 }
 
 impl<'a> State<'a> {
@@ -59,49 +60,70 @@ impl<'a> State<'a> {
             used_places: BitSet::new(place_count),
             used_tracks: BitSet::new(subjects.tracks.len()),
             changed: Vec::new(),
+            scratch: Vec::new(),
         }
     }
 
+    /// Comes to know these facts and no others. Only what differs counts as changed, since
+    /// neighbouring blocks mostly agree.
     pub fn load(&mut self, facts: &[Fact]) {
+        let mut rest = facts;
         for place in self.used_places.iter() {
-            for value in self.contents[place].drain(..) {
-                self.places[value].clear();
-                self.changed.push(value);
-            }
+            rest = &rest[rest
+                .iter()
+                .take_while(|it| matches!(it, Fact::Holds(at, _) if *at < place))
+                .count()..];
+            let here =
+                rest.iter().take_while(|it| matches!(it, Fact::Holds(at, _) if *at == place));
+            self.contents[place].retain(|&mut value| {
+                let stays = here.clone().any(|&it| it == Fact::Holds(place, value));
+                if !stays {
+                    self.places[value].retain(|it| *it != place);
+                    self.changed.push(value);
+                }
+                stays
+            });
         }
         for track in self.used_tracks.iter() {
-            self.bound[track] = None;
-            self.changed.push(self.subjects.tracks[track].own);
+            let Some(source) = self.bound[track] else { continue };
+            let fact = Fact::Bound(track, source);
+            rest = &rest[rest.iter().take_while(|&&it| it < fact).count()..];
+            if rest.first() != Some(&fact) {
+                self.bound[track] = None;
+                self.changed.push(self.subjects.tracks[track].own);
+            }
         }
         self.used_places.clear();
         self.used_tracks.clear();
         for &fact in facts {
             match fact {
                 Fact::Holds(place, value) => self.put(value, place),
-                Fact::Bound(source) => self.set_bound(source),
+                Fact::Bound(_, source) => self.set_bound(source),
             }
         }
     }
 
-    /// The facts, but for those of the tracks that `is_wanted` refuses.
+    /// The facts in order, but for those of the tracks that `is_wanted` refuses.
     pub fn save(&mut self, facts: &mut Vec<Fact>, is_wanted: impl Fn(TrackId) -> bool) {
-        facts.clear();
         let Subjects { tracks, sources, values, .. } = self.subjects;
-        for track in self.used_tracks.iter().filter(|&track| is_wanted(track)) {
-            let Some(source) = self.bound[track] else { continue };
-            facts.push(Fact::Bound(source));
-            if let Some(value) = sources[source].value.filter(|_| tracks[track].source_count > 1) {
-                let places = self.places[value].iter();
-                facts.extend(places.map(|&place| Fact::Holds(place, tracks[track].own)));
+        let mut bound = std::mem::take(&mut self.scratch);
+        let wanted = self.used_tracks.iter().filter(|&track| is_wanted(track));
+        bound.extend(wanted.filter_map(|track| Some((track, self.bound[track]?))));
+        for &(track, source) in bound.iter().filter(|it| tracks[it.0].source_count > 1) {
+            let Some(value) = sources[source].value else { continue };
+            for index in 0..self.places[value].len() {
+                self.put(tracks[track].own, self.places[value][index]);
             }
         }
+        facts.clear();
         for place in self.used_places.iter() {
+            self.contents[place].sort_unstable();
             let wanted =
                 self.contents[place].iter().filter(|&&it| values[it].owner.is_none_or(&is_wanted));
             facts.extend(wanted.map(|&value| Fact::Holds(place, value)));
         }
-        facts.sort_unstable();
-        facts.dedup();
+        facts.extend(bound.drain(..).map(|(track, source)| Fact::Bound(track, source)));
+        self.scratch = bound;
     }
 
     pub fn bound(&self, track: TrackId) -> Option<SourceId> {
@@ -159,9 +181,10 @@ impl<'a> State<'a> {
 
     fn set_bound(&mut self, source: SourceId) {
         let track = self.subjects.sources[source].track;
-        self.bound[track] = Some(source);
         self.used_tracks.insert(track);
-        self.changed.push(self.subjects.tracks[track].own);
+        if self.bound[track].replace(source) != Some(source) {
+            self.changed.push(self.subjects.tracks[track].own);
+        }
     }
 
     fn define(&mut self, pseudo: Reg, place: Option<Operand>) {
@@ -248,10 +271,10 @@ impl<'a> State<'a> {
     }
 
     fn put(&mut self, value: ValueId, place: Place) {
+        self.used_places.insert(place);
         if !self.places[value].contains(&place) {
             self.places[value].push(place);
             self.contents[place].push(value);
-            self.used_places.insert(place);
             self.changed.push(value);
         }
     }

@@ -1,6 +1,6 @@
 //! Numbers what tracking deals with: the parts of variables, their binds, and the values in those.
 
-use gimlet_base::{FxHashMap, IndexVec, define_id, index_vec};
+use gimlet_base::{FxHashMap, IndexVec, ScopeId, define_id, index_vec};
 use gimlet_gimple::{DebugOp, Piece, VariableId};
 use gimlet_x86::{self as x86, Mode, Operand, Reg, RegSet, Whereabouts};
 use smallvec::SmallVec;
@@ -15,6 +15,7 @@ define_id! { pub struct ValueId; }
 /// A variable, or a piece of one.
 pub struct Track {
     pub variable: VariableId,
+    pub scope: ScopeId,
     pub piece: Option<Piece>,
     /// Stands for whatever value it has now. Where paths bind it differently but leave it in the
     /// same register, as at the head of a loop, that is all there is to know.
@@ -69,7 +70,7 @@ impl<'a> Subjects<'a> {
         for insn in function.ordered_blocks().flat_map(|(_, block)| &block.insns) {
             match &insn.kind {
                 Kind::Bind(bind) => {
-                    let track = subjects.track(bind);
+                    let track = subjects.track(function, bind);
                     let key = (track, bind.operands.first().copied());
                     let source = match known.get(&key) {
                         Some(&source) if subjects.says(source, bind) => source,
@@ -119,7 +120,7 @@ impl<'a> Subjects<'a> {
         self.sources[source].bind == bind
     }
 
-    fn track(&mut self, bind: &Bind) -> TrackId {
+    fn track(&mut self, function: &Function, bind: &Bind) -> TrackId {
         let gimlet_gimple::Bind { variable, piece, .. } = bind.bind;
         let known = self.tracks_of[variable].iter().find(|&&it| self.tracks[it].piece == piece);
         known.copied().unwrap_or_else(|| {
@@ -127,7 +128,8 @@ impl<'a> Subjects<'a> {
             let users = SmallVec::from_slice(&[track]);
             let own = self.values.push(Value { users, owner: Some(track), ..Value::default() });
             self.tracks_of[variable].push(track);
-            self.tracks.push(Track { variable, piece, own, source_count: 0 })
+            let scope = function.variables[variable].scope;
+            self.tracks.push(Track { variable, scope, piece, own, source_count: 0 })
         })
     }
 
