@@ -26,7 +26,7 @@ def edited(source: bytes, function: str) -> bytes:
 
     It adds no line: that would change every later function that uses `__LINE__`.
     """
-    definition = re.search(rb"^\w[^\n;(]*\b%b\([^;{]*\)\s*\{" % function.encode(), source, re.M)
+    definition = re.search(rb"^\w[^\n;(]*\b%b\([^;{]*\)\s*\{" % function.encode(), source, re.MULTILINE)
     if not definition:
         sys.exit(f"{function} is not defined")
     return source[: definition.end()] + b" volatile int edit = 1;" + source[definition.end() :]

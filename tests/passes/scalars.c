@@ -13,3 +13,6 @@ void counted(int **p) { for (int n = 0; *p; n += 333) p++; }
 
 int rarely(int a, int b, int *p) { int n = a ^ 444; if (!p) return b; *p = n; return n; }
 // sink removes: ^ 444; if (
+
+int length(const char *s) { int n = 0; while (*s++) n++; return n; }
+// sink adds: -1B]

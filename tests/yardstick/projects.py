@@ -53,7 +53,7 @@ PROJECTS = (
 
 
 def register(parser: argparse.ArgumentParser) -> None:
-    """real projects: their own tests, and what their configure steps find against gcc"""
+    """Runs real projects' own tests, and compares what their configure steps find with gcc's."""
     parser.add_argument("--only", help="comma-separated project names")
     parser.set_defaults(check=_check)
 

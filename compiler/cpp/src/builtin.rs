@@ -26,7 +26,7 @@ pub(crate) enum Builtin {
     HasInclude,
     HasIncludeNext,
     HasEmbed,
-    HasBuiltin,
+    HasFunction,
     HasAttribute,
     HasCAttribute,
     // These are no macros, but the table of macros is the quickest way to know them.
@@ -49,7 +49,7 @@ const BUILTINS: [(&str, Builtin); 19] = [
     ("__has_include", Builtin::HasInclude),
     ("__has_include_next", Builtin::HasIncludeNext),
     ("__has_embed", Builtin::HasEmbed),
-    ("__has_builtin", Builtin::HasBuiltin),
+    ("__has_builtin", Builtin::HasFunction),
     ("__has_attribute", Builtin::HasAttribute),
     ("__has_cpp_attribute", Builtin::HasAttribute),
     ("__has_c_attribute", Builtin::HasCAttribute),
@@ -187,7 +187,7 @@ impl Preprocessor<'_> {
             self.balanced_tokens()?.iter().map(|&word| self.show(word)).collect();
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         Ok(match (builtin, &words[..]) {
-            (Builtin::HasBuiltin, [word]) => (self.features.has_builtin)(word),
+            (Builtin::HasFunction, [word]) => (self.features.has_builtin)(word),
             (Builtin::HasCAttribute, [word]) => (self.features.has_c_attribute)(word),
             (_, [word] | ["gnu" | "__gnu__", ":", ":", word]) => {
                 (self.features.has_attribute)(word)

@@ -142,14 +142,14 @@ impl Preprocessor<'_> {
                 let nested = Conditional { span, latest: directive, is_settled: true, guard: None };
                 self.conditionals.push(nested);
             }
-            Elif | Elifdef | Elifndef | Else => {
-                if self.start_alternative(directive, span)? && self.condition(directive) {
-                    self.innermost_conditional(directive, span)?.is_settled = true;
-                    if directive == Else {
-                        self.expect_line_end(Else);
-                    }
-                    return Ok(true);
+            Elif | Elifdef | Elifndef | Else
+                if self.start_alternative(directive, span)? && self.condition(directive) =>
+            {
+                self.innermost_conditional(directive, span)?.is_settled = true;
+                if directive == Else {
+                    self.expect_line_end(Else);
                 }
+                return Ok(true);
             }
             Endif if self.conditionals.len() > depth => drop(self.conditionals.pop()),
             Endif => return self.close_conditional(span).map(|()| true),

@@ -42,8 +42,10 @@ pub struct Bind {
     /// `None` for the whole variable.
     pub piece: Option<Piece>,
     /// The value, in postfix order. Empty if it is lost.
-    pub expression: SmallVec<[DebugOp; 3]>,
+    pub expression: DebugExpression,
 }
+
+type DebugExpression = SmallVec<[DebugOp; 3]>;
 
 impl Bind {
     /// Binds a variable to the statement's one operand.
@@ -106,7 +108,7 @@ impl Function {
         statement: StatementId,
         bind: BindId,
         value: ValueId,
-    ) -> Option<(SmallVec<[DebugOp; 3]>, SmallVec<[ValueId; 4]>)> {
+    ) -> Option<(DebugExpression, SmallVec<[ValueId; 4]>)> {
         let (op, inputs) =
             self.computation(value).filter(|(_, inputs)| !inputs.contains(&value))?;
         let (from, to) = (self.ty(*inputs.first()?), self.ty(value));

@@ -11,8 +11,8 @@
 
 use gimlet_base::BitSet;
 use gimlet_gimple::{
-    BinaryOp, BlockId, Dominators, Function, Loops, Op, Position, Statement, StatementId, Use,
-    ValueId, Values,
+    Access, BinaryOp, BlockId, Dominators, Function, Loops, Op, Position, Statement, StatementId,
+    Use, ValueId, Values,
 };
 use smallvec::SmallVec;
 
@@ -37,11 +37,9 @@ pub fn run(function: &mut Function, context: &mut Context) {
         while let Some(statement) = cursor {
             cursor = function.previous(statement);
             match function[statement].op {
-                op if op.is_pure() => {
-                    if sinker.sink(function, statement).is_none() {
-                        delay_step(function, statement);
-                    }
-                }
+                op if op.is_pure() => sinker
+                    .sink(function, statement)
+                    .unwrap_or_else(|| delay_step(function, statement)),
                 Op::Load(access) if !access.volatile && !sinker.writing.contains(block) => {
                     _ = sinker.sink(function, statement)
                 }
@@ -142,8 +140,31 @@ fn delay_step(function: &mut Function, step: StatementId) {
         return;
     };
     let passed: SmallVec<[_; 8]> = later.take_while(|&it| it != last).collect();
+    if function.use_count(old) == 2 && read_from_next(function, last, old, next, amount).is_some() {
+        return;
+    }
     function.move_to(step, Position::After(last));
     rebind_after(function, step, next, &passed);
+}
+
+/// In `while (*p++)` the load joins the test at the end of the block, below any place that the step
+/// could have. So it reads behind the new pointer instead.
+fn read_from_next(
+    function: &mut Function,
+    load: StatementId,
+    old: ValueId,
+    next: ValueId,
+    amount: ValueId,
+) -> Option<()> {
+    let Op::Load(access) = function[load].op else { return None };
+    let user = function.single_use(function.result(load)?)?.statement;
+    let user = match function[user].op {
+        Op::Unary(_) => function.single_use(function.result(user)?)?.statement,
+        _ => user,
+    };
+    let offset = access.offset.checked_sub(function.as_int(amount)?.try_into().ok()?)?;
+    (function.is_terminator(user) && function.operand(load, 0) == old)
+        .then(|| function.rewrite(load, Op::Load(Access { offset, ..access }), &[next]))
 }
 
 /// The binds of `value` that its definition has passed do without it, and are made again below.

@@ -56,7 +56,7 @@ impl TreeNode {
         Self { operands: operands.into_iter().collect(), ..self }
     }
 
-    fn as_the(self, role: &str) -> Self {
+    fn in_role(self, role: &str) -> Self {
         Self { role: Some(role.into()), ..self }
     }
 }
@@ -113,7 +113,7 @@ impl Converter<'_> {
                     Init::Value(expr) => Some(self.expression(expr)),
                     Init::Parts(parts) => Some(self.initializer(parts, unit[decl].ty)),
                 };
-                let value = value.map(|value| value.as_the("initializer"));
+                let value = value.map(|value| value.in_role("initializer"));
                 TreeNode::new("decl_expr")
                     .of([Some(self.declared(decl)), value].into_iter().flatten())
             }
@@ -121,22 +121,22 @@ impl Converter<'_> {
                 TreeNode::new("bind_expr").of(unit[list].iter().map(|&it| self.statement(it)))
             }
             StmtKind::If { condition, then, otherwise } => TreeNode::new("if_stmt").of([
-                Some(self.expression(condition).as_the("condition")),
-                Some(self.statement(then).as_the("then")),
-                otherwise.map(|it| self.statement(it).as_the("else")),
+                Some(self.expression(condition).in_role("condition")),
+                Some(self.statement(then).in_role("then")),
+                otherwise.map(|it| self.statement(it).in_role("else")),
             ]
             .into_iter()
             .flatten()),
             StmtKind::While { condition, step, body } => TreeNode::new("while_stmt").of([
-                condition.map(|it| self.expression(it).as_the("condition")),
-                step.map(|it| self.expression(it).as_the("step")),
-                Some(self.statement(body).as_the("body")),
+                condition.map(|it| self.expression(it).in_role("condition")),
+                step.map(|it| self.expression(it).in_role("step")),
+                Some(self.statement(body).in_role("body")),
             ]
             .into_iter()
             .flatten()),
             StmtKind::DoWhile { body, condition } => TreeNode::new("do_stmt").of([
-                self.statement(body).as_the("body"),
-                self.expression(condition).as_the("condition"),
+                self.statement(body).in_role("body"),
+                self.expression(condition).in_role("condition"),
             ]),
             StmtKind::Switch(switch) => self.switch(&unit[switch]),
             StmtKind::Label(label) if unit[label].name.is_some() => self.label("label_expr", label),
@@ -158,22 +158,24 @@ impl Converter<'_> {
     fn switch(&mut self, switch: &Switch) -> TreeNode {
         self.cases.extend(switch.cases.iter().map(|it| (it.label, case_range(it.low, it.high))));
         TreeNode::new("switch_stmt").of([
-            self.expression(switch.value).as_the("condition"),
-            self.statement(switch.body).as_the("body"),
+            self.expression(switch.value).in_role("condition"),
+            self.statement(switch.body).in_role("body"),
         ])
     }
 
     fn asm(&mut self, asm: &Asm) -> TreeNode {
         let operands = asm.outputs.iter().chain(&asm.inputs);
         TreeNode::constant("asm_expr", format_args!("{:?}", asm.template))
-            .of(operands.map(|it| self.expression(it.value).as_the(&it.constraint)))
+            .of(operands.map(|it| self.expression(it.value).in_role(&it.constraint)))
     }
 
     fn initializer(&mut self, id: InitializerId, ty: Type) -> TreeNode {
         let unit = self.unit;
         let parts = unit[unit[id].parts].iter();
-        let node = TreeNode::new("constructor")
-            .of(parts.map(|it| self.expression(it.value).as_the(&format!("offset {}", it.offset))));
+        let node =
+            TreeNode::new("constructor")
+                .of(parts
+                    .map(|it| self.expression(it.value).in_role(&format!("offset {}", it.offset))));
         self.located(node, Some(ty), Span::NONE)
     }
 
