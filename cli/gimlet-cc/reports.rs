@@ -175,7 +175,9 @@ fn times(compilation: &Compilation) -> String {
         format!("  {name:<20}{:>10.3} ms\n", microseconds as f64 / 1000.0)
     };
     let stages = compilation.timings.iter().map(|timing| row(&timing.stage, timing.microseconds));
-    let passes = compilation.passes.iter().map(|pass| row(&pass.name, pass.microseconds));
+    // The time of the debug information is in `final` and `emit`.
+    let timed = compilation.passes.iter().filter(|pass| pass.ir != "debug");
+    let passes = timed.map(|pass| row(&pass.name, pass.microseconds));
     let (stages, passes): (String, String) = (stages.collect(), passes.collect());
     format!("Stages, in wall time:\n{stages}Passes, summed over all threads:\n{passes}")
 }

@@ -18,13 +18,14 @@ mod reuse;
 mod rounds;
 mod schedule;
 mod session;
-mod threads;
+
 mod unit;
 
+use gimlet_base::threads;
+pub use gimlet_base::threads::STACK_BYTES;
 pub use gimlet_base::{FileSystem, Options};
 pub use request::{Compilation, Dependency, InternalError, Request, Stage, Wanted};
 pub use session::Session;
-pub use threads::STACK_BYTES;
 
 /// Compiles one unit. Errors in the program are part of the [`Compilation`].
 pub fn compile(request: &Request) -> Result<Compilation, InternalError> {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use gimlet_base::diagnostic::Renderer;
-use gimlet_base::{Diagnostics, Symbols};
+use gimlet_base::{Diagnostics, Symbols, threads};
 use gimlet_cpp::{Finished, Opening, Preprocessor};
 use gimlet_dump::{self as dump, Timing};
 use gimlet_emit::{Contents, Emitter, Output};
@@ -16,7 +16,7 @@ use crate::journal::Observer;
 use crate::report::Findings;
 use crate::reuse::{self, Reuse};
 use crate::rounds::Rounds;
-use crate::{Compilation, Dependency, InternalError, Request, Session, Stage, catalog, threads};
+use crate::{Compilation, Dependency, InternalError, Request, Session, Stage, catalog};
 
 pub fn compile(
     request: &Request,
@@ -106,7 +106,7 @@ fn generate(
     let wanted = request.wanted;
     let graph = stage(compilation, "callgraph", |_| gimlet_gimplify::call_graph(program))?;
     let text = wanted.assembly || wanted.assembly_lines;
-    let object = wanted.object || observer.wants_dump(catalog::DEBUG.name);
+    let keeps_variables = observer.wants_dump(catalog::DEBUG.name);
     let emitter = Emitter {
         symbols,
         tree: unit,
@@ -114,7 +114,9 @@ fn generate(
         sources: observer.dumps.sources,
         options,
         text,
-        object,
+        object: wanted.object || keeps_variables,
+        keeps_variables,
+        threads: request.threads,
     };
     let (rounds, focus) =
         (Rounds { program, graph: &graph, observer }, Focus::new(observer, &graph));

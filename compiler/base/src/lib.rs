@@ -15,6 +15,7 @@ pub mod options;
 pub mod pass;
 pub mod source;
 pub mod symbol;
+pub mod threads;
 
 pub use bit_set::BitSet;
 pub use diagnostic::{Diagnostic, Diagnostics, Expansion, Severity, Warning};

@@ -51,21 +51,49 @@ pub struct SourceFile {
     pub start: u32,
     pub included_at: Span,
     pub is_system: bool,
-    line_starts: OnceLock<Vec<u32>>,
+    lines: OnceLock<Lines>,
     markers: Vec<LineMarker>,
 }
 
+/// Where the lines of a file start.
+#[derive(Clone)]
+struct Lines {
+    starts: Vec<u32>,
+    /// How many start before each page, so that a search in a large file stays in the cache.
+    before_page: Vec<u32>,
+}
+
+const PAGE_BYTES: u32 = 512;
+
+impl Lines {
+    fn of(text: &[u8]) -> Lines {
+        let later = memchr::memchr_iter(b'\n', text).map(|at| at as u32 + 1);
+        let starts: Vec<u32> = std::iter::once(0).chain(later).collect();
+        let mut before_page = Vec::new();
+        for (&start, earlier) in starts.iter().zip(0..) {
+            before_page.resize((start / PAGE_BYTES) as usize + 1, earlier);
+        }
+        Lines { starts, before_page }
+    }
+
+    /// The number of the line that holds the byte at `offset`.
+    fn number(&self, offset: u32) -> usize {
+        let before = |page: u32| self.before_page.get(page as usize);
+        let [first, end] = [0, 1].map(|next| {
+            before(offset / PAGE_BYTES + next).map_or(self.starts.len(), |&it| it as usize)
+        });
+        first + self.starts[first..end].partition_point(|&start| start <= offset)
+    }
+}
+
 impl SourceFile {
-    fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let later = memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1);
-            std::iter::once(0).chain(later).collect()
-        })
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::of(&self.text))
     }
 
     /// The number of the line that holds the byte at `offset` in the map, whatever `#line` says.
     fn physical_line(&self, offset: u32) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset - self.start)
+        self.lines().number(offset - self.start)
     }
 
     fn marker_at(&self, offset: u32) -> Option<&LineMarker> {
@@ -104,12 +132,12 @@ impl SourceMap {
     /// Lengthens a file into the room that was reserved for it.
     pub fn grow(&mut self, file: FileId, text: Text) {
         let file = &mut self.files[file];
-        (file.text, file.line_starts) = (text, OnceLock::new());
+        (file.text, file.lines) = (text, OnceLock::new());
     }
 
     pub fn add(&mut self, name: String, text: Text, included_at: Span, is_system: bool) -> FileId {
-        let (start, line_starts, markers) = (self.end(), OnceLock::new(), Vec::new());
-        let file = SourceFile { name, text, start, included_at, is_system, line_starts, markers };
+        let (start, lines, markers) = (self.end(), OnceLock::new(), Vec::new());
+        let file = SourceFile { name, text, start, included_at, is_system, lines, markers };
         self.files.push(file)
     }
 
@@ -132,7 +160,7 @@ impl SourceMap {
     pub fn position(&self, offset: u32) -> Option<Position<'_>> {
         let file = &self.files[self.file_at(offset)?];
         let line = file.physical_line(offset);
-        let column = offset - file.start - file.line_starts()[line - 1] + 1;
+        let column = offset - file.start - file.lines().starts[line - 1] + 1;
         Some(match file.marker_at(offset) {
             None => Position { file: &file.name, line: line as u32, column },
             Some(marker) => {

@@ -32,6 +32,10 @@ pub struct Emitter<'a> {
     pub options: &'a Options,
     pub text: bool,
     pub object: bool,
+    /// [`EmittedFunction::variables`] will be read.
+    pub keeps_variables: bool,
+    /// The most that may be used. `None` for the default.
+    pub threads: Option<usize>,
 }
 
 /// What goes into a unit.
@@ -71,7 +75,7 @@ impl EmittedFunction {
         &self.function.scopes
     }
 
-    /// Empty without `-g`.
+    /// Empty without `-g` and [`Emitter::keeps_variables`].
     pub fn variables(&self) -> &[LocatedVariable] {
         &self.description.variables
     }
@@ -105,13 +109,14 @@ impl Emitter<'_> {
         };
         let for_text = dwarf(self.text, Addressing::Labels)?;
         let assembly = self.text.then(|| text::write(self, contents, &image, for_text.as_ref()));
-        if let Some(for_object) = dwarf(self.object, Addressing::Offsets)? {
-            for_object.add_to(&mut image, self.symbols)?;
-        }
+        let for_object = dwarf(self.object, Addressing::Offsets)?;
         if self.object {
             eh_frame::add(&mut image)?;
         }
         image.resolve()?;
+        if let Some(dwarf) = for_object {
+            dwarf.add_to(&mut image, self.symbols)?;
+        }
         let object = self.object.then(|| elf::write(image, contents.file_name)).transpose()?;
         Ok(Output { object, assembly })
     }

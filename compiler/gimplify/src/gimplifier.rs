@@ -3,7 +3,7 @@
 use gimlet_base::symbol::FunctionAttributes;
 use gimlet_base::{BitSet, DeclId, FxHashMap, Interner, Level, Location, Options, Span, Symbols};
 use gimlet_gimple::{
-    BlockId, Builder, Comparison, Function, Intrinsic, Op, Position, Slot, Ty, ValueId,
+    BlockId, Builder, Comparison, Function, Intrinsic, Op, Position, Slot, StatementId, Ty, ValueId,
 };
 use gimlet_tree::{FunctionId, Size, StmtKind, Type, TypeKind, Types, Unit};
 
@@ -114,10 +114,8 @@ impl<'a> Gimplifier<'a> {
         self.options.debug_info && self.is_optimizing()
     }
 
-    pub fn mark_statement(&mut self) {
-        if self.tracks_variables() {
-            self.emit().effect(Op::DebugMarker, &[]);
-        }
+    pub fn mark_statement(&mut self) -> Option<StatementId> {
+        self.tracks_variables().then(|| self.emit().effect(Op::DebugMarker, &[]))
     }
 
     /// Appends to the sequence.

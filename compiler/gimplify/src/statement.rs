@@ -11,9 +11,7 @@ impl Gimplifier<'_> {
     pub fn statement(&mut self, statement: StmtId) {
         let node = self.unit[statement];
         self.at(node.span, |this| {
-            if this.is_a_step(node.kind) {
-                this.mark_statement();
-            }
+            let marker = this.is_a_step(node.kind).then(|| this.mark_statement()).flatten();
             match node.kind {
                 StmtKind::Empty => {}
                 StmtKind::Expr(expr) => this.effect(expr),
@@ -38,6 +36,10 @@ impl Gimplifier<'_> {
                 }
                 StmtKind::Return(value) => this.return_statement(value),
                 StmtKind::Asm(asm) => this.asm(&this.unit[asm]),
+            }
+            // As at `-O0`, a debugger passes over a statement that does nothing.
+            if let Some(idle) = marker.filter(|&it| this.function.next(it).is_none()) {
+                this.function.remove(idle);
             }
         });
     }

@@ -1,78 +1,121 @@
-//! Locations and computations as DWARF expressions.
+//! Locations and computations as DWARF expressions. A function gives `None` if DWARF has no
+//! operator for some step.
 
-use gimlet_x86::{Code, DebugOp, Whereabouts};
-use gimli::write::Expression;
+use gimlet_base::SymbolId;
+use gimlet_x86::{Code, DebugOp, Reg, Whereabouts};
 
-use super::unit::Builder;
-use super::{Referent, Stretch};
+use super::Stretch;
+use super::sections::{Referent, Section};
 use crate::dwarf_writer::register;
 
-impl Builder<'_> {
-    /// `None` if it names a symbol that the object does not define.
-    pub(super) fn location(&self, stretch: &Stretch, size: Option<u64>) -> Option<Expression> {
-        let mut out = Expression::new();
+/// This many registers and literals have an operation of their own.
+const SHORT_FORMS: u8 = 32;
+
+impl Section {
+    pub fn location(&mut self, stretch: &Stretch, size: Option<u64>) -> Option<()> {
         let mut described = 0;
         for (piece, whereabouts) in &stretch.places {
-            let Some(piece) = piece else {
-                return self.whereabouts(&mut out, whereabouts).map(|()| out);
-            };
+            let Some(piece) = piece else { return self.whereabouts(whereabouts) };
             if described < piece.offset {
-                out.op_piece((piece.offset - described).into());
+                self.operation_on(gimli::DW_OP_piece, (piece.offset - described).into());
             }
-            self.whereabouts(&mut out, whereabouts)?;
-            out.op_piece(piece.size.into());
+            self.whereabouts(whereabouts)?;
+            self.operation_on(gimli::DW_OP_piece, piece.size.into());
             described = piece.offset + piece.size;
         }
         if let Some(rest @ 1..) = size.and_then(|size| size.checked_sub(described.into())) {
-            out.op_piece(rest);
+            self.operation_on(gimli::DW_OP_piece, rest);
         }
-        Some(out)
+        Some(())
     }
 
-    fn whereabouts(&self, out: &mut Expression, whereabouts: &Whereabouts) -> Option<()> {
+    pub fn whereabouts(&mut self, whereabouts: &Whereabouts) -> Option<()> {
         match whereabouts {
-            Whereabouts::Register(reg) => out.op_reg(register(*reg)),
-            Whereabouts::Memory(address) => self.computation(out, address)?,
+            Whereabouts::Register(reg) => self.register(*reg),
+            Whereabouts::Memory(address) => self.computation(address)?,
             Whereabouts::Value(value) => {
-                self.computation(out, value)?;
-                out.op(gimli::DW_OP_stack_value);
+                self.computation(value)?;
+                self.operation(gimli::DW_OP_stack_value);
             }
         }
         Some(())
     }
 
-    pub(super) fn computation(&self, out: &mut Expression, steps: &[DebugOp]) -> Option<()> {
+    pub fn static_location(&mut self, id: SymbolId, is_thread_local: bool) {
+        self.operation(if is_thread_local { gimli::DW_OP_const8u } else { gimli::DW_OP_addr });
+        self.field(Referent::Symbol(id));
+        if is_thread_local {
+            self.operation(gimli::DW_OP_form_tls_address);
+        }
+    }
+
+    pub fn frame_base(&mut self) {
+        self.operation(gimli::DW_OP_call_frame_cfa);
+    }
+
+    pub fn computation(&mut self, steps: &[DebugOp]) -> Option<()> {
         for &step in steps {
             match step {
-                DebugOp::Int(value @ 0..) => out.op_constu(value as u64),
-                DebugOp::Int(value) => out.op_consts(value),
-                DebugOp::Reg(reg, offset) => out.op_breg(register(reg), offset),
-                DebugOp::Frame(offset) => out.op_fbreg(offset),
-                DebugOp::Address(symbol) if self.image.defines(symbol) => {
-                    out.op_addr(Referent::Symbol(symbol).into())
+                DebugOp::Int(value) => self.constant(value),
+                DebugOp::Reg(reg, offset) => {
+                    self.numbered([gimli::DW_OP_breg0, gimli::DW_OP_bregx], register(reg).0.into());
+                    self.signed(offset);
                 }
-                DebugOp::Address(_) => return None,
+                DebugOp::Frame(offset) => {
+                    self.operation(gimli::DW_OP_fbreg);
+                    self.signed(offset);
+                }
+                DebugOp::Address(symbol) => self.static_location(symbol, false),
                 DebugOp::EntryValue(reg) => {
-                    let mut place = Expression::new();
-                    place.op_reg(register(reg));
-                    out.op_entry_value(place);
+                    // An argument's register has a short form, so the inner expression is one byte.
+                    self.operation_on(gimli::DW_OP_entry_value, 1);
+                    self.register(reg);
                 }
-                DebugOp::Load(8) => out.op_deref(),
-                DebugOp::Load(size) => out.op_deref_size(size),
+                DebugOp::Load(8) => self.operation(gimli::DW_OP_deref),
+                DebugOp::Load(size) => self.operation_on(gimli::DW_OP_deref_size, size.into()),
                 DebugOp::Extend { bits, signed: false } => {
-                    out.op_constu((1 << bits) - 1);
-                    out.op(gimli::DW_OP_and);
+                    self.constant(((1u64 << bits) - 1) as i64);
+                    self.operation(gimli::DW_OP_and);
                 }
                 DebugOp::Extend { bits, signed: true } => {
                     for shift in [gimli::DW_OP_shl, gimli::DW_OP_shra] {
-                        out.op_constu(64 - u64::from(bits));
-                        out.op(shift);
+                        self.constant(64 - i64::from(bits));
+                        self.operation(shift);
                     }
                 }
-                DebugOp::Apply(code) => out.op(operator(code)?),
+                DebugOp::Apply(code) => self.operation(operator(code)?),
             }
         }
         Some(())
+    }
+
+    pub fn register(&mut self, reg: Reg) {
+        self.numbered([gimli::DW_OP_reg0, gimli::DW_OP_regx], register(reg).0.into());
+    }
+
+    fn constant(&mut self, value: i64) {
+        if value < 0 {
+            self.operation(gimli::DW_OP_consts);
+            self.signed(value);
+        } else {
+            self.numbered([gimli::DW_OP_lit0, gimli::DW_OP_constu], value as u64);
+        }
+    }
+
+    fn numbered(&mut self, [first_short, long]: [gimli::DwOp; 2], number: u64) {
+        match u8::try_from(number) {
+            Ok(number @ ..SHORT_FORMS) => self.bytes.push(first_short.0 + number),
+            _ => self.operation_on(long, number),
+        }
+    }
+
+    fn operation(&mut self, operation: gimli::DwOp) {
+        self.bytes.push(operation.0);
+    }
+
+    fn operation_on(&mut self, operation: gimli::DwOp, operand: u64) {
+        self.operation(operation);
+        self.unsigned(operand);
     }
 }
 

@@ -2,14 +2,11 @@
 
 use gimlet_base::{DeclId, FxHashMap, IndexVec, ScopeId, SymbolId, index_vec};
 use gimlet_tree::DeclKind;
-use gimlet_x86::CallSite;
-use gimli::write::{
-    Address, AttributeValue as Value, Expression, Location, LocationList, UnitEntryId as EntryId,
-};
 
-use super::unit::{Addressing, Builder};
-use super::{Description, LocatedVariable, Referent, Stretch};
-use crate::dwarf_writer::register;
+use super::Referent;
+use super::description::{Call, Local};
+use super::entries::{Entries, EntryId, Value};
+use super::unit::Builder;
 use crate::{EmittedFunction, Emitter};
 
 /// A scope, as its variables see it.
@@ -21,19 +18,18 @@ struct Enclosure {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn functions(&mut self, functions: &'a [EmittedFunction]) {
-        let with_code = || functions.iter().filter(|it| !it.code().is_empty());
-        for function in with_code() {
+    pub(super) fn functions(&mut self, functions: &[&'a EmittedFunction]) {
+        for function in functions {
             let entry = self.subprogram(function.symbol());
             self.subprograms.insert(function.symbol(), entry);
         }
-        with_code().for_each(|function| self.function(function));
+        functions.iter().for_each(|function| self.function(function));
     }
 
     /// An entry that says what the source does of a function, but for its parameters.
     fn subprogram(&mut self, id: SymbolId) -> EntryId {
         let Emitter { symbols, tree, .. } = *self.emitter;
-        let (entry, symbol) = (self.add(self.root, gimli::DW_TAG_subprogram), &symbols[id]);
+        let (entry, symbol) = (self.add(Entries::ROOT, gimli::DW_TAG_subprogram), &symbols[id]);
         match symbol.decl.map(|decl| &tree[decl]) {
             Some(decl) => {
                 self.declare(entry, decl.name, decl.span);
@@ -53,9 +49,7 @@ impl<'a> Builder<'a> {
         let (id, description) = (function.symbol(), &function.description);
         let entry = self.subprograms[&id];
         self.set_ranges(entry, id, &description.scopes[ScopeId::FUNCTION]);
-        let mut frame_base = Expression::new();
-        frame_base.op(gimli::DW_OP_call_frame_cfa);
-        self.set(entry, gimli::DW_AT_frame_base, Value::Exprloc(frame_base));
+        self.set_expression(entry, gimli::DW_AT_frame_base, |out| out.frame_base());
         self.scopes(function, entry);
         let Emitter { symbols, tree, .. } = *self.emitter;
         let signature = symbols[id].decl.and_then(|decl| tree.types.signature(tree[decl].ty));
@@ -63,16 +57,12 @@ impl<'a> Builder<'a> {
             self.add(entry, gimli::DW_TAG_unspecified_parameters);
         }
         self.flag(entry, gimli::DW_AT_call_all_calls, !description.calls.is_empty());
-        for (returns_to, call) in &description.calls {
-            self.call_site(entry, Referent::Code(id, *returns_to), call);
-        }
-        self.line_sequence(id, description, function.code().len());
+        description.calls.iter().for_each(|call| self.call_site(entry, function, call));
     }
 
     fn scopes(&mut self, function: &EmittedFunction, subprogram: EntryId) {
         let (id, description, tree) = (function.symbol(), &function.description, self.emitter.tree);
-        let mut variables: Vec<&LocatedVariable> = description.variables.iter().collect();
-        variables.sort_by_key(|it| it.scope);
+        let variables = &description.locals;
         let mut waiting = variables.iter().peekable();
         let outermost = Enclosure { entry: subprogram, frame: ScopeId::FUNCTION };
         let mut enclosures: IndexVec<ScopeId, _> = index_vec![outermost; description.scopes.len()];
@@ -88,7 +78,7 @@ impl<'a> Builder<'a> {
                     entry: self.add(enclosure.entry, gimli::DW_TAG_inlined_subroutine),
                     frame: scope,
                 };
-                self.set(enclosure.entry, gimli::DW_AT_abstract_origin, Value::UnitRef(origin));
+                self.set(enclosure.entry, gimli::DW_AT_abstract_origin, Value::Entry(origin));
                 self.set_position(
                     enclosure.entry,
                     [gimli::DW_AT_call_file, gimli::DW_AT_call_line, gimli::DW_AT_call_column],
@@ -109,22 +99,21 @@ impl<'a> Builder<'a> {
             hidden.map(|(it, &entry)| ((enclosures[it.scope].frame, it.decl), entry)).collect();
         for (variable, &entry) in variables.iter().zip(&entries) {
             let (decl, frame) = (&tree[variable.decl], enclosures[variable.scope].frame);
+            let chain = if lengths.is_empty() { Vec::new() } else { self.variable_chain(decl.ty) };
             if frame != ScopeId::FUNCTION
                 && self.variable_tag(variable) == gimli::DW_TAG_formal_parameter
             {
                 let callee = function.scopes()[frame].inlined.map_or(id, |(callee, _)| callee);
                 let origin = self.abstract_parameter(callee, variable.decl);
-                self.set(entry, gimli::DW_AT_abstract_origin, Value::UnitRef(origin));
+                self.set(entry, gimli::DW_AT_abstract_origin, Value::Entry(origin));
             } else {
                 self.declare(entry, decl.name, decl.span);
                 self.flag(entry, gimli::DW_AT_artificial, decl.name.is_none());
-                self.set_type(entry, decl.ty);
+                if chain.is_empty() {
+                    self.set_type(entry, decl.ty);
+                }
             }
-            if !lengths.is_empty() {
-                self.set_variable_type(entry, decl.ty, &|length| {
-                    lengths.get(&(frame, length)).copied()
-                });
-            }
+            self.set_variable_type(entry, &chain, &|length| lengths.get(&(frame, length)).copied());
             match decl.kind {
                 DeclKind::Static(symbol) => {
                     self.set_linkage(entry, symbol);
@@ -135,7 +124,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn variable_tag(&self, variable: &LocatedVariable) -> gimli::DwTag {
+    fn variable_tag(&self, variable: &Local) -> gimli::DwTag {
         match self.emitter.tree.local(variable.decl) {
             Some(local) if local.is_parameter && !variable.is_inherited => {
                 gimli::DW_TAG_formal_parameter
@@ -147,7 +136,7 @@ impl<'a> Builder<'a> {
     fn abstract_subprogram(&mut self, callee: SymbolId) -> EntryId {
         self.abstract_subprograms.get(&callee).copied().unwrap_or_else(|| {
             let entry = self.subprogram(callee);
-            self.set(entry, gimli::DW_AT_inline, Value::Inline(gimli::DW_INL_inlined));
+            self.set(entry, gimli::DW_AT_inline, Value::Unsigned(gimli::DW_INL_inlined.0.into()));
             self.abstract_subprograms.insert(callee, entry);
             entry
         })
@@ -165,55 +154,38 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn set_location(
-        &mut self,
-        entry: EntryId,
-        function: &EmittedFunction,
-        variable: &LocatedVariable,
-    ) {
-        let tree = self.emitter.tree;
-        let (decl, scope) = (&tree[variable.decl], &function.description.scopes[variable.scope]);
-        let size = tree.types.fixed_size(decl.ty);
+    fn set_location(&mut self, entry: EntryId, function: &EmittedFunction, variable: &Local) {
+        let (description, image) = (&function.description, self.image);
+        let (scope, expressions) = (&description.scopes[variable.scope], &description.expressions);
+        let all = &description.locations[variable.locations.clone()];
+        let locations = all.iter().filter(|(_, it)| expressions.is_resolvable(it, image));
         // gdb takes any single location of an array's length for an address.
-        if let [only] = &variable.stretches[..]
-            && decl.name.is_some()
-            && only.range == (scope[0].start..scope[scope.len() - 1].end)
+        if let [(code, _)] = all
+            && self.emitter.tree[variable.decl].name.is_some()
+            && *code == (scope[0].start..scope[scope.len() - 1].end)
         {
-            if let Some(location) = self.location(only, size) {
-                self.set(entry, gimli::DW_AT_location, Value::Exprloc(location));
+            for (_, only) in locations {
+                self.set_expression(entry, gimli::DW_AT_location, |out| {
+                    out.copy(expressions, only)
+                });
             }
             return;
         }
-        let address = |offset| Address::from(Referent::Code(function.symbol(), offset));
-        let mut list = Vec::with_capacity(variable.stretches.len() + 1);
-        for stretch @ Stretch { range, .. } in &variable.stretches {
-            let Some(data) = self.location(stretch, size) else { continue };
-            if self.addressing == Addressing::Labels {
-                list.push(Location::StartEnd {
-                    begin: address(range.start),
-                    end: address(range.end),
-                    data,
-                });
-                continue;
-            }
-            if list.is_empty() {
-                list.push(Location::BaseAddress { address: address(0) });
-            }
-            list.push(Location::OffsetPair {
-                begin: range.start.into(),
-                end: range.end.into(),
-                data,
-            });
+        let base = self.base_of(function.symbol());
+        for (code, expression) in locations {
+            let out = self.locations.item(function.symbol(), base, code);
+            out.unsigned(expression.len() as u64);
+            out.copy(expressions, expression);
         }
-        if !list.is_empty() {
-            let list = self.dwarf.unit.locations.add(LocationList(list));
-            self.set(entry, gimli::DW_AT_location, Value::LocationListRef(list));
+        if let Some(list) = self.locations.end_list() {
+            self.set(entry, gimli::DW_AT_location, Value::Field(list));
         }
     }
 
-    fn call_site(&mut self, subprogram: EntryId, returns_to: Referent, call: &CallSite) {
-        let entry = self.dwarf.unit.add(subprogram, gimli::DW_TAG_call_site);
-        self.set(entry, gimli::DW_AT_call_return_pc, Value::Address(returns_to.into()));
+    fn call_site(&mut self, subprogram: EntryId, function: &EmittedFunction, call: &Call) {
+        let returns_to = Referent::Code(function.symbol(), call.returns_to);
+        let entry = self.add(subprogram, gimli::DW_TAG_call_site);
+        self.set(entry, gimli::DW_AT_call_return_pc, Value::Field(returns_to));
         self.flag(entry, gimli::DW_AT_call_tail_call, call.is_tail);
         let Some(callee) = call.callee else { return };
         let origin = self.subprograms.get(&callee).copied().unwrap_or_else(|| {
@@ -222,32 +194,16 @@ impl<'a> Builder<'a> {
             self.subprograms.insert(callee, declaration);
             declaration
         });
-        self.set(entry, gimli::DW_AT_call_origin, Value::UnitRef(origin));
-        for (reg, steps) in &call.arguments {
-            let (mut location, mut value) = (Expression::new(), Expression::new());
-            location.op_reg(register(*reg));
-            if self.computation(&mut value, steps).is_some() {
-                let parameter = self.dwarf.unit.add(entry, gimli::DW_TAG_call_site_parameter);
-                self.set(parameter, gimli::DW_AT_location, Value::Exprloc(location));
-                self.set(parameter, gimli::DW_AT_call_value, Value::Exprloc(value));
+        self.set(entry, gimli::DW_AT_call_origin, Value::Entry(origin));
+        let expressions = &function.description.expressions;
+        for (reg, value) in &function.description.arguments[call.arguments.clone()] {
+            if expressions.is_resolvable(value, self.image) {
+                let parameter = self.add(entry, gimli::DW_TAG_call_site_parameter);
+                self.set_expression(parameter, gimli::DW_AT_location, |out| out.register(*reg));
+                self.set_expression(parameter, gimli::DW_AT_call_value, |out| {
+                    out.copy(expressions, value)
+                });
             }
         }
-    }
-
-    fn line_sequence(&mut self, function: SymbolId, description: &'a Description, length: usize) {
-        let files: Vec<_> = description.files.iter().map(|name| self.file(name)).collect();
-        if self.addressing == Addressing::Labels {
-            return;
-        }
-        let lines = &mut self.dwarf.unit.line_program;
-        lines.begin_sequence(Some(Referent::Code(function, 0).into()));
-        for it in &description.rows {
-            let row = lines.row();
-            (row.address_offset, row.file) = (it.offset.into(), files[it.file as usize]);
-            (row.line, row.column) = (it.line.into(), it.column.into());
-            (row.is_statement, row.prologue_end) = (it.is_statement, it.ends_prologue);
-            lines.generate_row();
-        }
-        lines.end_sequence(length as u64);
     }
 }

@@ -6,7 +6,7 @@
 use gimlet_base::{Location, ScopeId, Scopes, SourceMap, index_vec};
 use gimlet_x86::{Function, Item, pat};
 
-use super::{Description, Ranges};
+use super::description::{Description, Ranges};
 use crate::Emitter;
 
 /// A row of the line table. It holds up to the next.

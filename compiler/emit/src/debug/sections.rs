@@ -1,13 +1,17 @@
 //! The bytes of the debug sections, with the fields that hold addresses.
 
+use std::ops::Range;
+
 use gimlet_base::{Diagnostic, Span, SymbolId, Symbols};
 use gimlet_x86::Reloc;
 use gimlet_x86::assembler::SectionSpec;
 use gimlet_x86::encode::FixupKind;
-use gimli::write::{Address, DwarfUnit, RelocationTarget, Sections};
+use gimli::leb128::write::Leb128;
+use gimli::{Encoding, Format};
 
-use crate::dwarf_writer::DwarfWriter;
 use crate::image::{Image, Reference, Target};
+
+pub const ENCODING: Encoding = Encoding { format: Format::Dwarf32, version: 5, address_size: 8 };
 
 /// The unit's DWARF.
 pub struct Written {
@@ -27,8 +31,7 @@ pub struct Section {
 /// Bytes that must come to hold an address, or an offset in another section.
 #[derive(Clone, Copy)]
 pub struct Field {
-    pub offset: usize,
-    pub size: u8,
+    pub offset: u32,
     pub referent: Referent,
 }
 
@@ -41,52 +44,103 @@ pub enum Referent {
     Section(gimli::SectionId, u32),
 }
 
-/// `gimli` knows a symbol by a number. Ours are even, and the odd ones stand for their code.
-impl From<Referent> for Address {
-    fn from(referent: Referent) -> Address {
-        match referent {
-            Referent::Code(function, offset) => {
-                Address::Symbol { symbol: 2 * function.index() + 1, addend: offset.into() }
-            }
-            Referent::Symbol(symbol) => Address::Symbol { symbol: 2 * symbol.index(), addend: 0 },
-            Referent::Section(_, offset) => Address::Constant(offset.into()),
+impl Referent {
+    pub fn size(self) -> u8 {
+        match self {
+            Referent::Section(..) => ENCODING.format.word_size(),
+            _ => ENCODING.address_size,
         }
     }
 }
 
-pub fn serialize(dwarf: &mut DwarfUnit, symbols: &Symbols) -> gimli::write::Result<Vec<Section>> {
-    let mut written = Sections::new(DwarfWriter::default());
-    dwarf.write(&mut written)?;
-    let mut sections = Vec::new();
-    written.for_each_mut(|id, writer| {
-        let mut bytes = writer.bytes.take();
-        let mut fields: Vec<Field> = writer.relocations.iter().map(field).collect();
-        fields.sort_by_key(|field| field.offset);
-        for field in &fields {
-            // `gimli` relocates only the operand of `DW_OP_addr`, but an offset is a constant.
-            if matches!(field.referent, Referent::Symbol(symbol) if symbols[symbol].thread_local) {
-                bytes[field.offset - 1] = gimli::DW_OP_const8u.0;
-            }
-        }
-        sections.extend((!bytes.is_empty()).then_some(Section { id, bytes, fields }));
-        Ok::<(), gimli::write::Error>(())
-    })?;
-    Ok(sections)
+impl Default for Section {
+    fn default() -> Section {
+        Section::new(gimli::SectionId::DebugInfo)
+    }
 }
 
-fn field(relocation: &gimli::write::Relocation) -> Field {
-    let addend = relocation.addend as u32;
-    let referent = match relocation.target {
-        RelocationTarget::Section(section) => Referent::Section(section, addend),
-        RelocationTarget::Symbol(odd) if odd % 2 == 1 => {
-            Referent::Code(SymbolId::new(odd / 2), addend)
+impl Section {
+    pub fn new(id: gimli::SectionId) -> Section {
+        Section { id, bytes: Vec::new(), fields: Vec::new() }
+    }
+
+    /// One that begins with the version, after the length that [`Section::close`] fills in.
+    pub fn with_length(id: gimli::SectionId) -> Section {
+        let bytes = [&[0; 4][..], &ENCODING.version.to_le_bytes()].concat();
+        Section { bytes, ..Section::new(id) }
+    }
+
+    pub fn close(mut self) -> Section {
+        self.patch(0, self.len() - 4);
+        self
+    }
+
+    pub fn len(&self) -> u32 {
+        self.bytes.len() as u32
+    }
+
+    #[inline]
+    pub fn unsigned(&mut self, number: u64) {
+        match number {
+            ..0x80 => self.bytes.push(number as u8),
+            _ => self.bytes.extend(Leb128::unsigned(number).bytes()),
         }
-        RelocationTarget::Symbol(even) => Referent::Symbol(SymbolId::new(even / 2)),
-    };
-    Field { offset: relocation.offset, size: relocation.size, referent }
+    }
+
+    pub fn signed(&mut self, number: i64) {
+        self.bytes.extend(Leb128::signed(number).bytes());
+    }
+
+    pub fn field(&mut self, referent: Referent) {
+        self.fields.push(Field { offset: self.len(), referent });
+        self.bytes.resize(self.bytes.len() + usize::from(referent.size()), 0);
+    }
+
+    pub fn patch(&mut self, offset: u32, number: u32) {
+        self.bytes[offset as usize..][..4].copy_from_slice(&number.to_le_bytes());
+    }
+
+    pub fn bytes_in(&self, part: &Range<u32>) -> &[u8] {
+        &self.bytes[part.start as usize..part.end as usize]
+    }
+
+    fn fields_in(&self, part: &Range<u32>) -> &[Field] {
+        let before = |offset| self.fields.partition_point(|it| it.offset < offset);
+        &self.fields[before(part.start)..before(part.end)]
+    }
+
+    /// Whether the object defines each symbol that a part names.
+    pub fn is_resolvable(&self, part: &Range<u32>, image: &Image) -> bool {
+        self.fields_in(part).iter().all(|it| match it.referent {
+            Referent::Symbol(symbol) => image.defines(symbol),
+            _ => true,
+        })
+    }
+
+    pub fn copy(&mut self, from: &Section, part: &Range<u32>) {
+        let start = self.len();
+        let moved = |&it: &Field| Field { offset: it.offset - part.start + start, ..it };
+        self.fields.extend(from.fields_in(part).iter().map(moved));
+        self.bytes.extend(from.bytes_in(part));
+    }
+
+    /// The part that `write` writes. If it gives up, that is taken back.
+    pub fn attempt(
+        &mut self,
+        write: impl FnOnce(&mut Section) -> Option<()>,
+    ) -> Option<Range<u32>> {
+        let (start, field_count) = (self.len(), self.fields.len());
+        if write(self).is_none() {
+            self.bytes.truncate(start as usize);
+            self.fields.truncate(field_count);
+            return None;
+        }
+        Some(start..self.len())
+    }
 }
 
 impl Written {
+    /// The image must be resolved already.
     pub fn add_to(self, image: &mut Image, symbols: &Symbols) -> Result<(), Diagnostic> {
         let mut starts = Vec::new();
         for Section { id, bytes, .. } in &self.sections {
@@ -98,7 +152,8 @@ impl Written {
             starts.push((*id, image.place((id.name().into(), flags), bytes, 1, Span::NONE)?));
         }
         for (section, &(_, start)) in self.sections.iter().zip(&starts) {
-            for &Field { offset, size, referent } in &section.fields {
+            image.sections[start.section].relocations.reserve(section.fields.len());
+            for &Field { offset, referent } in &section.fields {
                 let target = match referent {
                     Referent::Code(function, offset) => {
                         image.place_of_symbol(function).map(|it| Target::Place(it.plus(offset)))
@@ -110,12 +165,14 @@ impl Written {
                         .map(|it| Target::Place(it.1.plus(offset))),
                 };
                 let target = target.expect("the debug information names only what is emitted");
-                let mut reference =
-                    Reference::new(start.plus(offset as u64), FixupKind::Absolute(size), target, 0);
+                let kind = FixupKind::Absolute(referent.size());
+                let mut reference = Reference::new(start.plus(offset), kind, target, 0);
                 if matches!(referent, Referent::Symbol(symbol) if symbols[symbol].thread_local) {
                     reference.reloc = Reloc::DtpOff;
                 }
-                image.refer(reference);
+                image
+                    .settle(reference)
+                    .map_err(|message| Diagnostic::error(Span::NONE, message))?;
             }
         }
         Ok(())

@@ -3,8 +3,8 @@
 use gimlet_base::{DeclId, FxHashMap};
 use gimlet_tree::{EnumId, Field, IntKind, Length, Qualifiers, RecordId, Size, Type, TypeKind};
 use gimli::DwTag;
-use gimli::write::{AttributeValue as Value, UnitEntryId as EntryId};
 
+use super::entries::{Entries, EntryId, Value};
 use super::unit::Builder;
 
 const QUALIFIERS: [(Qualifiers, DwTag); 4] = [
@@ -37,28 +37,40 @@ impl Builder<'_> {
         self.refer_to_type(entry, target);
     }
 
-    /// Gives a variable a type of its own, if that has lengths that other variables hold.
-    pub(super) fn set_variable_type(&mut self, mut entry: EntryId, ty: Type, lengths: Lengths) {
+    /// The types that `ty` is derived from, down to the element of the last array of variable length.
+    pub(super) fn variable_chain(&self, ty: Type) -> Vec<Type> {
         let types = &self.emitter.tree.types;
         let inner = |&ty: &Type| types.pointee(ty).or(types.element(ty));
-        let chain: Vec<Type> = std::iter::successors(Some(ty), inner).collect();
+        let mut chain: Vec<Type> = std::iter::successors(Some(ty), inner).collect();
         let is_variable = |&ty: &Type| {
             matches!(types.kind(ty), TypeKind::Array { length: Length::Variable(_), .. })
         };
-        let Some(last) = chain.iter().rposition(is_variable) else { return };
-        for &ty in &chain[..=last] {
+        chain.truncate(chain.iter().rposition(is_variable).map_or(0, |last| last + 2));
+        chain
+    }
+
+    /// Gives a variable a type of its own, whose lengths other variables hold.
+    pub(super) fn set_variable_type(
+        &mut self,
+        mut entry: EntryId,
+        chain: &[Type],
+        lengths: Lengths,
+    ) {
+        let types = &self.emitter.tree.types;
+        let Some((&element, derivations)) = chain.split_last() else { return };
+        for &ty in derivations {
             let derived = match types.kind(ty) {
                 TypeKind::Array { length, .. } => {
-                    let array = self.add(self.root, gimli::DW_TAG_array_type);
+                    let array = self.add(Entries::ROOT, gimli::DW_TAG_array_type);
                     self.subrange(array, length, lengths);
                     array
                 }
-                _ => self.add(self.root, gimli::DW_TAG_pointer_type),
+                _ => self.add(Entries::ROOT, gimli::DW_TAG_pointer_type),
             };
             self.refer_to_type(entry, Some(derived));
             entry = derived;
         }
-        self.set_type(entry, chain[last + 1]);
+        self.set_type(entry, element);
     }
 
     /// `None` for `void`.
@@ -111,7 +123,7 @@ impl Builder<'_> {
 
     fn node(&mut self, node: Node, tag: DwTag) -> EntryId {
         *self.types.entries.entry(node).or_insert_with(|| {
-            let entry = self.dwarf.unit.add(self.root, tag);
+            let entry = self.entries.add(Entries::ROOT, tag);
             self.types.unfilled.push((node, entry));
             entry
         })
@@ -119,7 +131,7 @@ impl Builder<'_> {
 
     fn refer_to_type(&mut self, entry: EntryId, target: Option<EntryId>) {
         if let Some(target) = target {
-            self.set(entry, gimli::DW_AT_type, Value::UnitRef(target));
+            self.set(entry, gimli::DW_AT_type, Value::Entry(target));
         }
     }
 
@@ -142,9 +154,9 @@ impl Builder<'_> {
                     .map_or(gimli::DW_ATE_lo_user, |_| gimli::DW_ATE_complex_float);
                 self.base_type(entry, &name, 2 * types.fixed_size(part).unwrap_or(0), encoding);
             }
-            TypeKind::NullPointer => self.set(entry, gimli::DW_AT_byte_size, Value::Udata(8)),
+            TypeKind::NullPointer => self.set(entry, gimli::DW_AT_byte_size, Value::Unsigned(8)),
             TypeKind::Pointer(pointee) => {
-                self.set(entry, gimli::DW_AT_byte_size, Value::Udata(8));
+                self.set(entry, gimli::DW_AT_byte_size, Value::Unsigned(8));
                 self.set_type(entry, pointee);
             }
             TypeKind::Array { element, length } => {
@@ -175,8 +187,8 @@ impl Builder<'_> {
 
     fn base_type(&mut self, entry: EntryId, name: &str, size: u64, encoding: gimli::DwAte) {
         self.set_text(entry, gimli::DW_AT_name, name);
-        self.set(entry, gimli::DW_AT_byte_size, Value::Udata(size));
-        self.set(entry, gimli::DW_AT_encoding, Value::Encoding(encoding));
+        self.set(entry, gimli::DW_AT_byte_size, Value::Unsigned(size));
+        self.set(entry, gimli::DW_AT_encoding, Value::Unsigned(encoding.0.into()));
     }
 
     fn subrange(&mut self, array: EntryId, length: Length, lengths: Lengths) {
@@ -184,8 +196,8 @@ impl Builder<'_> {
         self.set_type(entry, Type::SIZE);
         let count = match length {
             Length::Unknown => None,
-            Length::Fixed(count) => Some(Value::Udata(count)),
-            Length::Variable(holder) => lengths(holder).map(Value::UnitRef),
+            Length::Fixed(count) => Some(Value::Unsigned(count)),
+            Length::Variable(holder) => lengths(holder).map(Value::Entry),
         };
         count.into_iter().for_each(|count| self.set(entry, gimli::DW_AT_count, count));
     }
@@ -197,12 +209,12 @@ impl Builder<'_> {
             return self.flag(entry, gimli::DW_AT_declaration, true);
         }
         self.set_type(entry, Type::int(it.underlying));
-        self.set(entry, gimli::DW_AT_byte_size, Value::Udata(it.underlying.size()));
+        self.set(entry, gimli::DW_AT_byte_size, Value::Unsigned(it.underlying.size()));
         for &(name, value) in &it.enumerators {
             let enumerator = self.add(entry, gimli::DW_TAG_enumerator);
             self.declare(enumerator, Some(name), gimlet_base::Span::NONE);
             let value =
-                if value < 0 { Value::Sdata(value as i64) } else { Value::Udata(value as u64) };
+                if value < 0 { Value::Signed(value as i64) } else { Value::Unsigned(value as u64) };
             self.set(enumerator, gimli::DW_AT_const_value, value);
         }
     }
@@ -213,7 +225,9 @@ impl Builder<'_> {
         self.declare(entry, record.tag, record.span);
         match record.size {
             None => return self.flag(entry, gimli::DW_AT_declaration, true),
-            Some(Size::Fixed(size)) => self.set(entry, gimli::DW_AT_byte_size, Value::Udata(size)),
+            Some(Size::Fixed(size)) => {
+                self.set(entry, gimli::DW_AT_byte_size, Value::Unsigned(size))
+            }
             Some(Size::Variable(_)) => {}
         }
         let is_shown =
@@ -225,12 +239,14 @@ impl Builder<'_> {
             match field.bits {
                 Some(bits) => {
                     let offset = field.offset.wrapping_mul(8).wrapping_add(bits.shift.into());
-                    self.set(member, gimli::DW_AT_bit_size, Value::Udata(bits.width.into()));
-                    self.set(member, gimli::DW_AT_data_bit_offset, Value::Udata(offset));
+                    self.set(member, gimli::DW_AT_bit_size, Value::Unsigned(bits.width.into()));
+                    self.set(member, gimli::DW_AT_data_bit_offset, Value::Unsigned(offset));
                 }
-                None => {
-                    self.set(member, gimli::DW_AT_data_member_location, Value::Udata(field.offset))
-                }
+                None => self.set(
+                    member,
+                    gimli::DW_AT_data_member_location,
+                    Value::Unsigned(field.offset),
+                ),
             }
         }
     }

@@ -1,23 +1,25 @@
-//! The compilation unit: its line table, its globals, and what all entries share.
+//! The compilation unit: its globals, and what all entries share.
 
 use std::ops::Range;
 
 use gimlet_base::symbol::Linkage;
-use gimlet_base::{DeclId, Diagnostic, FxHashMap, Name, Span, Standard, SymbolId};
+use gimlet_base::{DeclId, Diagnostic, FxHashMap, Name, Span, Standard, SymbolId, threads};
 use gimlet_tree::DeclKind;
-use gimli::write::{
-    self, Address, AttributeValue as Value, DwarfUnit, Expression, FileId, LineProgram, LineString,
-    RangeList, StringId, UnitEntryId as EntryId,
-};
-use gimli::{DwAt, DwTag, Encoding, Format, LineEncoding};
+use gimli::write::{DebugStr, EndianVec, StringTable};
+use gimli::{DwAt, DwTag, LittleEndian, SectionId};
 
+use super::description::Description;
+use super::entries::{Entries, EntryId, Value};
+use super::line_table::LineTable;
+use super::lists::{Base, Lists};
+use super::sections::{Referent, Section, Written};
 use super::types::TypeTable;
-use super::{Referent, Written, sections};
 use crate::elf::without_nul;
-use crate::image::Image;
+use crate::image::{Image, Place};
 use crate::{Contents, EmittedFunction, Emitter};
 
-const ENCODING: Encoding = Encoding { format: Format::Dwarf32, version: 5, address_size: 8 };
+/// The line table of fewer takes less time than a thread does to start.
+const FUNCTIONS_FOR_A_THREAD: usize = 32;
 
 /// How the debug information names places in the code.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,69 +38,50 @@ pub fn write(
 ) -> Result<Written, Diagnostic> {
     let paths = &emitter.options.debug_prefix_map;
     let (folder, name) = (paths.apply(contents.working_folder), paths.apply(contents.file_name));
-    let mut dwarf = DwarfUnit::new(ENCODING);
-    dwarf.unit.line_program = LineProgram::new(
-        ENCODING,
-        LineEncoding::default(),
-        line_string(&folder),
-        None,
-        line_string(&name),
-        None,
-    );
+    let functions: Vec<_> = contents.functions.iter().filter(|it| !it.code().is_empty()).collect();
     let mut builder = Builder {
         emitter,
         image,
         addressing,
-        root: dwarf.unit.root(),
-        dwarf,
-        strings: FxHashMap::default(),
-        files: FxHashMap::default(),
+        base: functions.first().and_then(|it| image.place_of_symbol(it.symbol())),
+        entries: Entries::new(functions.iter().map(|it| most_entries(&it.description)).sum()),
+        lines: LineTable::new(emitter.options, &folder, contents.file_name),
+        ranges: Lists::of_ranges(),
+        locations: Lists::of_locations(),
+
+        strings: StringTable::default(),
+        names: FxHashMap::default(),
         types: TypeTable::default(),
         subprograms: FxHashMap::default(),
         abstract_subprograms: FxHashMap::default(),
         abstract_parameters: FxHashMap::default(),
     };
-    // binutils 2.40 takes file 1, with which each sequence begins, for file 0.
-    builder.file("<built-in>");
-    builder.describe_unit(&folder, &name, contents.functions);
+    builder.describe_unit(&folder, &name, &functions);
     builder.globals();
-    builder.functions(contents.functions);
+    builder.functions(&functions);
     builder.complete_types();
-
-    let failed = |error| {
+    builder.serialize(folder, &functions).map_err(|error| {
         Diagnostic::error(Span::NONE, format!("cannot write the debug information: {error}"))
-    };
-    let sections = sections::serialize(&mut builder.dwarf, emitter.symbols).map_err(failed)?;
-    let names = builder
-        .dwarf
-        .unit
-        .line_program
-        .files()
-        .map(|(_, name, _)| builder.dwarf.get_line_string(name));
-    let files = names.map(|name| String::from_utf8_lossy(name).into()).collect();
-    // Freeing a large tree takes a fifth as long as making it, and the other cores are idle.
-    if builder.dwarf.unit.count() > LARGE_TREE {
-        let tree = builder.dwarf;
-        _ = std::thread::Builder::new().spawn(move || drop(tree));
-    }
-    Ok(Written { sections, files, folder })
+    })
 }
 
-const LARGE_TREE: usize = 10_000;
-
-fn line_string(text: &str) -> LineString {
-    LineString::String(without_nul(text))
+fn most_entries(function: &Description) -> usize {
+    function.scopes.len() + function.locals.len() + function.calls.len() + function.arguments.len()
 }
 
 pub(super) struct Builder<'a> {
     pub emitter: &'a Emitter<'a>,
     pub image: &'a Image<'a>,
     pub addressing: Addressing,
-    pub dwarf: DwarfUnit,
-    pub root: EntryId,
-    strings: FxHashMap<Name, StringId>,
-    /// By their names before `-fdebug-prefix-map`.
-    files: FxHashMap<&'a str, FileId>,
+    /// The unit's base address: its first function.
+    base: Option<Place>,
+    pub entries: Entries,
+    pub lines: LineTable<'a>,
+    ranges: Lists,
+    pub locations: Lists,
+
+    strings: StringTable,
+    names: FxHashMap<Name, Referent>,
     pub types: TypeTable,
     /// The entry with a function's code, or else one that declares it.
     pub subprograms: FxHashMap<SymbolId, EntryId>,
@@ -108,28 +91,56 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn describe_unit(&mut self, folder: &str, name: &str, functions: &[EmittedFunction]) {
-        let root = self.root;
+    fn describe_unit(&mut self, folder: &str, name: &str, functions: &[&EmittedFunction]) {
+        let root = Entries::ROOT;
         let language = match self.emitter.options.standard {
             Standard::C89 => gimli::DW_LANG_C89,
             Standard::C99 => gimli::DW_LANG_C99,
             _ => gimli::DW_LANG_C11,
         };
         self.set_text(root, gimli::DW_AT_producer, concat!("Gimlet ", env!("CARGO_PKG_VERSION")));
-        self.set(root, gimli::DW_AT_language, Value::Language(language));
+        self.set(root, gimli::DW_AT_language, Value::Unsigned(language.0.into()));
         self.set_text(root, gimli::DW_AT_name, name);
         self.set_text(root, gimli::DW_AT_comp_dir, folder);
-        let with_code = functions.iter().filter(|it| !it.code().is_empty());
-        let whole = |it: &EmittedFunction| write::Range::StartEnd {
-            begin: Referent::Code(it.symbol(), 0).into(),
-            end: Referent::Code(it.symbol(), it.code().len() as u32).into(),
-        };
-        let ranges = RangeList(with_code.map(whole).collect());
-        if !ranges.0.is_empty() {
-            let ranges = self.dwarf.unit.ranges.add(ranges);
-            self.set(root, gimli::DW_AT_low_pc, Value::Address(Address::Constant(0)));
-            self.set(root, gimli::DW_AT_ranges, Value::RangeListRef(ranges));
+        self.set(
+            root,
+            gimli::DW_AT_stmt_list,
+            Value::Field(Referent::Section(SectionId::DebugLine, 0)),
+        );
+        for function in functions {
+            self.ranges.item(function.symbol(), Base::None, &(0..function.code().len() as u32));
         }
+        if let Some(list) = self.ranges.end_list() {
+            let base = Referent::Code(functions[0].symbol(), 0);
+            self.set(root, gimli::DW_AT_low_pc, Value::Field(base));
+            self.set(root, gimli::DW_AT_ranges, Value::Field(list));
+        }
+    }
+
+    fn serialize(
+        mut self,
+        folder: String,
+        functions: &[&'a EmittedFunction],
+    ) -> gimli::write::Result<Written> {
+        let write_lines = || {
+            for function in functions {
+                match self.addressing {
+                    Addressing::Offsets => self.lines.add_rows(function),
+                    Addressing::Labels => _ = self.lines.add_files(function),
+                }
+            }
+            self.lines.serialize()
+        };
+        let is_shared = functions.len() >= FUNCTIONS_FOR_A_THREAD
+            && self.emitter.threads.unwrap_or_else(threads::default_count) > 1;
+        let (entries, lines) = threads::join(is_shared, || self.entries.serialize(), write_lines);
+        let mut strings = DebugStr(EndianVec::new(LittleEndian));
+        self.strings.write(&mut strings)?;
+        let mut sections = Vec::from(entries);
+        sections.push(Section { bytes: strings.take(), ..Section::new(SectionId::DebugStr) });
+        sections.push(lines?);
+        sections.extend([self.ranges, self.locations].into_iter().filter_map(Lists::serialize));
+        Ok(Written { sections, files: self.lines.paths, folder })
     }
 
     /// The variables that the object defines or uses, and the types that the program itself names.
@@ -139,7 +150,7 @@ impl<'a> Builder<'a> {
             let decl = &tree[id];
             match decl.kind {
                 DeclKind::Static(symbol) if self.image.mentions(symbol) => {
-                    let entry = self.add(self.root, gimli::DW_TAG_variable);
+                    let entry = self.add(Entries::ROOT, gimli::DW_TAG_variable);
                     self.declare(entry, decl.name, decl.span);
                     self.set_type(entry, decl.ty);
                     self.set_linkage(entry, symbol);
@@ -155,31 +166,39 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add(&mut self, parent: EntryId, tag: DwTag) -> EntryId {
-        let entry = self.dwarf.unit.add(parent, tag);
-        self.dwarf.unit.get_mut(entry).reserve(6);
-        entry
+        self.entries.add(parent, tag)
     }
 
     pub fn set(&mut self, entry: EntryId, attribute: DwAt, value: Value) {
-        self.dwarf.unit.get_mut(entry).set(attribute, value);
+        self.entries.set(entry, attribute, value);
+    }
+
+    pub fn set_expression(
+        &mut self,
+        entry: EntryId,
+        attribute: DwAt,
+        write: impl FnOnce(&mut Section),
+    ) {
+        let expression = self.entries.expression(write);
+        self.set(entry, attribute, expression);
     }
 
     pub fn flag(&mut self, entry: EntryId, attribute: DwAt, holds: bool) {
         if holds {
-            self.set(entry, attribute, Value::FlagPresent);
+            self.set(entry, attribute, Value::Present);
         }
     }
 
     pub fn set_text(&mut self, entry: EntryId, attribute: DwAt, text: &str) {
-        let string = self.dwarf.strings.add(without_nul(text));
-        self.set(entry, attribute, Value::StringRef(string));
+        let string = intern(&mut self.strings, text);
+        self.set(entry, attribute, Value::Field(string));
     }
 
     pub fn declare(&mut self, entry: EntryId, name: Option<Name>, span: Span) {
         if let Some(name) = name {
-            let add = || self.dwarf.strings.add(&self.emitter.names[name]);
-            let string = *self.strings.entry(name).or_insert_with(add);
-            self.set(entry, gimli::DW_AT_name, Value::StringRef(string));
+            let add = || intern(&mut self.strings, &self.emitter.names[name]);
+            let string = *self.names.entry(name).or_insert_with(add);
+            self.set(entry, gimli::DW_AT_name, Value::Field(string));
         }
         self.set_position(
             entry,
@@ -190,18 +209,10 @@ impl<'a> Builder<'a> {
 
     pub fn set_position(&mut self, entry: EntryId, [file, line, column]: [DwAt; 3], span: Span) {
         let Some(position) = self.emitter.sources.position(span.start) else { return };
-        let index = self.file(position.file);
-        self.set(entry, file, Value::FileIndex(Some(index)));
-        self.set(entry, line, Value::Udata(position.line.into()));
-        self.set(entry, column, Value::Udata(position.column.into()));
-    }
-
-    pub fn file(&mut self, name: &'a str) -> FileId {
-        *self.files.entry(name).or_insert_with(|| {
-            let lines = &mut self.dwarf.unit.line_program;
-            let path = self.emitter.options.debug_prefix_map.apply(name);
-            lines.add_file(line_string(&path), lines.default_directory(), None)
-        })
+        let number = self.lines.file(position.file).number;
+        self.set(entry, file, Value::Unsigned(number.into()));
+        self.set(entry, line, Value::Unsigned(position.line.into()));
+        self.set(entry, column, Value::Unsigned(position.column.into()));
     }
 
     /// Whether other units see the symbol, and by what name if that is not the source's.
@@ -225,43 +236,44 @@ impl<'a> Builder<'a> {
         let symbol = &self.emitter.symbols[id];
         self.flag(entry, gimli::DW_AT_declaration, !symbol.is_defined());
         if self.image.defines(id) {
-            let mut location = Expression::new();
-            location.op_addr(Referent::Symbol(id).into());
-            if symbol.thread_local {
-                location.op(gimli::DW_OP_form_tls_address);
-            }
-            self.set(entry, gimli::DW_AT_location, Value::Exprloc(location));
+            self.set_expression(entry, gimli::DW_AT_location, |out| {
+                out.static_location(id, symbol.thread_local)
+            });
         }
     }
 
     /// Says which code of `function` an entry stands for.
     pub fn set_ranges(&mut self, entry: EntryId, function: SymbolId, ranges: &[Range<u32>]) {
-        let address = |offset| Address::from(Referent::Code(function, offset));
         if let [only] = ranges {
-            self.set(entry, gimli::DW_AT_low_pc, Value::Address(address(only.start)));
+            let address = |offset| Value::Field(Referent::Code(function, offset));
+            self.set(entry, gimli::DW_AT_low_pc, address(only.start));
             let end = match self.addressing {
-                Addressing::Offsets => Value::Udata(only.len() as u64),
-                Addressing::Labels => Value::Address(address(only.end)),
+                Addressing::Offsets => Value::Unsigned(only.len() as u64),
+                Addressing::Labels => address(only.end),
             };
             return self.set(entry, gimli::DW_AT_high_pc, end);
         }
-        let list = match self.addressing {
-            Addressing::Offsets => {
-                let pairs = ranges.iter().map(|it| write::Range::OffsetPair {
-                    begin: it.start.into(),
-                    end: it.end.into(),
-                });
-                [write::Range::BaseAddress { address: address(0) }]
-                    .into_iter()
-                    .chain(pairs)
-                    .collect()
-            }
-            Addressing::Labels => ranges
-                .iter()
-                .map(|it| write::Range::StartEnd { begin: address(it.start), end: address(it.end) })
-                .collect(),
-        };
-        let list = self.dwarf.unit.ranges.add(RangeList(list));
-        self.set(entry, gimli::DW_AT_ranges, Value::RangeListRef(list));
+        let base = self.base_of(function);
+        ranges.iter().for_each(|range| _ = self.ranges.item(function, base, range));
+        if let Some(list) = self.ranges.end_list() {
+            self.set(entry, gimli::DW_AT_ranges, Value::Field(list));
+        }
     }
+
+    pub fn base_of(&self, function: SymbolId) -> Base {
+        match (self.base, self.image.place_of_symbol(function)) {
+            _ if self.addressing == Addressing::Labels => Base::None,
+            (Some(base), Some(entry))
+                if entry.section == base.section && entry.offset >= base.offset =>
+            {
+                Base::Unit((entry.offset - base.offset) as u32)
+            }
+            _ => Base::Entry,
+        }
+    }
+}
+
+fn intern(strings: &mut StringTable, text: &str) -> Referent {
+    let id = strings.add(without_nul(text));
+    Referent::Section(SectionId::DebugStr, strings.offset(id).0 as u32)
 }

@@ -81,7 +81,7 @@ impl Image<'_> {
         }
     }
 
-    fn settle(&mut self, mut it: Reference) -> Result<(), String> {
+    pub fn settle(&mut self, mut it: Reference) -> Result<(), String> {
         if self.sections[it.at.section].spec.kind == SectionKind::Zeros {
             return Err(format!(
                 "only zeros are allowed in section '{}'",

@@ -113,9 +113,9 @@ impl Text<'_> {
             if section.id != SectionId::DebugLine {
                 let mut done = 0;
                 for field in &section.fields {
-                    self.integers(&bytes[done..field.offset], 1);
+                    self.integers(&bytes[done..field.offset as usize], 1);
                     self.field(field);
-                    done = field.offset + usize::from(field.size);
+                    done = field.offset as usize + usize::from(field.referent.size());
                 }
                 self.integers(&bytes[done..], 1);
             }
@@ -136,7 +136,7 @@ impl Text<'_> {
     fn field(&mut self, field: &Field) {
         let emitter = self.emitter;
         self.line(|out| {
-            out.extend(["\t", integer_directive(field.size.into()), "\t"]);
+            out.extend(["\t", integer_directive(field.referent.size().into()), "\t"]);
             match field.referent {
                 Referent::Code(function, offset) => {
                     emitter.printer(function).local_label(out, CODE_LABEL, offset as usize)

@@ -1,11 +1,11 @@
 //! Finds what is known on entry to each block: the facts that hold on every path there.
 
-use std::rc::Rc;
-
 use gimlet_base::graph::reverse_postorder;
 use gimlet_base::{BitSet, IndexVec, ScopeId, index_vec};
 
-use super::state::{Fact, Facts, Place, State};
+use super::effects::Effects;
+use super::facts::{Claim, Fact, Facts, merge};
+use super::state::State;
 use super::subjects::Subjects;
 use crate::{BlockId, Cfg, Function, Kind};
 
@@ -16,7 +16,7 @@ const MOST_FACTS: usize = 1 << 24;
 /// `None` where nothing is known.
 pub type Entries = IndexVec<BlockId, Option<Facts>>;
 
-pub fn solve(function: &Function, subjects: &Subjects) -> Entries {
+pub fn solve(function: &Function, subjects: &Subjects, effects: &Effects) -> Entries {
     let mut entries: Entries = index_vec![None; function.blocks.len()];
     if subjects.tracks.is_empty() {
         return entries;
@@ -27,31 +27,30 @@ pub fn solve(function: &Function, subjects: &Subjects) -> Entries {
     let mut last_seen: IndexVec<ScopeId, _> = index_vec![None; function.scopes.len()];
     let mut state = State::new(&function.frame, subjects);
     let mut pending: BitSet<BlockId> = [Function::ENTRY].into_iter().collect();
-    let (mut facts, mut total) = (Vec::new(), 0);
+    let (mut common, mut total) = (Vec::new(), 0);
     while !pending.is_empty() {
         for &id in &order {
             if !pending.remove(id) {
                 continue;
             }
             let block = &function.blocks[id];
-            state.load(entries[id].as_deref().unwrap_or_default());
-            block.insns.iter().for_each(|insn| state.step(insn));
-            state.changed.clear();
+            state.load(entries[id].clone().unwrap_or_default());
+            state.apply(effects.of_block(id));
             // A variable is forgotten in the first block that has code, but none of its scope.
             let is_placed = mark_scopes(function, id, &mut last_seen);
-            state.save(&mut facts, |track| {
-                !is_placed || last_seen[subjects.tracks[track].scope] == Some(id)
-            });
+            let facts =
+                state.save(|claim| !is_placed || last_seen[subjects.scope_of(claim)] == Some(id));
+            state.changed.clear();
             total += facts.len();
             if total > MOST_FACTS {
                 entries.iter_mut().skip(1).for_each(|entry| *entry = None);
                 return entries;
             }
-            let mut shared = None;
+
             for edge in &block.succs {
                 let met = match &entries[edge.to] {
-                    None => Some(Rc::clone(shared.get_or_insert_with(|| facts[..].into()))),
-                    Some(known) => narrowed(known, &facts),
+                    None => Some(facts.clone()),
+                    Some(known) => narrowed(known, &facts, &mut common),
                 };
                 if met.is_some() {
                     entries[edge.to] = met;
@@ -64,14 +63,16 @@ pub fn solve(function: &Function, subjects: &Subjects) -> Entries {
 }
 
 /// The facts of `known` that are also in `other`, unless that is all of them.
-fn narrowed(known: &[Fact], other: &[Fact]) -> Option<Facts> {
-    let mut other = other.iter().peekable();
-    let is_shared = |fact: &Fact| {
-        while other.next_if(|&it| it < fact).is_some() {}
-        other.peek() == Some(&fact)
-    };
-    let common: Vec<Fact> = known.iter().copied().filter(is_shared).collect();
-    (common.len() < known.len()).then(|| common.into())
+fn narrowed(known: &[Fact], other: &Facts, common: &mut Vec<Fact>) -> Option<Facts> {
+    common.clear();
+    merge(known, other, |fact, is_known, is_other| {
+        if is_known && is_other {
+            common.push(fact);
+        }
+    });
+    // A shared list is loaded at no cost.
+    let list = || if common.len() == other.len() { other.clone() } else { common[..].into() };
+    (common.len() < known.len()).then(list)
 }
 
 /// The parameters are in their registers, and bound, from the first instruction of the prologue.
@@ -79,7 +80,7 @@ fn on_entry(function: &Function, subjects: &Subjects, order: &[BlockId]) -> Fact
     let mut facts = Vec::new();
     for arrival in &function.arrivals {
         let value = arrival.value.reg().and_then(|pseudo| subjects.pseudo(pseudo));
-        facts.extend(value.map(|value| Fact::Holds(Place::new(arrival.reg.index()), value)));
+        facts.extend(value.map(|value| Fact::from(Claim::Holds(arrival.reg.into(), value))));
     }
     let insns = order.iter().flat_map(|&block| &function.blocks[block].insns);
     let preamble = insns.take_while(|insn| insn.kind != Kind::Note(crate::Note::Statement));
@@ -88,10 +89,11 @@ fn on_entry(function: &Function, subjects: &Subjects, order: &[BlockId]) -> Fact
         let source = subjects.source_of(insn);
         let track = subjects.sources[source].track;
         if bound.insert(track) {
-            facts.push(Fact::Bound(track, source));
+            facts.push(Claim::Bound(track, source).into());
         }
     }
     facts.sort_unstable();
+    facts.dedup();
     facts.into()
 }
 

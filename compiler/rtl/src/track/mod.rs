@@ -15,7 +15,9 @@
 //! lost but is never wrong.
 
 mod arguments;
+mod effects;
 mod expression;
+mod facts;
 mod flow;
 mod ranges;
 mod state;
@@ -47,8 +49,9 @@ pub fn describe(function: &Function, out: &mut x86::Function, level: Level) {
     }
 
     let subjects = Subjects::of(function);
-    let entries = flow::solve(function, &subjects);
-    let (ranges, call_sites) = ranges::trace(function, &subjects, &entries, &out.items);
+    let effects = effects::Effects::of(function, &subjects);
+    let entries = flow::solve(function, &subjects, &effects);
+    let (ranges, call_sites) = ranges::trace(function, &subjects, &effects, &entries, &out.items);
     out.call_sites = call_sites;
     for (track, mut ranges) in subjects.tracks.iter().zip(ranges) {
         if function.variables[track.variable].indirect {

@@ -3,10 +3,12 @@
 use gimlet_base::location::inline_chain;
 use gimlet_base::{BitSet, IndexVec, index_vec};
 use gimlet_x86::{CallSite, CodePoint, Item, Operand, VariableRange, Whereabouts};
+use smallvec::SmallVec;
 
+use super::effects::Effects;
 use super::flow::Entries;
 use super::state::State;
-use super::subjects::{Subjects, TrackId, plain_operand};
+use super::subjects::{Subjects, TrackId, ValueId, plain_operand};
 use super::{arguments, expression, just};
 use crate::{Function, InsnId, Kind};
 
@@ -15,6 +17,7 @@ type Ranges = IndexVec<TrackId, Vec<VariableRange>>;
 pub fn trace(
     function: &Function,
     subjects: &Subjects,
+    effects: &Effects,
     entries: &Entries,
     items: &[Item],
 ) -> (Ranges, Vec<CallSite>) {
@@ -24,13 +27,14 @@ pub fn trace(
         state: State::new(&function.frame, subjects),
         open: index_vec![None; subjects.tracks.len()],
         ranges: index_vec![Vec::new(); subjects.tracks.len()],
+        watchers: index_vec![SmallVec::new(); subjects.values.len()],
         stale: Vec::new(),
         is_stale: BitSet::new(subjects.tracks.len()),
     };
     let (last_items, mut call_sites) = (last_items(function, items), Vec::new());
     let mut point = CodePoint { item: 0, is_early: false };
     for (id, block) in function.ordered_blocks().filter(|(_, it)| it.bypass.is_none()) {
-        tracer.state.load(entries[id].as_deref().unwrap_or_default());
+        tracer.state.load(entries[id].clone().unwrap_or_default());
         for (position, insn) in block.insns.iter().enumerate() {
             if let Some(last) = last_items[insn.id] {
                 tracer.catch_up(point);
@@ -48,7 +52,7 @@ pub fn trace(
                     arguments: site.arguments(call, &block.insns[..position]),
                 });
             }
-            tracer.state.step(insn);
+            tracer.state.apply(effects.of_insn(insn.id));
             if matches!(insn.kind, Kind::Call(_)) {
                 tracer.catch_up(CodePoint { is_early: true, ..point });
             }
@@ -77,6 +81,8 @@ struct Tracer<'a> {
     /// Where each track is, and since when.
     open: IndexVec<TrackId, Option<(CodePoint, Whereabouts)>>,
     ranges: Ranges,
+    /// For each value, the tracks that were located by it since it last moved.
+    watchers: IndexVec<ValueId, SmallVec<[TrackId; 4]>>,
     stale: Vec<TrackId>,
     is_stale: BitSet<TrackId>,
 }
@@ -85,12 +91,23 @@ impl Tracer<'_> {
     /// Makes the changes to the state since the last call hold from `point` on.
     fn catch_up(&mut self, point: CodePoint) {
         for value in self.state.changed.drain(..) {
-            let users = self.subjects.values[value].users.iter().copied();
-            self.stale.extend(users.filter(|&track| self.is_stale.insert(track)));
+            let watchers = &mut self.watchers[value];
+            for &track in watchers.iter().chain(&self.subjects.values[value].owner) {
+                if self.is_stale.insert(track) {
+                    self.stale.push(track);
+                }
+            }
+            watchers.clear();
         }
         while let Some(track) = self.stale.pop() {
             self.is_stale.remove(track);
             self.relocate(track, self.locate(track), point);
+            let bind = self.state.bound(track).map(|source| self.subjects.sources[source].bind);
+            for operand in bind.map_or(&[][..], |bind| &bind.operands) {
+                if let Some(value) = operand.reg().and_then(|pseudo| self.subjects.pseudo(pseudo)) {
+                    self.watchers[value].push(track);
+                }
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use gimlet_gimple::{DebugOp, Piece, VariableId};
 use gimlet_x86::{self as x86, Mode, Operand, Reg, RegSet, Whereabouts};
 use smallvec::SmallVec;
 
+use super::facts::Claim;
 use super::{expression, just};
 use crate::{Bind, Function, Insn, InsnId, Kind, Note};
 
@@ -29,6 +30,7 @@ pub struct Source<'a> {
     pub bind: &'a Bind,
     /// The value, if it is just a pseudo or a constant.
     pub value: Option<ValueId>,
+    pub is_lost: bool,
 }
 
 #[derive(Default)]
@@ -37,8 +39,8 @@ pub struct Value {
     pub size: u32,
     /// Where it can always be found: a parameter's incoming slot, or its register on entry.
     pub fallback: Option<Whereabouts>,
-    /// The tracks whose whereabouts may depend on it.
-    pub users: SmallVec<[TrackId; 2]>,
+    /// The sources that are just this value, of the tracks that have several.
+    pub followers: SmallVec<[(TrackId, SourceId); 2]>,
     /// For the value that stands for a track.
     pub owner: Option<TrackId>,
 }
@@ -48,6 +50,8 @@ pub struct Subjects<'a> {
     pub sources: IndexVec<SourceId, Source<'a>>,
     pub values: IndexVec<ValueId, Value>,
     pub tracks_of: IndexVec<VariableId, SmallVec<[TrackId; 1]>>,
+    /// The scope of each value's owner, or else the function's.
+    value_scopes: IndexVec<ValueId, ScopeId>,
     insn_sources: IndexVec<InsnId, Option<SourceId>>,
     pseudo_values: Vec<Option<ValueId>>,
     /// By their bits and size.
@@ -61,6 +65,7 @@ impl<'a> Subjects<'a> {
             sources: IndexVec::new(),
             values: IndexVec::new(),
             tracks_of: index_vec![SmallVec::new(); function.variables.len()],
+            value_scopes: IndexVec::new(),
             insn_sources: index_vec![None; function.insn_bound()],
             pseudo_values: vec![None; function.pseudos.len()],
             constant_values: FxHashMap::default(),
@@ -86,6 +91,9 @@ impl<'a> Subjects<'a> {
             }
         }
         subjects.add_constants();
+        subjects.add_followers();
+        let scope = |it: &Value| it.owner.map_or(ScopeId::FUNCTION, |it| subjects.tracks[it].scope);
+        subjects.value_scopes = subjects.values.iter().map(scope).collect();
         for arrival in function.arrivals.iter().filter(|it| RegSet::GENERAL.contains(it.reg)) {
             let entry_value = Whereabouts::Value(just(x86::DebugOp::EntryValue(arrival.reg)));
             subjects.set_fallback(arrival.value.reg(), entry_value);
@@ -102,6 +110,15 @@ impl<'a> Subjects<'a> {
 
     pub fn source_of(&self, bind: &Insn) -> SourceId {
         self.insn_sources[bind.id].expect("every bind has a source")
+    }
+
+    /// The scope outside which a claim is of no interest.
+    #[inline]
+    pub fn scope_of(&self, claim: Claim) -> ScopeId {
+        match claim {
+            Claim::Holds(_, value) => self.value_scopes[value],
+            Claim::Bound(track, _) => self.tracks[track].scope,
+        }
     }
 
     /// `None` unless some bind names it.
@@ -125,8 +142,7 @@ impl<'a> Subjects<'a> {
         let known = self.tracks_of[variable].iter().find(|&&it| self.tracks[it].piece == piece);
         known.copied().unwrap_or_else(|| {
             let track = self.tracks.next_idx();
-            let users = SmallVec::from_slice(&[track]);
-            let own = self.values.push(Value { users, owner: Some(track), ..Value::default() });
+            let own = self.values.push(Value { owner: Some(track), ..Value::default() });
             self.tracks_of[variable].push(track);
             let scope = function.variables[variable].scope;
             self.tracks.push(Track { variable, scope, piece, own, source_count: 0 })
@@ -136,12 +152,8 @@ impl<'a> Subjects<'a> {
     fn add_source(&mut self, function: &Function, track: TrackId, bind: &'a Bind) -> SourceId {
         for index in bind.operands.iter().filter_map(|it| it.reg()?.pseudo_index()) {
             let size = function.pseudos[index].size();
-            let value = *self.pseudo_values[index]
+            self.pseudo_values[index]
                 .get_or_insert_with(|| self.values.push(Value { size, ..Value::default() }));
-            let users = &mut self.values[value].users;
-            if users.last() != Some(&track) {
-                users.push(track);
-            }
         }
         let value = plain_operand(bind).and_then(|it| self.pseudo(it.reg()?));
         if let Some(value) = value {
@@ -149,7 +161,16 @@ impl<'a> Subjects<'a> {
             self.values[own].size = self.values[own].size.max(self.values[value].size);
         }
         self.tracks[track].source_count += 1;
-        self.sources.push(Source { track, bind, value })
+        self.sources.push(Source { track, bind, value, is_lost: bind.bind.expression.is_empty() })
+    }
+
+    fn add_followers(&mut self) {
+        for (id, source) in self.sources.iter_enumerated() {
+            if let Some(value) = source.value.filter(|_| self.tracks[source.track].source_count > 1)
+            {
+                self.values[value].followers.push((source.track, id));
+            }
+        }
     }
 
     /// A constant is worth finding in a register only if its variable is there on other paths.

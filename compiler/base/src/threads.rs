@@ -38,13 +38,32 @@ pub fn map<Item: Send, Output: Send>(
         // A thread that cannot start leaves its share to the others.
         let helpers: Vec<_> = (0..helpers).filter_map(|_| spawn(scope, drain).ok()).collect();
         let mut outputs = drain();
-        for helper in helpers {
-            outputs.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
+        outputs.extend(helpers.into_iter().flat_map(finish));
         outputs
     });
     outputs.sort_by_cached_key(|output| output.0);
     outputs.into_iter().map(|output| output.1).collect()
+}
+
+/// Does two things, at once if `is_shared` and a thread can be had.
+pub fn join<A, B: Send>(
+    is_shared: bool,
+    first: impl FnOnce() -> A,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    let second = Mutex::new(Some(second));
+    let claim = || {
+        let work = second.lock().expect("nothing panics under the lock").take();
+        work.map(|work| work())
+    };
+    std::thread::scope(|scope| {
+        let helper = is_shared.then(|| spawn(scope, claim).ok()).flatten();
+        (first(), claim().or_else(|| finish(helper?)).expect("one of the two has claimed it"))
+    })
+}
+
+fn finish<T>(helper: ScopedJoinHandle<T>) -> T {
+    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// `RAYON_NUM_THREADS`, the usual variable among Rust programs, or one for each core.
