@@ -36,7 +36,8 @@ fn check_store(url: &str) {
 fn an_empty_entry_is_stored_like_any_other() {
     let folder = folder_with(&[]);
     let server = Server::start(&["--store", folder.path().to_str().unwrap()]);
-    server.post("/v1/compile", "int broken(").expect(422);
+    let request = json!({ "source": "#include \"empty.h\"", "files": { "empty.h": "" } });
+    server.post_json("/v1/compile", &request).expect(200);
     stop(server);
     let entries = fs::read_dir(folder.path().join("cache")).unwrap();
     let smallest = entries.map(|it| it.unwrap().metadata().unwrap().len()).min();
