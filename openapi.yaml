@@ -902,7 +902,7 @@ paths:
         name: format
         required: false
         schema:
-          pattern: ^(json|text|dot)$
+          pattern: ^(json|text|dot)?$
           type: string
       responses:
         '200':

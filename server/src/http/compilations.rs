@@ -32,7 +32,7 @@ pub async fn passes(State(service): App, Segments(id): Segments<String>) -> Outc
         CompilationId,
         ("pass" = String, Path, description = "A name from the list of passes.", example = "ssa"),
         ("function" = Option<String>, Query, description = "Only this function is dumped."),
-        ("format" = Option<String>, Query, description = "`json` (the default), `text` or `dot`.", pattern = "^(json|text|dot)$"),
+        ("format" = Option<String>, Query, description = "`json` (the default), `text` or `dot`.", pattern = "^(json|text|dot)?$"),
     ),
     responses(
         (status = 200, description = "The dump.", content((Dump = JSON), (String = "text/plain"), (String = "text/vnd.graphviz"))),
