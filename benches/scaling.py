@@ -7,6 +7,7 @@ Fails if the larger takes more than 13 times the CPU time or the peak memory of 
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -99,16 +100,22 @@ USUAL_SIZES: dict[Callable[[int], str], int] = {
 }
 
 
-def measure(command: list[str], runs: int) -> tuple[float, float]:
-    """The least CPU time in milliseconds, and peak memory in MiB, on one thread."""
-    samples = []
-    for _ in range(runs):
-        process = subprocess.Popen(command, env=os.environ | {"RAYON_NUM_THREADS": "1"})
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"failed: {' '.join(command)}")
-        samples.append((1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024))
-    return min(samples)
+def measure(command: list[str]) -> tuple[float, float]:
+    """CPU time in milliseconds, and peak memory in MiB, on one thread."""
+    process = subprocess.Popen(command, env=os.environ | {"RAYON_NUM_THREADS": "1"})
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return 1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024
+
+
+def medians(commands: list[list[str]], runs: int) -> list[list[float]]:
+    """Runs them in turn, so that a change in the machine's speed falls on all alike."""
+    rounds = [[measure(command) for command in commands] for _ in range(runs)]
+    return [
+        [statistics.median(figures) for figures in zip(*samples, strict=True)]
+        for samples in zip(*rounds, strict=True)
+    ]
 
 
 def main() -> int:
@@ -116,7 +123,7 @@ def main() -> int:
     parser.add_argument("--cc", type=Path, default=RELEASE_PROGRAM.with_name("gimlet-cc"))
     parser.add_argument("--flags", action="append", help="default: -O0, -O2 and '-O2 -g'")
     parser.add_argument("--only", help="directions, separated by commas")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--at-most", type=float, default=13)
     parser.add_argument("--keep", type=Path, help="a folder for the sources")
     arguments = parser.parse_args()
@@ -133,7 +140,7 @@ def main() -> int:
                 path.write_text(make(size))
             for flags in arguments.flags or ["-O0", "-O2", "-O2 -g"]:
                 command = [str(arguments.cc), *flags.split(), "-c", "-o", f"{scratch}/unit.o"]
-                small, large = (measure([*command, str(it)], arguments.runs) for it in paths.values())
+                small, large = medians([[*command, str(it)] for it in paths.values()], arguments.runs)
                 time, memory = (after / before for before, after in zip(small, large, strict=True))
                 worst = max(worst, time, memory)
                 print(
