@@ -3,18 +3,21 @@
 //! It merges boldly, the most frequent copy first: splitting takes a web apart again where that
 //! pays, and at better places than the copies were.
 
-use gimlet_base::IndexVec;
+use gimlet_base::{FxHashMap, IndexVec};
 
 use super::piece::{Home, Piece, State, Web};
 use super::program::{AccessId, Need, PieceId, Program, WebId};
-use super::range;
+use super::range::{self, Ranges};
+
+/// Past this many ranges, making room for one more in the middle is slow.
+const LONG_LIFE: usize = 256;
 
 pub fn coalesce(
     program: &mut Program,
     webs: &mut IndexVec<WebId, Web>,
     pieces: &mut IndexVec<PieceId, Piece>,
 ) {
-    let mut merger = Merger { program, webs, pieces };
+    let mut merger = Merger { program, webs, pieces, recent: FxHashMap::default() };
     let mut copies = merger.program.copies.clone();
     copies.extend(merger.program.edge_copies.iter().filter_map(|copy| copy.arg));
     copies.sort_by_key(|&source| std::cmp::Reverse(merger.program.accesses[source].frequency));
@@ -22,12 +25,14 @@ pub fn coalesce(
         let (from, to) = merger.ends(source);
         merger.merge(from, to);
     }
+    merger.settle_all();
     for index in 0..merger.program.ties.len() {
         let (from, to) = merger.ends(merger.program.ties[index]);
         if merger.is_short_lived(from) && merger.is_short_lived(to) {
             merger.merge(from, to);
         }
     }
+    merger.settle_all();
     merger.drop_needless_copies();
 }
 
@@ -35,6 +40,8 @@ struct Merger<'a> {
     program: &'a mut Program,
     webs: &'a mut IndexVec<WebId, Web>,
     pieces: &'a mut IndexVec<PieceId, Piece>,
+    /// What long-lived webs have gained, and their pieces have yet to get, many at a time.
+    recent: FxHashMap<WebId, Ranges>,
 }
 
 impl Merger<'_> {
@@ -62,23 +69,48 @@ impl Merger<'_> {
     fn merge(&mut self, a: WebId, b: WebId) {
         let is_shared_constant =
             |web: WebId| self.webs[web].is_remat() && self.pieces[web].accesses.len() > 2;
-        if a == b
-            || is_shared_constant(a)
-            || is_shared_constant(b)
-            || range::overlap(&self.pieces[a].ranges, &self.pieces[b].ranges)
-        {
+        if a == b || is_shared_constant(a) || is_shared_constant(b) {
             return;
         }
         let size = |web: WebId| self.pieces[web].ranges.len() + self.pieces[web].accesses.len();
         let (kept, absorbed) = if size(a) >= size(b) { (a, b) } else { (b, a) };
+        self.settle(absorbed);
+        let overlaps = |ranges: &Ranges| range::overlap(ranges, &self.pieces[absorbed].ranges);
+        if overlaps(&self.pieces[kept].ranges) || self.recent.get(&kept).is_some_and(overlaps) {
+            return;
+        }
         let Piece { ranges, accesses, .. } =
             std::mem::replace(&mut self.pieces[absorbed], Piece::new(kept));
-        range::unite(&mut self.pieces[kept].ranges, &ranges);
+        self.lengthen(kept, &ranges);
         self.pieces[kept].accesses.extend_from_slice(&accesses);
         self.webs[absorbed].leader = kept;
         self.webs[kept].home = Home::None;
         if self.webs[absorbed].mode.size() > self.webs[kept].mode.size() {
             self.webs[kept].mode = self.webs[absorbed].mode;
+        }
+    }
+
+    fn lengthen(&mut self, web: WebId, more: &Ranges) {
+        let settled = &mut self.pieces[web].ranges;
+        if settled.len() < LONG_LIFE {
+            return range::unite(settled, more);
+        }
+        let recent = self.recent.entry(web).or_default();
+        range::unite(recent, more);
+        if recent.len() >= LONG_LIFE {
+            self.settle(web);
+        }
+    }
+
+    fn settle(&mut self, web: WebId) {
+        if let Some(recent) = self.recent.remove(&web) {
+            range::unite(&mut self.pieces[web].ranges, &recent);
+        }
+    }
+
+    fn settle_all(&mut self) {
+        for (web, recent) in self.recent.drain() {
+            range::unite(&mut self.pieces[web].ranges, &recent);
         }
     }
 
