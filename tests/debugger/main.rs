@@ -122,3 +122,13 @@ fn maps_prefixes() {
         for object in a.o b.o; do ! grep -qF $PWD $object || exit 1; addr2line -e $object 0; done"#;
     assert_eq!(shell(script, folder.path()), "/mapped/sub/f.h:1\n".repeat(2));
 }
+
+#[test]
+fn finds_the_lines_of_many_functions() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#"for n in $(seq 100); do echo "int f$n(int x) { return x + $n; }"; done >a.c
+        $CC -g -O2 -shared a.c; llvm-dwarfdump --verify a.out >/dev/null
+        nm -n a.out | awk '/ T f/ { print $1 }' | addr2line -s"#;
+    let expected: String = (1..=100).map(|line| format!("a.c:{line}\n")).collect();
+    assert_eq!(shell(script, folder.path()), expected);
+}

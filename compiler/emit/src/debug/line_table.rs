@@ -8,6 +8,9 @@ use crate::EmittedFunction;
 use crate::dwarf_writer::DwarfWriter;
 use crate::elf::without_nul;
 
+/// `gimli` holds rows in twenty times the room that they take once written, so it gets few at a time.
+const FUNCTIONS_PER_BATCH: usize = 32;
+
 #[derive(Clone, Copy)]
 pub struct File {
     id: FileId,
@@ -53,34 +56,49 @@ impl<'a> LineTable<'a> {
         function.description.files.iter().map(|name| self.file(name)).collect()
     }
 
-    pub fn add_rows(&mut self, function: &'a EmittedFunction) {
-        let (files, program) = (self.add_files(function), &mut self.program);
-        let entry = Address::Symbol { symbol: function.symbol().index(), addend: 0 };
-        program.begin_sequence(Some(entry));
-        for it in &function.description.rows {
-            let row = program.row();
-            (row.address_offset, row.file) = (it.offset.into(), files[it.file as usize].id);
-            (row.line, row.column) = (it.line.into(), it.column.into());
-            (row.is_statement, row.prologue_end) = (it.is_statement, it.ends_prologue);
-            program.generate_row();
+    pub fn serialize(
+        &mut self,
+        functions: &[&'a EmittedFunction],
+    ) -> gimli::write::Result<Section> {
+        let files: Vec<_> = functions.iter().map(|&it| (it, self.add_files(it))).collect();
+        let mut section = encode(&self.program)?;
+        let header_length = section.len();
+        for batch in files.chunks(FUNCTIONS_PER_BATCH.max(self.paths.len())) {
+            let mut program = self.program.clone();
+            batch.iter().for_each(|(function, files)| add_rows(&mut program, function, files));
+            let part = encode(&program)?;
+            section.copy(&part, &(header_length..part.len()));
         }
-        program.end_sequence(function.code().len() as u64);
+        Ok(section.close())
     }
+}
 
-    pub fn serialize(&self) -> gimli::write::Result<Section> {
-        let (mut out, mut unused) = (DebugLine(DwarfWriter::default()), Default::default());
-        self.program.write(&mut out, ENCODING, &mut unused, &mut Default::default())?;
-        let fields = out.relocations.iter().filter_map(|it| {
-            let RelocationTarget::Symbol(function) = it.target else { return None };
-            let referent = Referent::Code(SymbolId::new(function), 0);
-            Some(Field { offset: it.offset as u32, referent })
-        });
-        Ok(Section {
-            id: gimli::SectionId::DebugLine,
-            fields: fields.collect(),
-            bytes: out.bytes.take(),
-        })
+fn add_rows(program: &mut LineProgram, function: &EmittedFunction, files: &[File]) {
+    let entry = Address::Symbol { symbol: function.symbol().index(), addend: 0 };
+    program.begin_sequence(Some(entry));
+    for it in &function.description.rows {
+        let row = program.row();
+        (row.address_offset, row.file) = (it.offset.into(), files[it.file as usize].id);
+        (row.line, row.column) = (it.line.into(), it.column.into());
+        (row.is_statement, row.prologue_end) = (it.is_statement, it.ends_prologue);
+        program.generate_row();
     }
+    program.end_sequence(function.code().len() as u64);
+}
+
+fn encode(program: &LineProgram) -> gimli::write::Result<Section> {
+    let (mut out, mut unused) = (DebugLine(DwarfWriter::default()), Default::default());
+    program.write(&mut out, ENCODING, &mut unused, &mut Default::default())?;
+    let fields = out.relocations.iter().filter_map(|it| {
+        let RelocationTarget::Symbol(function) = it.target else { return None };
+        let referent = Referent::Code(SymbolId::new(function), 0);
+        Some(Field { offset: it.offset as u32, referent })
+    });
+    Ok(Section {
+        id: gimli::SectionId::DebugLine,
+        fields: fields.collect(),
+        bytes: out.bytes.take(),
+    })
 }
 
 fn line_string(text: &str) -> LineString {

@@ -48,7 +48,6 @@ pub fn write(
         lines: LineTable::new(emitter.options, &folder, contents.file_name),
         ranges: Lists::of_ranges(),
         locations: Lists::of_locations(),
-
         strings: StringTable::default(),
         names: FxHashMap::default(),
         types: TypeTable::default(),
@@ -79,7 +78,6 @@ pub(super) struct Builder<'a> {
     pub lines: LineTable<'a>,
     ranges: Lists,
     pub locations: Lists,
-
     strings: StringTable,
     names: FxHashMap<Name, Referent>,
     pub types: TypeTable,
@@ -122,14 +120,12 @@ impl<'a> Builder<'a> {
         folder: String,
         functions: &[&'a EmittedFunction],
     ) -> gimli::write::Result<Written> {
-        let write_lines = || {
-            for function in functions {
-                match self.addressing {
-                    Addressing::Offsets => self.lines.add_rows(function),
-                    Addressing::Labels => _ = self.lines.add_files(function),
-                }
+        let write_lines = || match self.addressing {
+            Addressing::Offsets => self.lines.serialize(functions),
+            Addressing::Labels => {
+                functions.iter().for_each(|function| _ = self.lines.add_files(function));
+                self.lines.serialize(&[])
             }
-            self.lines.serialize()
         };
         let is_shared = functions.len() >= FUNCTIONS_FOR_A_THREAD
             && self.emitter.threads.unwrap_or_else(threads::default_count) > 1;
