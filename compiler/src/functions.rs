@@ -72,9 +72,12 @@ impl<'a> Pipeline<'a, '_> {
 
         summaries.iter_mut().filter_map(|it| it.get_mut()?.as_mut()).for_each(Summary::drop_body);
         let needed = self.reachable(&works);
-        let is_pending =
-            |work: &&mut Work| work.gimple.is_some() && needed.contains(symbol(work.id));
-        let mut pending: Vec<&mut Work> = works.iter_mut().filter(is_pending).collect();
+        for work in works.iter_mut().filter(|work| !needed.contains(symbol(work.id))) {
+            // The late passes can use its memory.
+            work.gimple = None;
+        }
+        let mut pending: Vec<&mut Work> =
+            works.iter_mut().filter(|work| work.gimple.is_some()).collect();
         pending.sort_by_cached_key(|work| Reverse(work.gimple.as_deref().map(real_statements)));
         threads::map(threads, pending, |work| {
             self.finish(work, &|callee| summaries.get(ranks[callee])?.get()?.as_ref());
