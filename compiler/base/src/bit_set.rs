@@ -73,6 +73,16 @@ impl<I: Idx> BitSet<I> {
         self.words.iter().all(|&bits| bits == 0)
     }
 
+    /// The least member that is not below `id`.
+    #[inline]
+    pub fn first_from(&self, id: I) -> Option<I> {
+        let (first, bit) = position(id);
+        self.words.iter().enumerate().skip(first).find_map(|(word, &bits)| {
+            let bits = if word == first { bits & !(bit - 1) } else { bits };
+            (bits != 0).then(|| I::from_usize(word * 64 + bits.trailing_zeros() as usize))
+        })
+    }
+
     /// The members, in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = I> + '_ {
         self.words.iter().enumerate().flat_map(|(word, &bits)| {

@@ -1,7 +1,7 @@
 //! Finds what is known on entry to each block: the facts that hold on every path there.
 
 use gimlet_base::graph::reverse_postorder;
-use gimlet_base::{BitSet, IndexVec, ScopeId, index_vec};
+use gimlet_base::{BitSet, IndexVec, ScopeId, define_id, index_vec};
 
 use super::effects::Effects;
 use super::facts::{Claim, Fact, Facts, merge};
@@ -12,6 +12,11 @@ use crate::{BlockId, Cfg, Function, Kind};
 /// The facts at the ends of blocks may add up to this. Past it, each block starts knowing nothing,
 /// so that thousands of variables in thousands of blocks do not take their product in time.
 const MOST_FACTS: usize = 1 << 24;
+
+define_id! {
+    /// A block's place in reverse postorder.
+    struct Rank;
+}
 
 /// `None` where nothing is known.
 pub type Entries = IndexVec<BlockId, Option<Facts>>;
@@ -26,36 +31,38 @@ pub fn solve(function: &Function, subjects: &Subjects, effects: &Effects) -> Ent
     // For each scope, the last block seen to have code of it.
     let mut last_seen: IndexVec<ScopeId, _> = index_vec![None; function.scopes.len()];
     let mut state = State::new(&function.frame, subjects);
-    let mut pending: BitSet<BlockId> = [Function::ENTRY].into_iter().collect();
+    let first = Rank::new(0);
+    let mut ranks: IndexVec<BlockId, _> = index_vec![first; function.blocks.len()];
+    order.iter().enumerate().for_each(|(rank, &id)| ranks[id] = Rank::new(rank));
+    let (mut pending, mut next) = (BitSet::from_iter([first]), first);
     let (mut common, mut total) = (Vec::new(), 0);
-    while !pending.is_empty() {
-        for &id in &order {
-            if !pending.remove(id) {
-                continue;
-            }
-            let block = &function.blocks[id];
-            state.load(entries[id].clone().unwrap_or_default());
-            state.apply(effects.of_block(id));
-            // A variable is forgotten in the first block that has code, but none of its scope.
-            let is_placed = mark_scopes(function, id, &mut last_seen);
-            let facts =
-                state.save(|claim| !is_placed || last_seen[subjects.scope_of(claim)] == Some(id));
-            state.changed.clear();
-            total += facts.len();
-            if total > MOST_FACTS {
-                entries.iter_mut().skip(1).for_each(|entry| *entry = None);
-                return entries;
-            }
+    // Sweeps through the order, again and again.
+    while let Some(rank) = pending.first_from(next).or_else(|| pending.first_from(first)) {
+        next = Rank::new(rank.index() + 1);
+        pending.remove(rank);
+        let id = order[rank.index()];
+        let block = &function.blocks[id];
+        state.load(entries[id].clone().unwrap_or_default());
+        state.apply(effects.of_block(id));
+        // A variable is forgotten in the first block that has code, but none of its scope.
+        let is_placed = mark_scopes(function, id, &mut last_seen);
+        let facts =
+            state.save(|claim| !is_placed || last_seen[subjects.scope_of(claim)] == Some(id));
+        state.changed.clear();
+        total += facts.len();
+        if total > MOST_FACTS {
+            entries.iter_mut().skip(1).for_each(|entry| *entry = None);
+            return entries;
+        }
 
-            for edge in &block.succs {
-                let met = match &entries[edge.to] {
-                    None => Some(facts.clone()),
-                    Some(known) => narrowed(known, &facts, &mut common),
-                };
-                if met.is_some() {
-                    entries[edge.to] = met;
-                    pending.insert(edge.to);
-                }
+        for edge in &block.succs {
+            let met = match &entries[edge.to] {
+                None => Some(facts.clone()),
+                Some(known) => narrowed(known, &facts, &mut common),
+            };
+            if met.is_some() {
+                entries[edge.to] = met;
+                pending.insert(ranks[edge.to]);
             }
         }
     }
