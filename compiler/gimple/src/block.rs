@@ -275,7 +275,7 @@ impl Function {
     /// Visits the PHIs of a block. `visit` may change or remove the PHI that it is given.
     pub fn for_each_phi(&mut self, block: BlockId, mut visit: impl FnMut(&mut Self, StatementId)) {
         let mut cursor = self.first(block);
-        while let Some(phi) = cursor.filter(|&statement| self[statement].op == Op::Phi) {
+        while let Some(phi) = cursor.filter(|&statement| self[statement].op.is_phi()) {
             cursor = self.next(phi);
             visit(self, phi);
         }

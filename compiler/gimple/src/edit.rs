@@ -53,7 +53,7 @@ impl Function {
     #[inline]
     pub fn value_along(&self, value: ValueId, edge: EdgeId) -> ValueId {
         match self.definition(value) {
-            Some(phi) if self[phi].op == Op::Phi && self.block_of(phi) == self[edge].to() => {
+            Some(phi) if self[phi].op.is_phi() && self.block_of(phi) == self[edge].to() => {
                 self.phi_argument(phi, edge)
             }
             _ => value,

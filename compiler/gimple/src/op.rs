@@ -235,6 +235,11 @@ impl Asm {
 
 impl Op {
     #[inline]
+    pub fn is_phi(self) -> bool {
+        matches!(self, Op::Phi)
+    }
+
+    #[inline]
     pub fn is_debug(self) -> bool {
         matches!(self, Op::DebugBind(_) | Op::DebugMarker)
     }

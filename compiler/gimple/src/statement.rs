@@ -121,13 +121,13 @@ impl Function {
 
     #[inline]
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = StatementId> {
-        self.statements(block).take_while(|&statement| self[statement].op == Op::Phi)
+        self.statements(block).take_while(|&statement| self[statement].op.is_phi())
     }
 
     /// The statements of a block that are neither PHIs nor debug statements.
     #[inline]
     pub fn code(&self, block: BlockId) -> impl Iterator<Item = StatementId> {
-        self.statements(block).filter(|&it| self[it].op != Op::Phi && !self[it].op.is_debug())
+        self.statements(block).filter(|&it| !self[it].op.is_phi() && !self[it].op.is_debug())
     }
 
     pub fn is_terminator(&self, statement: StatementId) -> bool {

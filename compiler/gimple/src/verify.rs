@@ -57,8 +57,8 @@ fn verify_block(function: &Function, block: BlockId) -> Verdict {
         let op = function[statement].op;
         require(block > BlockId::EXIT, "entry and exit hold no statements")?;
         require(!matches!(op, Op::Label(_) | Op::Goto), "a label or goto in a CFG")?;
-        require(!(past_phis && op == Op::Phi), "a PHI after another statement")?;
-        past_phis |= op != Op::Phi;
+        require(!(past_phis && op.is_phi()), "a PHI after another statement")?;
+        past_phis |= !op.is_phi();
         let is_last = function.next(statement).is_none();
         require(is_last || !function.is_terminator(statement), "a jump inside the block")?;
     }
@@ -209,7 +209,7 @@ fn verify_ssa(function: &Function) -> Verdict {
             return false;
         }
         let (defined_in, used_in) = (function.block_of(definition), function.block_of(user));
-        if function[user].op == Op::Phi {
+        if function[user].op.is_phi() {
             let from = function[function.incoming(used_in)[index]].from();
             return !dominators.is_reachable(from) || dominators.dominates(defined_in, from);
         }

@@ -111,7 +111,7 @@ fn bypass(function: &mut Function, block: BlockId) {
     };
     let only_feeds_successor = |phi| {
         function.results(phi).flat_map(|it| function.uses(it)).all(|it| {
-            function[it.statement].op == Op::Phi
+            function[it.statement].op.is_phi()
                 && function.block_of(it.statement) == to
                 && it.index == function[onward].index()
         })
@@ -146,10 +146,9 @@ pub fn forget_binds(function: &mut Function, block: BlockId, join: BlockId) {
         let Op::DebugBind(bind) = function[statement].op else { continue };
         let Bind { variable, piece, .. } = function.binds[bind];
         let leading = function.statements(join).map(|it| function[it].op);
-        let mut leading =
-            leading.skip_while(|&op| op == Op::Phi).take(BIND_SEARCH).map_while(|op| {
-                if let Op::DebugBind(it) = op { Some(&function.binds[it]) } else { None }
-            });
+        let mut leading = leading.skip_while(|op| op.is_phi()).take(BIND_SEARCH).map_while(|op| {
+            if let Op::DebugBind(it) = op { Some(&function.binds[it]) } else { None }
+        });
         let is_rebound = leading.any(|it| it.variable == variable && it.piece == piece);
         drop(leading);
         if !is_rebound {

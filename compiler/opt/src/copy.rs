@@ -140,7 +140,7 @@ impl Copier {
             for &name in &family.copied {
                 let home = definition(function, name).map(|it| it.block);
                 let looks_outside = |it: &Use| {
-                    function[it.statement].op == Op::Phi
+                    function[it.statement].op.is_phi()
                         || Some(function.block_of(it.statement)) != home
                 };
                 uses.clear();

@@ -107,7 +107,7 @@ impl Converter<'_> {
             };
             (kind, cases.remove(&position).map(|cases| cases.join(", ")))
         });
-        let others = function.statements(block).filter(|&it| function[it].op != Op::Phi);
+        let others = function.statements(block).filter(|&it| !function[it].op.is_phi());
         json::GimpleBlock {
             links,
             phis: function.phis(block).filter_map(|phi| self.phi(phi)).collect(),

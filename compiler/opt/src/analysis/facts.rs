@@ -157,7 +157,7 @@ impl<'a> Facts<'a> {
             (_, Value::Slot(..)) => Range::NOT_NULL,
             (_, &Value::Symbol(symbol, _)) if !self.unit.may_be_null(symbol) => Range::NOT_NULL,
             (NOT_LEARNT, Value::Name(name)) => match name.definition {
-                Some(it) if depth > 0 && function[it].op != Op::Phi && !function.is_removed(it) => {
+                Some(it) if depth > 0 && !function[it].op.is_phi() && !function.is_removed(it) => {
                     self.evaluate(function, it, ty, depth - 1)
                 }
                 _ => Range::full(ty),

@@ -194,7 +194,7 @@ impl Explorer<'_, '_> {
             && let Some(position) =
                 path.iter().position(|&edge| function[edge].to() == function.block_of(definition))
         {
-            if function[definition].op != Op::Phi {
+            if !function[definition].op.is_phi() {
                 return (value, &path[..=position]);
             }
             (value, path) = (function.phi_argument(definition, path[position]), &path[..position]);

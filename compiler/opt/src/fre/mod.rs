@@ -121,7 +121,7 @@ impl Walk<'_, '_> {
         }
         let op = function[statement].op;
         self.s.stand_at(statement);
-        if op != Op::Phi {
+        if !op.is_phi() {
             self.substitute_constants(statement);
         }
         match op {

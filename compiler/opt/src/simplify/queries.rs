@@ -80,7 +80,7 @@ impl Simplifier<'_, '_> {
     /// Whether `value` is the next value of a variable, as after `p++`. To compute from the old
     /// value instead would keep both alive, at the price of a register and a move.
     pub fn is_carried(&self, value: ValueId) -> bool {
-        self.function.uses(value).take(FEW_USES).any(|it| self.function[it.statement].op == Op::Phi)
+        self.function.uses(value).take(FEW_USES).any(|it| self.function[it.statement].op.is_phi())
     }
 
     pub(super) fn range(&self, value: ValueId) -> Range {

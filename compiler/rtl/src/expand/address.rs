@@ -141,9 +141,7 @@ impl Expander<'_> {
         let home = gimple.block_of(gimple.definition(value).expect("it is computed"));
         match (op, self.int(b)) {
             _ if !search.is_free => false,
-            (Add | PointerPlus | Sub, Some(_)) => {
-                !has_few_uses || every_use(&|op, _| op != Op::Phi)
-            }
+            (Add | PointerPlus | Sub, Some(_)) => !has_few_uses || every_use(&|op, _| !op.is_phi()),
             (Mul | ShiftLeft, _) => {
                 self.estimate.frequency(home) >= self.estimate.frequency(self.block)
                     && every_use(&|op, _| matches!(op, Op::Binary(Add | PointerPlus)))
