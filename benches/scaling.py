@@ -3,6 +3,7 @@
 
 Fails if the larger takes more than 13 times the CPU time or the peak memory of the smaller.
 `--keep` saves the sources, so that `-ftime-report` can show which pass is at fault.
+Needs GNU `time`.
 """
 
 import argparse
@@ -102,11 +103,14 @@ USUAL_SIZES: dict[Callable[[int], str], int] = {
 
 def measure(command: list[str]) -> tuple[float, float]:
     """CPU time in milliseconds, and peak memory in MiB, on one thread."""
-    process = subprocess.Popen(command, env=os.environ | {"RAYON_NUM_THREADS": "1"})
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return 1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024
+    with tempfile.NamedTemporaryFile("r") as peak:
+        # Started from here, its peak would be at least that of this script.
+        timed = ["time", "--format=%M", f"--output={peak.name}", *command]
+        process = subprocess.Popen(timed, env=os.environ | {"RAYON_NUM_THREADS": "1"})
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"failed: {' '.join(command)}")
+        return 1000 * (usage.ru_utime + usage.ru_stime), int(peak.read()) / 1024
 
 
 def medians(commands: list[list[str]], runs: int) -> list[list[float]]:
