@@ -3,11 +3,15 @@
 use gimlet_compiler::options::Invocation;
 
 use crate::failure::{Failure, Result};
-use crate::host;
+use crate::{host, specs};
 
 pub fn invocation() -> Result<Invocation> {
     let mut invocation = Invocation::default();
-    invocation.read(&host::arguments()?).map_err(Failure::new)?;
+    let words = host::arguments()?;
+    invocation.read(&words).map_err(Failure::new)?;
+    if !invocation.specs_files.is_empty() {
+        invocation = specs::apply(&invocation, words)?;
+    }
 
     let mut implied = Vec::new();
     for (variable, flag) in [("CPATH", "-I"), ("C_INCLUDE_PATH", "-isystem")] {

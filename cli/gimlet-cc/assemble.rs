@@ -10,7 +10,8 @@ use crate::host;
 pub fn assemble(invocation: &Invocation, source: &str, object: &str) -> Result<()> {
     let mut command = Command::new(gimlet_link::program(&invocation.link, "as"));
     command.args(["--64", "-o", object]);
-    command.args(invocation.options.debug_info.then_some("--gdwarf-5"));
+    let version = invocation.options.debug_format.version;
+    command.args(invocation.options.debug_info.then(|| format!("--gdwarf-{version}")));
     let map = &invocation.options.debug_prefix_map;
     command.env("PWD", host::working_folder(map));
     for (old, new) in &map.0 {

@@ -22,7 +22,7 @@ pub fn build(invocation: &Invocation) -> Result<()> {
     let mut outcome = Ok(());
     for input in &invocation.inputs {
         match build.take(input) {
-            Ok(word) => linker_inputs.push(word),
+            Ok(word) => linker_inputs.extend(word),
             Err(failure) => {
                 failure.report();
                 outcome = Err(Failure::Reported);
@@ -30,7 +30,8 @@ pub fn build(invocation: &Invocation) -> Result<()> {
         }
     }
     outcome?;
-    if invocation.goal == Goal::Linked { link::link(invocation, &linker_inputs) } else { Ok(()) }
+    let links = invocation.goal == Goal::Linked && !linker_inputs.is_empty();
+    if links { link::link(invocation, &linker_inputs) } else { Ok(()) }
 }
 
 fn check_output(invocation: &Invocation) -> Result<()> {
@@ -63,28 +64,33 @@ struct Build<'a> {
 
 impl Build<'_> {
     /// Returns what stands for the input on the linker's command line.
-    fn take(&mut self, input: &Input) -> Result<String> {
+    fn take(&mut self, input: &Input) -> Result<Option<String>> {
         match input {
-            Input::LinkerWord(word) => Ok(word.clone()),
+            Input::LinkerWord(word) => Ok(Some(word.clone())),
             Input::File(path) => {
                 if self.invocation.goal != Goal::Linked {
                     fs::metadata(path).map_err(Failure::about(path))?;
                     let cause = "linker input file unused because linking not done";
                     host::say(&format!("gimlet-cc: warning: {path}: {cause}\n"));
                 }
-                Ok(path.clone())
+                Ok(Some(path.clone()))
+            }
+            Input::Source(source)
+                if source.language == Language::Header && self.invocation.goal > Goal::Checked =>
+            {
+                self.precompile(source).map(|()| None)
             }
             Input::Source(source) => {
                 let destination = self.destination(source)?;
                 self.translate(source, &destination)?;
-                Ok(destination)
+                Ok(Some(destination))
             }
         }
     }
 
     fn destination(&mut self, source: &Source) -> Result<String> {
         Ok(match (self.invocation.goal, &self.invocation.output) {
-            (Goal::Linked, _) => self.scratch_file(&source.product("o"))?,
+            (Goal::Linked, _) => self.intermediate_file(source, "o")?,
             (Goal::Checked, _) | (Goal::Preprocessed, None) => "-".into(),
             (_, Some(output)) => output.clone(),
             (Goal::Gimple, None) if source.language == Language::Gimple => "-".into(),
@@ -94,31 +100,42 @@ impl Build<'_> {
         })
     }
 
-    fn scratch_file(&mut self, name: &str) -> Result<String> {
+    fn intermediate_file(&mut self, source: &Source, extension: &str) -> Result<String> {
+        if let Some(kept) = self.invocation.kept_file(source, extension) {
+            return Ok(kept);
+        }
         let folder = match self.scratch.take() {
             Some(folder) => folder,
             None => TempDir::with_prefix("gimlet").map_err(Failure::about("temporary folder"))?,
         };
         self.scratch_files += 1;
         let folder = self.scratch.insert(folder).path().display();
-        Ok(format!("{folder}/{}-{name}", self.scratch_files))
+        Ok(format!("{folder}/{}-{}", self.scratch_files, source.product(extension)))
+    }
+
+    /// Checks a header, and writes the file that stands for it.
+    fn precompile(&self, source: &Source) -> Result<()> {
+        let path = &source.path;
+        let destination = self.invocation.output.clone().unwrap_or_else(|| format!("{path}.gch"));
+        self.compile(source, Goal::Checked, "-").inspect_err(|_| host::discard(&destination))?;
+        let absolute = std::path::absolute(path).map_err(Failure::about(path))?;
+        host::write(
+            &destination,
+            gimlet_cpp::precompiled_header(&absolute.to_string_lossy()).as_bytes(),
+        )
     }
 
     fn translate(&mut self, source: &Source, destination: &str) -> Result<()> {
         let invocation = self.invocation;
         let goal = invocation.goal;
         match source.language {
-            Language::Header if goal > Goal::Checked => Err(Failure::new(format_args!(
-                "{}: precompiled headers are not supported",
-                source.path
-            ))),
             Language::Assembly | Language::AssemblyWithMacros if goal == Goal::Gimple => {
                 Err(Failure::new(format_args!("{}: assembly language has no GIMPLE", source.path)))
             }
             Language::Assembly if goal < Goal::Object => Ok(()),
             Language::Assembly => assemble(invocation, &source.path, destination),
             Language::AssemblyWithMacros if goal >= Goal::Object => {
-                let text = self.scratch_file(&source.product("s"))?;
+                let text = self.intermediate_file(source, "s")?;
                 self.compile(source, Goal::Preprocessed, &text)?;
                 assemble(invocation, &text, destination)
             }

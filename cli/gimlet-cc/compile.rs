@@ -1,10 +1,10 @@
 //! Compiles one C file, here or on a service.
 
-use gimlet_compiler::{Compilation, Dependency};
+use gimlet_compiler::{Compilation, Dependency, Stage};
 
 use crate::failure::{Failure, Result};
-use crate::reports;
 use crate::unit::Job;
+use crate::{host, reports};
 
 pub struct Compiled {
     pub ok: bool,
@@ -28,10 +28,32 @@ pub fn compile(job: &Job) -> Result<Compiled> {
 
 fn deliver(job: &Job, compilation: Compilation) -> Result<Compiled> {
     reports::deliver(job.invocation, job.source, &compilation)?;
+    if let Some((file, bytes)) =
+        job.options.debug_format.split_file.as_ref().zip(compilation.split_debug_info)
+    {
+        host::write(file, &bytes)?;
+    }
     let Compilation {
-        ok, diagnostics, dependencies, object, assembly, gimple, preprocessed, ..
+        ok,
+        diagnostics,
+        dependencies,
+        object,
+        assembly,
+        gimple,
+        mut preprocessed,
+        ..
     } = compilation;
-    let assembly = assembly.map(|assembly| assembly.text.into_bytes());
+    let mut assembly = assembly.map(|assembly| assembly.text.into_bytes());
+    for (text, extension, is_on_the_way) in [
+        (&mut preprocessed, "i", job.wanted.last_stage > Stage::Preprocess),
+        (&mut assembly, "s", job.wanted.object),
+    ] {
+        if let Some(file) = job.invocation.kept_file(job.source, extension)
+            && let Some(text) = text.take_if(|_| is_on_the_way)
+        {
+            host::write(&file, &text)?;
+        }
+    }
     Ok(Compiled {
         ok,
         diagnostics: diagnostics.into_iter().map(|diagnostic| diagnostic.rendered).collect(),

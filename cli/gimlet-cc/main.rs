@@ -1,7 +1,7 @@
 //! `gimlet-cc`: Gimlet behind gcc's command line.
 //!
 //! Each module uses only those after it: `build` and `interpret`; `query`; `compile`, `link` and `assemble`; `remote`;
-//! `unit`; `reports`, `dependencies` and `arguments`; `host`; `failure`.
+//! `unit`; `reports`, `dependencies` and `arguments`; `specs`; `host`; `failure`.
 
 mod arguments;
 mod assemble;
@@ -16,6 +16,7 @@ mod query;
 #[cfg(feature = "remote")]
 mod remote;
 mod reports;
+mod specs;
 mod unit;
 
 use std::process::ExitCode;

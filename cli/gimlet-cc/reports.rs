@@ -44,6 +44,9 @@ pub fn wanted(invocation: &Invocation) -> Result<Wanted> {
 
 pub fn deliver(invocation: &Invocation, source: &Source, compilation: &Compilation) -> Result<()> {
     let flags = &invocation.reports;
+    for (depth, path) in &compilation.inclusions {
+        host::say(&format!("{} {path}\n", ".".repeat(*depth)));
+    }
     for line in &compilation.bisect_log {
         host::say(&format!("{line}\n"));
     }

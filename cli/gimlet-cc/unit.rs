@@ -24,15 +24,29 @@ impl<'a> Job<'a> {
         options.preprocessor.preprocessed |= source.language == Language::PreprocessedC;
         options.preprocessor.assembly = source.language == Language::AssemblyWithMacros;
         options.is_gimple = source.language == Language::Gimple;
+        if invocation.splits_debug_info && options.debug_info && goal >= Goal::Object {
+            match options.debug_format.version {
+                5 => {
+                    options.debug_format.split_file =
+                        Some(invocation.intermediate_file(source, "dwo"))
+                }
+                _ => host::say(
+                    "gimlet-cc: warning: '-gsplit-dwarf' needs DWARF 5, so the object keeps it all\n",
+                ),
+            }
+        }
+        let keeps_text = invocation.temporaries.is_some() && goal > Goal::Preprocessed;
         let wanted = Wanted {
             last_stage: match goal {
                 Goal::Preprocessed => Stage::Preprocess,
                 Goal::Checked => Stage::Parse,
                 _ => Stage::Emit,
             },
-            preprocessed: goal == Goal::Preprocessed,
+            preprocessed: goal == Goal::Preprocessed
+                || keeps_text && source.language == Language::C,
+            inclusions: invocation.lists_headers,
             gimple: goal == Goal::Gimple,
-            assembly: goal == Goal::Assembly,
+            assembly: goal == Goal::Assembly || keeps_text && goal >= Goal::Object,
             object: goal >= Goal::Object,
             ..reports::wanted(invocation)?
         };

@@ -60,6 +60,7 @@ impl<'a> Findings<'a> {
             false => Assembly { text: assembly.text, lines: Vec::new() },
         });
         compilation.object = output.object.filter(|_| wanted.object);
+        compilation.split_debug_info = output.split_debug_info;
     }
 
     fn gimple(&self, step: &str) -> String {

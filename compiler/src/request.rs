@@ -37,6 +37,7 @@ pub enum Stage {
 pub struct Wanted {
     pub last_stage: Stage,
     pub preprocessed: bool,
+    pub inclusions: bool,
     /// The unit as text, after `Options::gimple_after`.
     pub gimple: bool,
     /// The unit in a form that the interpreter runs.
@@ -80,6 +81,10 @@ pub struct Compilation {
     pub runnable: Option<Runnable>,
     pub assembly: Option<Assembly>,
     pub object: Option<Vec<u8>>,
+    /// What goes in `DebugFormat::split_file`.
+    pub split_debug_info: Option<Vec<u8>>,
+    /// For `-H`: each header that was read, after its depth.
+    pub inclusions: Vec<(usize, String)>,
     /// In the order of the pipeline.
     pub dumps: Vec<(String, Dump)>,
     pub passes: Vec<PassReport>,

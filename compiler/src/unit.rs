@@ -34,7 +34,11 @@ pub fn compile(
             true => read_gimple(request, it),
             false => parse_c(request, preambles, it),
         })?;
-    let Finished { names, sources, mut diagnostics, dependencies, lookups, read_clock } = finished;
+    let Finished { names, sources, mut diagnostics, dependencies, lookups, read_clock, macros } =
+        finished;
+    if request.wanted.inclusions {
+        compilation.inclusions = inclusions(&sources);
+    }
     if let (Some(parsed), Stage::Emit) = (parsed, request.wanted.last_stage) {
         let unit;
         let (module, plan, tree) = match parsed {
@@ -44,9 +48,10 @@ pub fn compile(
             }
             Parsed::C(tree, symbols) => {
                 unit = tree;
-                let module = stage(&mut compilation, "callgraph", |_| {
+                let mut module = stage(&mut compilation, "callgraph", |_| {
                     gimlet_gimplify::module(&unit, symbols, names, &sources, request.options)
                 })?;
+                module.declarations.macros = macros;
                 let plan =
                     Plan::for_symbols(&module.symbols, request.options, catalog::GIMPLE.name);
                 (module, plan, Some(&*unit))
@@ -94,6 +99,17 @@ pub fn compile(
         read_clock,
         ..compilation
     })
+}
+
+/// Each header that the main file's text led to, with how many `#include`s that took.
+fn inclusions(sources: &SourceMap) -> Vec<(usize, String)> {
+    let mut depths = vec![Some(0)];
+    for file in sources.files.iter().skip(1) {
+        let includer = sources.file_at(file.included_at.start);
+        depths.push(includer.and_then(|it| Some(depths[it.index()]? + 1)));
+    }
+    let listed = depths.into_iter().zip(&sources.files).skip(1);
+    listed.filter_map(|(depth, file)| Some((depth?, file.name.clone()))).collect()
 }
 
 /// The step after which the unit is to be written as GIMPLE, if it is.
@@ -172,8 +188,8 @@ fn read_gimple(request: &Request, compilation: &mut Compilation) -> (Option<Pars
     let read = text::read(&sources.files[file], plan::form_after);
     let parsed =
         read.map_err(|error| diagnostics.push(*error)).ok().map(Box::new).map(Parsed::Gimple);
-    let (names, dependencies, lookups) = Default::default();
-    (parsed, Finished { names, sources, diagnostics, dependencies, lookups, read_clock: false })
+    let (names, dependencies, lookups, read_clock, macros) = Default::default();
+    (parsed, Finished { names, sources, diagnostics, dependencies, lookups, read_clock, macros })
 }
 
 fn parse_c(
@@ -186,7 +202,8 @@ fn parse_c(
     let stops_early = wanted.last_stage == Stage::Preprocess;
     if wanted.preprocessed || stops_early {
         let mut preprocessor = open();
-        compilation.preprocessed = Some(preprocessor.print()).filter(|_| wanted.preprocessed);
+        compilation.preprocessed =
+            Some(preprocessor.print(request.folder)).filter(|_| wanted.preprocessed);
         if stops_early {
             return (None, preprocessor.finish());
         }
@@ -248,7 +265,7 @@ fn generate(
     let live = symbols.in_source_order(&needed).into_iter().filter(|&it| symbols[it].is_defined());
     let live = &live.collect::<Vec<_>>();
     let output = stage(compilation, "emit", |_| match focus {
-        Focus::Dumps { .. } => Ok(Output { object: None, assembly: None }),
+        Focus::Dumps { .. } => Ok(Output::default()),
         Focus::Unit => emitter.unit(&Contents {
             live,
             functions,

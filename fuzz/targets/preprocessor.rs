@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
-    gimlet_fuzz::with_preprocessor(source, |preprocessor| drop(preprocessor.print()));
+    gimlet_fuzz::with_preprocessor(source, |preprocessor| drop(preprocessor.print("/")));
 });

@@ -1,5 +1,6 @@
 //! `gimlet-cc` as build systems use it: shell commands in a scratch folder, where `cc` is Gimlet.
 
+mod builds;
 mod features;
 mod flags;
 mod hardening;

@@ -20,6 +20,27 @@ pub struct Declarations {
     pub globals: Vec<Global>,
     /// `size_t`, in which arrays are indexed.
     pub index_type: MaybeVoid,
+    /// Under `-g3`.
+    pub macros: Vec<MacroEvent>,
+}
+
+/// A step in the history of a unit's macros. What comes before the main file is on line 0.
+#[derive(Clone)]
+pub enum MacroEvent {
+    /// The text is what follows `#define`.
+    Define {
+        line: u32,
+        text: String,
+    },
+    Undefine {
+        line: u32,
+        name: String,
+    },
+    EnterFile {
+        line: u32,
+        name: String,
+    },
+    LeaveFile,
 }
 
 #[derive(Clone, Copy)]

@@ -101,12 +101,42 @@ impl FloatEnvironment {
     }
 }
 
-/// `-D` or `-U`.
+/// `-D`, `-U` or `-A`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MacroOption {
     /// `NAME` or `NAME=BODY`
     Define(String),
     Undefine(String),
+    /// `PREDICATE=ANSWER`, or with a leading `-` its cancellation.
+    Assert(String),
+}
+
+/// Which comments `-E` keeps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum KeptComments {
+    #[default]
+    None,
+    /// `-C`
+    OutsideDirectives,
+    /// `-CC`
+    InMacrosToo,
+}
+
+/// How the debug information is written, if there is any.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DebugFormat {
+    /// Of DWARF, from 2 to 5.
+    pub version: u16,
+    /// `-g3`
+    pub has_macros: bool,
+    /// `-gsplit-dwarf`: the name of the file that takes all that the linker has no need of.
+    pub split_file: Option<String>,
+}
+
+impl Default for DebugFormat {
+    fn default() -> Self {
+        Self { version: 5, has_macros: false, split_file: None }
+    }
 }
 
 /// The time that `__DATE__` and `__TIME__` tell.
@@ -133,6 +163,14 @@ pub struct PreprocessorOptions {
     pub no_standard_folders: bool,
     /// `--sysroot`: the prefix of the standard folders.
     pub sysroot: String,
+    /// `-isysroot`, which takes its place for headers.
+    pub header_sysroot: Option<String>,
+    /// `-I-`: `#include "..."` does not look beside the file that has it.
+    pub ignores_own_folder: bool,
+    /// `-fmax-include-depth=`
+    pub include_depth: Option<usize>,
+    /// `-finput-charset=ISO-8859-1`
+    pub is_latin1: bool,
     /// `-include`
     pub forced_includes: Vec<String>,
     /// `-imacros`
@@ -150,6 +188,15 @@ pub struct PreprocessorOptions {
     pub print_macros_only: bool,
     /// `-dD`
     pub print_definitions: bool,
+    /// `-dN`: those definitions have only their names.
+    pub print_names_only: bool,
+    /// `-dI`
+    pub print_includes: bool,
+    pub kept_comments: KeptComments,
+    /// `-fworking-directory`, if `-g` is not to decide.
+    pub names_working_folder: Option<bool>,
+    /// `-fno-ident`
+    pub ignores_ident: bool,
     /// `-MG`: a missing header is a dependency, not an error.
     pub allow_missing_headers: bool,
     /// `-fmacro-prefix-map`, `-ffile-prefix-map`
@@ -185,6 +232,8 @@ pub struct WarningOptions {
     pub max_errors: Option<usize>,
     /// `-fdiagnostics-color`
     pub color: bool,
+    /// The flags that gcc has only for another language, each with that language.
+    pub foreign_flags: Vec<(String, &'static str)>,
 }
 
 /// The limits that a service may set. They are far above what real code needs.
@@ -220,6 +269,32 @@ pub struct Options {
     pub unsigned_char: bool,
     /// `-fshort-enums`
     pub short_enums: bool,
+    /// `-fms-extensions`
+    pub ms_extensions: bool,
+    /// `-mms-bitfields`
+    pub ms_bit_fields: bool,
+    /// `-funsigned-bitfields`
+    pub unsigned_bit_fields: bool,
+    /// `-fpack-struct`
+    pub packs_records: bool,
+    /// `-fpack-struct=`: the largest alignment of a member, where no pragma gives one.
+    pub member_alignment: Option<u64>,
+    /// `-fsingle-precision-constant`
+    pub single_precision_constants: bool,
+    /// `-flax-vector-conversions`
+    pub lax_vectors: bool,
+    /// `-fno-asm`: `asm` and `typeof` are free names.
+    pub no_gnu_keywords: bool,
+    /// `-ftrapv`
+    pub trapv: bool,
+    /// `-mstackrealign`
+    pub realigns_stack: bool,
+    /// `-fkeep-static-functions`
+    pub keeps_static_functions: bool,
+    /// `-fkeep-inline-functions`
+    pub keeps_inline_functions: bool,
+    /// `-fno-zero-initialized-in-bss`
+    pub keeps_zeros_in_data: bool,
     /// `-fvisibility=`: that of definitions which name none.
     pub visibility: Visibility,
     /// `-ftls-model=`: the most general model that a variable gets if it names none.
@@ -242,7 +317,7 @@ pub struct Options {
     pub no_sibling_calls: bool,
     /// `-fno-delete-null-pointer-checks`: using a pointer does not show that it is not null.
     pub keep_null_checks: bool,
-    /// `-fexceptions`: unwinding would have to run `cleanup` functions, so those are refused.
+    /// `-fexceptions`: unwinding runs `cleanup` functions.
     pub exceptions: bool,
     pub float_environment: FloatEnvironment,
     /// `-fno-math-errno`
@@ -256,6 +331,7 @@ pub struct Options {
     pub optimize_size: bool,
     /// `-g`
     pub debug_info: bool,
+    pub debug_format: DebugFormat,
     pub pic: Pic,
     /// `-masm=`
     pub syntax: Syntax,

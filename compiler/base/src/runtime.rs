@@ -35,6 +35,9 @@ runtime! {
     __extendsftf2 __extenddftf2 __extendxftf2 __trunctfsf2 __trunctfdf2 __trunctfxf2
     __floatditf __floatunditf __fixtfsi __fixunstfsi __fixtfdi __fixunstfdi
 
+    __extendhfsf2 __truncsfhf2 __truncdfhf2 __truncxfhf2 __trunctfhf2
+    _Unwind_Resume __gcc_personality_v0 fputs fputc
+
     __mulsc3 __muldc3 __mulxc3 __multc3 __divsc3 __divdc3 __divxc3 __divtc3
 
     __popcountdi2 __atomic_load __atomic_store __atomic_exchange __atomic_compare_exchange

@@ -6,6 +6,7 @@ use gimlet_base::{Span, Warning};
 use crate::define::Fault;
 use crate::directive::DIRECTIVES;
 use crate::macros::{Form, Macro};
+use crate::token::flag;
 use crate::{Preprocessor, Token, TokenKind};
 
 /// How deep operators like `__has_builtin` may nest in each other's operands.
@@ -102,11 +103,12 @@ impl Preprocessor<'_> {
             _ => self.operator(name, builtin)?,
         };
         let token = self.make_token(TokenKind::Number, number.to_string().as_bytes(), name.span);
-        Some(token.spaced_like(name))
+        Some(Token { flags: flag::PREDEFINED, ..token }.spaced_like(name))
     }
 
     fn string(&mut self, name: Token, text: &str) -> Token {
-        self.make_token(TokenKind::String, quote(text).as_bytes(), name.span).spaced_like(name)
+        let token = self.make_token(TokenKind::String, quote(text).as_bytes(), name.span);
+        Token { flags: flag::PREDEFINED, ..token }.spaced_like(name)
     }
 
     fn file_name(&self, name: Token, builtin: Builtin) -> String {
@@ -170,8 +172,11 @@ impl Preprocessor<'_> {
             HasInclude | HasIncludeNext => {
                 let header = self.header_name("include")?;
                 self.balanced_tokens()?;
-                Ok(matches!(self.find_header(&header, builtin == HasIncludeNext), Ok(Some(_)))
-                    .into())
+                Ok(matches!(
+                    self.find_header(&header, builtin == HasIncludeNext, false),
+                    Ok(Some(_))
+                )
+                .into())
             }
             HasEmbed => self.has_embed(),
             Pragma => {

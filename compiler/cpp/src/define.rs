@@ -4,6 +4,7 @@
 //! on their operands.
 
 use gimlet_base::FxHashMap;
+use gimlet_base::options::KeptComments;
 use gimlet_base::{FileId, Span, Warning};
 
 use crate::builtin::Builtin;
@@ -35,6 +36,7 @@ impl Preprocessor<'_> {
         }
         self.macros.define(definition);
         self.print_definition(name);
+        self.record_definition(name);
         Ok(())
     }
 
@@ -47,6 +49,7 @@ impl Preprocessor<'_> {
         }
         self.macros.bind(name.name(), None);
         self.print_definition(name);
+        self.record_definition(name);
         self.expect_line_end(Directive::Undef);
         Ok(())
     }
@@ -91,12 +94,15 @@ impl Preprocessor<'_> {
             text: source.text.clone(),
             position: (definition.span.end - source.start) as usize,
             base: source.start,
+            id: Some(file),
             is_system: true,
             ..OpenFile::default()
         };
         let resumed = std::mem::replace(&mut self.file, at_definition);
         let was_in_directive = std::mem::replace(&mut self.in_directive, true);
+        let kept_comments = std::mem::take(&mut self.keeps_comments);
         let result = self.read_definition(&mut definition);
+        self.keeps_comments = kept_comments;
         self.in_directive = was_in_directive;
         self.file = resumed;
         if let Err((span, message)) = result {
@@ -118,7 +124,17 @@ impl Preprocessor<'_> {
         definition.parameters = Run::new(start..self.macros.tokens.len());
         let positions = self.index_parameters(definition.parameters)?;
         token.flags &= !flag::SPACE_BEFORE;
-        self.read_body(token, definition, &positions)
+        self.keeps_comments = self.prints_comments(KeptComments::InMacrosToo);
+        let result = self.read_body(token, definition, &positions);
+        self.keeps_comments = false;
+        if self.is_printing && self.file.is_system {
+            let origin =
+                if self.is_in_definitions() { flag::PREDEFINED } else { flag::FROM_SYSTEM };
+            self.macros.tokens[definition.body.range()]
+                .iter_mut()
+                .for_each(|it| it.flags |= origin);
+        }
+        result
     }
 
     fn read_parameters(&mut self) -> Result<Form, Fault> {
@@ -312,7 +328,7 @@ impl Preprocessor<'_> {
         };
         if old.form == new.form
             && same_runs(old.parameters, new.parameters, 0)
-            && same_runs(old.body, new.body, u8::MAX)
+            && same_runs(old.body, new.body, !flag::ORIGIN)
         {
             return;
         }

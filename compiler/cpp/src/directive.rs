@@ -28,11 +28,13 @@ pub(crate) enum Directive {
     Error,
     Warning,
     Pragma,
+    Assert,
+    Unassert,
     Ident,
 }
 
 /// These are interned first, so that a name's index finds its row.
-pub(crate) const DIRECTIVES: [(&str, Directive); 20] = [
+pub(crate) const DIRECTIVES: [(&str, Directive); 22] = [
     ("define", Directive::Define),
     ("undef", Directive::Undef),
     ("if", Directive::If),
@@ -51,6 +53,8 @@ pub(crate) const DIRECTIVES: [(&str, Directive); 20] = [
     ("error", Directive::Error),
     ("warning", Directive::Warning),
     ("pragma", Directive::Pragma),
+    ("assert", Directive::Assert),
+    ("unassert", Directive::Unassert),
     ("ident", Directive::Ident),
     ("sccs", Directive::Ident),
 ];
@@ -74,6 +78,7 @@ impl Preprocessor<'_> {
     #[inline(never)]
     pub(crate) fn run_directive(&mut self, hash: Token) {
         self.in_directive = true;
+        let kept_comments = std::mem::take(&mut self.keeps_comments);
         let outermost = self.expansion.outermost;
         let name = self.lex();
         if let Err((span, message)) = self.dispatch(hash, name) {
@@ -81,6 +86,7 @@ impl Preprocessor<'_> {
             self.error(span, message);
         }
         self.end_directive();
+        self.keeps_comments = kept_comments;
         if self.pending.is_empty() {
             self.expansion.outermost = outermost;
         }
@@ -120,7 +126,14 @@ impl Preprocessor<'_> {
                 self.expansion.outermost = hash.span;
                 self.run_pragma(hash.span.to(name.span), &words)?
             }
-            Directive::Ident => {}
+            Directive::Assert | Directive::Unassert => {
+                if !self.is_in_definitions() {
+                    let message = format!("#{} is a GCC extension", directive.name());
+                    self.diagnostics.pedwarn(Warning::Pedantic, name.span, message);
+                }
+                self.change_assertion(directive)?
+            }
+            Directive::Ident => self.ident(name)?,
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ impl Preprocessor<'_> {
             ));
         }
         self.end_directive();
-        let result = self.find_header(&name, false);
+        let result = self.find_header(&name, false, false);
         let Some(found) = self.require(result, &name) else { return Ok(()) };
         self.search.headers.depend_on(found.header, found.is_system);
         let bytes = self.search.headers.list[found.header].text.clone();
@@ -66,7 +66,7 @@ impl Preprocessor<'_> {
     pub(crate) fn has_embed(&mut self) -> Result<u32, Fault> {
         let name = self.header_name("embed")?;
         let parameters = self.embed_parameters(TokenKind::RightParen)?;
-        let found = self.find_header(&name, false).ok().flatten();
+        let found = self.find_header(&name, false, false).ok().flatten();
         Ok(match found.filter(|_| parameters.unknown.is_none()) {
             None => 0,
             Some(found) if parameters.length(&self.search.headers.list[found.header].text) > 0 => 1,

@@ -25,7 +25,7 @@ pub(crate) struct ExpansionState {
     /// How many arguments are being expanded, one within another.
     pub argument_depth: usize,
     /// While set, the end of a file is the end of the input.
-    collecting: bool,
+    pub collecting: bool,
     /// Counts towards `Limits::macro_tokens`.
     work: usize,
     spare_calls: Vec<Call>,
@@ -55,7 +55,12 @@ impl Preprocessor<'_> {
     /// The next token after expansion.
     #[inline(never)]
     pub(crate) fn next_expanded(&mut self) -> Token {
-        self.next_expanded_in_place()
+        loop {
+            let token = self.next_expanded_in_place();
+            if token.kind != TokenKind::Comment || !self.in_directive {
+                return token;
+            }
+        }
     }
 
     #[inline(always)]
@@ -226,7 +231,7 @@ impl Preprocessor<'_> {
         call.span.end = name.span.end.max(close.span.end);
 
         let (wanted, given) = (definition.parameters.len(), call.arguments.len());
-        let is_empty = given == 1 && call.tokens.is_empty();
+        let is_empty = given == 1 && call.tokens.iter().all(|it| it.kind == TokenKind::Comment);
         call.is_variadic = definition.form == Form::Variadic;
         call.omits_variadic =
             call.is_variadic && (given + 1 == wanted || is_empty && !self.options.strict);

@@ -175,6 +175,11 @@ impl Parser<'_, '_> {
             self.advance();
             return Ok(is_defined.into());
         }
+        if self.token.kind == Hash {
+            let holds = self.source.test_assertion()?;
+            self.advance();
+            return Ok(holds.into());
+        }
         let token = self.advance();
         match token.kind {
             Number => self.number(token),

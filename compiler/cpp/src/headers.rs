@@ -21,3 +21,33 @@ headers! {
     "tmmintrin.h" "smmintrin.h" "nmmintrin.h" "wmmintrin.h" "popcntintrin.h" "immintrin.h"
     "x86gprintrin.h" "x86intrin.h"
 }
+
+/// Where distributions put the headers of gcc 12's run-time libraries.
+pub(crate) const LIBGCC_FOLDERS: [&str; 4] = [
+    "/usr/lib/gcc/x86_64-linux-gnu/12/include",
+    "/usr/lib/gcc/x86_64-redhat-linux/12/include",
+    "/usr/lib/gcc/x86_64-pc-linux-gnu/12/include",
+    "/usr/lib64/gcc/x86_64-suse-linux/12/include",
+];
+
+/// Whether a header is one of those. The others in that folder rely on gcc's own built-ins.
+pub(crate) fn comes_with_libgcc(name: &str) -> bool {
+    const NAMES: &str = "acc_prof.h backtrace.h backtrace-supported.h cross-stdarg.h gcov.h \
+        ISO_Fortran_binding.h omp.h openacc.h quadmath.h quadmath_weak.h stdint-gcc.h varargs.h";
+    name.starts_with("sanitizer/")
+        || name.starts_with("ssp/")
+        || NAMES.split(' ').any(|it| it == name)
+}
+
+/// How a precompiled header begins. Parsing is quick, so the rest only includes the header itself.
+const PRECOMPILED_MARK: &str = "/* Gimlet's precompiled header */\n";
+
+/// The contents of the `.gch` file for the header at this absolute path.
+pub fn precompiled_header(path: &str) -> String {
+    let [open, close] = if path.contains('"') { ['<', '>'] } else { ['"'; 2] };
+    format!("{PRECOMPILED_MARK}#include {open}{path}{close}\n")
+}
+
+pub(crate) fn is_precompiled(text: &[u8]) -> bool {
+    text.starts_with(PRECOMPILED_MARK.as_bytes())
+}

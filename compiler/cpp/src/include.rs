@@ -11,6 +11,10 @@ use crate::print::FileChange;
 use crate::search::{Found, Header};
 use crate::{Dependency, Preprocessor, TokenKind, predefined, skip, text};
 
+/// The names of the two files that hold the macros which a unit starts with.
+pub(crate) const BUILT_IN: &str = "<built-in>";
+pub(crate) const COMMAND_LINE: &str = "<command-line>";
+
 const DEPTH_LIMIT: usize = 200;
 const INCLUSION_LIMIT: usize = 1 << 20;
 /// Keeps offsets in the source map within 32 bits.
@@ -39,6 +43,8 @@ pub(crate) struct Includes<'a> {
     /// The input ends with the file that has this many suspended.
     floor: usize,
     prelude: VecDeque<Prelude<'a>>,
+    /// The main file's first line is still to come.
+    pub is_in_prelude: bool,
     pub once: OnceOnly,
 }
 
@@ -71,6 +77,7 @@ impl Preprocessor<'_> {
     pub(crate) fn open_main_file(&mut self, name: &str, text: Text) {
         let options = &self.options.preprocessor;
         let prelude = &mut self.includes.prelude;
+        self.includes.is_in_prelude = !options.preprocessed;
         if !options.preprocessed {
             prelude.extend([Prelude::Predefined, Prelude::CommandLine]);
             prelude.extend(options.macro_includes.iter().map(|name| Prelude::Macros(name)));
@@ -97,7 +104,7 @@ impl Preprocessor<'_> {
             self.exceed_limit(included_at, "the size in bytes of all included text", SIZE_LIMIT);
             return None;
         }
-        let prepared = text::prepare(text, self.options.preprocessor.trigraphs);
+        let prepared = text::prepare(text, &self.options.preprocessor);
         let text = prepared.clone().unwrap_or_default();
         let id = self.sources.add(name, text.clone(), included_at, is_system);
         if let Err(cause) = prepared {
@@ -133,13 +140,34 @@ impl Preprocessor<'_> {
         let next_line = self.file.position + usize::from(self.file.position > 0);
         let next_line = next_line.min(self.file.text.len());
         let change = if left.id.is_some() { FileChange::Return } else { FileChange::Rename };
-        self.announce(self.file.span(next_line, next_line), change);
-        while self.includes.depth() == 0
-            && let Some(item) = self.includes.prelude.pop_front()
-        {
-            self.start_prelude(item);
+        let place = self.file.span(next_line, next_line);
+        if left.header.is_some() {
+            self.record_exit();
+        }
+        if self.includes.depth() > 0 || !self.includes.is_in_prelude {
+            self.announce(place, change);
+            return true;
+        }
+        self.diagnostics.resume_at(place.start, false);
+        if left.header.is_some() {
+            self.print_prelude_marker(COMMAND_LINE, FileChange::Return);
+        }
+        while self.includes.depth() == 0 && self.includes.is_in_prelude {
+            match self.includes.prelude.pop_front() {
+                Some(item) => self.start_prelude(item),
+                None => {
+                    self.includes.is_in_prelude = false;
+                    self.print_file_change(place, FileChange::Rename);
+                }
+            }
         }
         true
+    }
+
+    /// Whether the text being read is the predefined macros or those of the command line.
+    pub(crate) fn is_in_definitions(&self) -> bool {
+        let name = self.file.id.map_or("", |id| &self.sources.files[id].name);
+        name == BUILT_IN || name == COMMAND_LINE
     }
 
     fn start_prelude(&mut self, item: Prelude) {
@@ -147,11 +175,11 @@ impl Preprocessor<'_> {
             |name: &str| HeaderName { text: name.into(), is_angled: false, span: Span::NONE };
         match item {
             Prelude::Predefined => {
-                self.enter_definitions("<built-in>", predefined::predefined(self.options), true)
+                self.enter_definitions(BUILT_IN, predefined::predefined(self.options), true)
             }
             Prelude::CommandLine => {
                 let text = predefined::command_line(self.options);
-                self.enter_definitions("<command-line>", text, false)
+                self.enter_definitions(COMMAND_LINE, text, false)
             }
             Prelude::LibraryPredefined => {
                 if let Ok(Some(found)) =
@@ -161,7 +189,7 @@ impl Preprocessor<'_> {
                 }
             }
             Prelude::Header(name) | Prelude::Macros(name) => {
-                let result = self.search.find(name, Some("."), 0);
+                let result = self.search.find_or_precompiled(name, Some("."), 0);
                 if let Some(found) = self.require(result, &forced(name)) {
                     self.enter_header(found, Span::NONE);
                 }
@@ -177,7 +205,9 @@ impl Preprocessor<'_> {
     fn enter_definitions(&mut self, name: &str, text: String, is_system: bool) {
         if let Some(file) = self.open(name.into(), text.into_bytes().into(), Span::NONE, is_system)
         {
-            self.enter(file);
+            self.includes.suspended.push(std::mem::replace(&mut self.file, file));
+            self.diagnostics.resume_at(self.file.here().start, is_system);
+            self.print_prelude_marker(name, FileChange::Rename);
         }
     }
 
@@ -186,7 +216,12 @@ impl Preprocessor<'_> {
         let extra = self.next_expanded();
         self.reject_extra_token(directive, extra);
         self.end_directive();
-        let result = self.find_header(&name, directive == Directive::IncludeNext);
+        if self.options.preprocessor.print_includes {
+            let [open, close] = if name.is_angled { ['<', '>'] } else { ['"'; 2] };
+            let line = format!("#{} {open}{}{close}", directive.name(), name.text);
+            self.print_directive(name.span, &line);
+        }
+        let result = self.find_header(&name, directive == Directive::IncludeNext, true);
         if let Some(found) = self.require(result, &name) {
             match directive {
                 Directive::Import => self.import(found, name.span),
@@ -259,14 +294,19 @@ impl Preprocessor<'_> {
         &mut self,
         name: &HeaderName,
         is_next: bool,
+        is_needed: bool,
     ) -> Result<Option<Found>, String> {
         let includer = self.file.id.map_or("", |id| &self.sources.files[id].name);
         let (nearby, first) = match self.file.next_folder {
             Some(next) if is_next => (None, next),
             _ if name.is_angled => (None, self.search.first_angled),
+            _ if self.options.preprocessor.ignores_own_folder => (None, 0),
             _ => (Some(&includer[..includer.len() - last_component(includer).len()]), 0),
         };
-        self.search.find(&name.text, nearby, first)
+        match is_needed {
+            true => self.search.find_or_precompiled(&name.text, nearby, first),
+            false => self.search.find(&name.text, nearby, first),
+        }
     }
 
     /// Reports a search that failed.
@@ -286,7 +326,7 @@ impl Preprocessor<'_> {
                 self.fatal(*span, format!("{text} is a C++ header, and Gimlet compiles only C"));
             }
             Ok(None) if text.ends_with("intrin.h") && *is_angled => {
-                self.fatal(*span, format!("{text} is not supported: the intrinsics go up to SSE2"));
+                self.fatal(*span, format!("{text} is not supported: the intrinsics go up to AVX2"));
             }
             Ok(None) => self.fatal(*span, format!("{text}: No such file or directory")),
             Err(message) => self.fatal(*span, message),
@@ -306,8 +346,9 @@ impl Preprocessor<'_> {
             return;
         }
         let header = &self.search.headers.list[found.header];
-        if self.includes.depth() + 1 >= DEPTH_LIMIT {
-            self.exceed_limit(included_at, "the nesting of #include", DEPTH_LIMIT);
+        let deepest = self.options.preprocessor.include_depth.unwrap_or(DEPTH_LIMIT);
+        if self.includes.depth() + 1 >= deepest {
+            self.exceed_limit(included_at, "the nesting of #include", deepest);
         } else if self.sources.files.len() >= INCLUSION_LIMIT {
             self.exceed_limit(included_at, "the number of inclusions", INCLUSION_LIMIT);
         } else if let Some(file) =
@@ -318,6 +359,7 @@ impl Preprocessor<'_> {
                 next_folder: Some(found.next_folder),
                 ..file
             });
+            self.record_entry(included_at);
         }
     }
 

@@ -101,6 +101,11 @@ impl Preprocessor<'_> {
                     let name = self.names.intern_bytes(&rest[..length]).index() as u32;
                     return self.accept(TokenKind::Identifier, name, flags, position, length);
                 }
+                b'/' if self.keeps_comments
+                    && let Some(comment) = self.lex_comment(position, flags) =>
+                {
+                    return comment;
+                }
                 b'/' | b'\\' | 0 if let Some(end) = self.pass_blank(position) => {
                     flags |= if byte == b'\\' { 0 } else { flag::SPACE_BEFORE };
                     position = end;
@@ -144,11 +149,33 @@ impl Preprocessor<'_> {
     /// Any token, even one that line splices run through.
     #[cold]
     fn lex_unusual(&mut self, start: usize, flags: u8) -> Token {
-        let (kind, spelling, end) = scan_spliced(&self.file.text, start, self.dialect);
+        let text = &self.file.text;
+        let (kind, spelling, end) = match self.dialect.raw_string_length(&text[start..]) {
+            Some(length) => (TokenKind::String, text[start..][..length].to_vec(), start + length),
+            None => scan_spliced(text, start, self.dialect),
+        };
         let mut token = self.make_token(kind, &spelling, self.file.span(start, end));
         token.flags |= flags;
         self.file.position = end;
         token
+    }
+
+    /// The comment at `start`, if there is one. Where a macro may put more on its line, it is closed.
+    #[cold]
+    fn lex_comment(&mut self, start: usize, flags: u8) -> Option<Token> {
+        let text = &self.file.text[..];
+        let (end, spelling) = match skip::comment(text, start)? {
+            _ if self.is_in_definitions() => return None,
+            Comment::Line(_) if !self.has_line_comments() => return None,
+            Comment::Line(end) if self.in_directive || self.expansion.collecting => {
+                let words = String::from_utf8_lossy(&text[start + 2..end]).replace("*/", "*|");
+                (end, format!("/*{words}*/").into_bytes())
+            }
+            Comment::Block(end) | Comment::Line(end) => (end, text[start..end].to_vec()),
+            Comment::Unterminated => return None,
+        };
+        let value = self.spellings.add(&spelling);
+        Some(self.accept(TokenKind::Comment, value, flags, start, end - start))
     }
 
     /// The end of the comment, splice or null character at `position`, if there is one.

@@ -9,6 +9,7 @@
 //!
 //! Internal to Gimlet: this interface may change in any release.
 
+mod assertion;
 mod builtin;
 mod conditional;
 mod define;
@@ -17,6 +18,7 @@ mod embed;
 mod expand;
 mod expression;
 mod headers;
+mod history;
 mod include;
 mod lexer;
 mod literal;
@@ -24,6 +26,7 @@ mod macros;
 mod pragma;
 mod predefined;
 mod print;
+mod raw_string;
 mod scan;
 mod search;
 mod skip;
@@ -32,10 +35,11 @@ mod substitute;
 mod text;
 mod token;
 
-use gimlet_base::options::FlagReader;
-use gimlet_base::{Diagnostics, FileSystem, Interner, Options, SourceMap, Span, Text};
+use gimlet_base::debug::MacroEvent;
+use gimlet_base::options::{FlagReader, KeptComments};
+use gimlet_base::{Diagnostics, FileSystem, Interner, Options, SourceMap, Span, Text, Warning};
 
-pub use headers::BUILTIN_HEADER_FOLDER;
+pub use headers::{BUILTIN_HEADER_FOLDER, precompiled_header};
 pub use literal::Encoding;
 pub use search::{Dependency, Folder, Lookups, SearchPath};
 pub use snapshot::{Opening, Snapshot};
@@ -71,6 +75,11 @@ pub struct Preprocessor<'a> {
     embedding: embed::Embedding,
     /// While set, the end of the line is the end of the input.
     in_directive: bool,
+    /// While set, comments are tokens.
+    keeps_comments: bool,
+    /// Under `-E`, even while the printer is lent out.
+    is_printing: bool,
+    history: history::History,
     /// Present under `-E`.
     printer: Option<Box<print::Printer>>,
 }
@@ -85,6 +94,8 @@ pub struct Finished {
     pub lookups: Lookups,
     /// Whether the output depends on the time of day.
     pub read_clock: bool,
+    /// Under `-g3`.
+    pub macros: Vec<MacroEvent>,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -98,6 +109,11 @@ impl<'a> Preprocessor<'a> {
         let names = Interner::with_capacity(3500);
         let mut preprocessor = Self { names, ..Self::blank(options, files, features) };
         preprocessor.define_builtins();
+        for (flag, language) in &options.warnings.foreign_flags {
+            let message =
+                format!("command-line option '{flag}' is valid for {language} but not for C");
+            preprocessor.diagnostics.warning(Warning::Always, Span::NONE, message);
+        }
         preprocessor.open_main_file(name, text);
         preprocessor
     }
@@ -121,6 +137,9 @@ impl<'a> Preprocessor<'a> {
             builtins: builtin::BuiltinState::default(),
             embedding: embed::Embedding::default(),
             in_directive: false,
+            keeps_comments: false,
+            is_printing: false,
+            history: history::History::default(),
             printer: None,
         }
     }
@@ -143,7 +162,7 @@ impl<'a> Preprocessor<'a> {
         use TokenKind::*;
         match token.kind {
             Identifier => self.names[token.name()].as_bytes(),
-            Number | Character | String | Stray => self.spellings.get(token.value),
+            Number | Character | String | Stray | Comment => self.spellings.get(token.value),
             kind if token.has(token::flag::DIGRAPH) => scan::digraph_text(kind).as_bytes(),
             kind => kind.text().as_bytes(),
         }
@@ -158,7 +177,14 @@ impl<'a> Preprocessor<'a> {
             dependencies,
             lookups,
             read_clock: self.builtins.read_clock,
+            macros: self.history.macros,
         }
+    }
+
+    /// Whether `-E` is to keep these comments.
+    #[inline]
+    fn prints_comments(&self, kind: KeptComments) -> bool {
+        self.is_printing && self.options.preprocessor.kept_comments >= kind
     }
 
     /// The token's spelling, for a message.

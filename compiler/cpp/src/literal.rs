@@ -2,7 +2,7 @@
 
 use gimlet_base::{Diagnostics, Span, Warning};
 
-use crate::{Preprocessor, Token};
+use crate::{Preprocessor, Token, raw_string};
 
 /// What a literal's prefix asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,7 @@ impl Preprocessor<'_> {
     pub fn append_string(&mut self, token: Token, encoding: Encoding, units: &mut Vec<u8>) {
         let spelling = self.spellings.get(token.value);
         let open = spelling.iter().take_while(|byte| !matches!(byte, b'"' | b'\'')).count();
+        let raw = raw_string::find(spelling).map(|(_, contents)| &spelling[contents]);
         let mut decoder = Decoder {
             rest: &spelling[open + 1..spelling.len() - 1],
             width: encoding.width(),
@@ -52,7 +53,10 @@ impl Preprocessor<'_> {
             span: token.span,
             diagnostics: &mut self.diagnostics,
         };
-        decoder.run();
+        match raw {
+            Some(contents) => decoder.push_plain(contents),
+            None => decoder.run(),
+        }
     }
 
     /// A character constant's value, as its C type has it.

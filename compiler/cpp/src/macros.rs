@@ -73,6 +73,7 @@ pub(crate) struct Macros {
     pub tokens: Vec<Token>,
     /// The definition in force for each name.
     current: Vec<Option<MacroId>>,
+    pub assertions: crate::assertion::Assertions,
     /// The stacks of `#pragma push_macro`.
     saved: FxHashMap<Name, Vec<Option<MacroId>>>,
 }

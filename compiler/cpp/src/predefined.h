@@ -1,5 +1,7 @@
 /* The compiler, and the release of GCC whose dialect it speaks. */
 #define __gimlet__ 1
+#define __GCC_HAVE_DWARF2_CFI_ASM 1
+#define __GXX_ABI_VERSION 1017
 #define __GNUC__ 12
 #define __GNUC_MINOR__ 2
 #define __GNUC_PATCHLEVEL__ 0

@@ -70,7 +70,7 @@ pub(crate) fn predefined(options: &Options) -> String {
     text + FIXED
 }
 
-/// `-D` and `-U` as directives.
+/// `-D`, `-U` and `-A` as directives.
 pub(crate) fn command_line(options: &Options) -> String {
     let mut text = String::new();
     for option in &options.preprocessor.macros {
@@ -80,6 +80,11 @@ pub(crate) fn command_line(options: &Options) -> String {
                 format!("#define {name} {body}")
             }
             MacroOption::Undefine(name) => format!("#undef {name}"),
+            MacroOption::Assert(text) => {
+                let text = text.split_once('=').map_or(text.clone(), |(a, b)| format!("{a}({b})"));
+                text.strip_prefix('-')
+                    .map_or(format!("#assert {text}"), |it| format!("#unassert {it}"))
+            }
         };
         // The comment keeps a last backslash from joining two options.
         let line = directive.split(['\n', '\r']).next().unwrap_or_default();

@@ -1,8 +1,10 @@
 //! `-E`: the unit's tokens as text, laid out as gcc does, since tools parse it.
 
 use gimlet_base::Span;
+use gimlet_base::options::KeptComments;
 
 use crate::builtin::quote;
+use crate::include::BUILT_IN;
 use crate::macros::{Form, MacroId};
 use crate::token::flag;
 use crate::{BUILTIN_HEADER_FOLDER, Preprocessor, Token, TokenKind, scan};
@@ -26,6 +28,8 @@ pub(crate) struct Printer {
     /// Where the last token starts in `text`.
     last_token: usize,
     in_pragma: bool,
+    /// The last token was written in a system header, if only in a macro there.
+    was_system: bool,
 }
 
 impl Printer {
@@ -43,8 +47,18 @@ impl Printer {
 
 impl Preprocessor<'_> {
     /// Preprocesses the whole unit.
-    pub fn print(&mut self) -> Vec<u8> {
-        self.printer = Some(Box::default());
+    pub fn print(&mut self, working_folder: &str) -> Vec<u8> {
+        (self.printer, self.is_printing) = (Some(Box::default()), true);
+        self.keeps_comments = self.prints_comments(KeptComments::OutsideDirectives);
+        if let Some(main) = self.sources.files.first().filter(|_| self.includes.is_in_prelude) {
+            self.print_prelude_marker(&main.name.clone(), FileChange::Rename);
+            if self.options.preprocessor.names_working_folder.unwrap_or(self.options.debug_info) {
+                let folder = format!("{working_folder}//");
+                self.with_printer(|this, it| {
+                    this.write_marker(it, 1, &folder, FileChange::Rename, false)
+                });
+            }
+        }
         loop {
             let token = self.next_expanded();
             if token.kind == TokenKind::Eof {
@@ -61,7 +75,7 @@ impl Preprocessor<'_> {
                 .macros
                 .in_force()
                 .into_iter()
-                .flat_map(|id| self.definition_text(id))
+                .flat_map(|id| self.definition_line(id))
                 .collect();
         }
         printer.text
@@ -89,7 +103,10 @@ impl Preprocessor<'_> {
                 printer.in_pragma = false;
             }
             _ => {
-                self.print_space(printer, token, origin);
+                let has_marker = self.print_change_of_origin(printer, token, origin);
+                if !has_marker {
+                    self.print_space(printer, token, origin);
+                }
                 let start = printer.text.len();
                 printer.text.extend_from_slice(self.spelling(token));
                 let is_adjacent = start > 0 && !matches!(printer.text[start - 1], b' ' | b'\n');
@@ -102,8 +119,41 @@ impl Preprocessor<'_> {
                     printer.text.insert(start, b' ');
                 }
                 printer.last_token = start + usize::from(needs_space);
+                if matches!(token.kind, TokenKind::String | TokenKind::Comment) {
+                    let newlines = memchr::memchr_iter(b'\n', self.spelling(token)).count();
+                    printer.line = printer.line.wrapping_add(newlines as u32);
+                }
             }
         }
+    }
+
+    /// Marks where a system header's macro begins or ends, so that compiling the output gives no
+    /// warning about it. Returns whether that happens at this token.
+    fn print_change_of_origin(&self, printer: &mut Printer, token: Token, origin: Span) -> bool {
+        let is_system = token.has(flag::FROM_SYSTEM) || self.file.is_system;
+        if is_system == printer.was_system
+            || token.has(flag::PREDEFINED)
+            || printer.in_pragma
+            || !self.follows_lines()
+        {
+            return false;
+        }
+        printer.was_system = is_system;
+        let Some(position) = self.sources.position(origin.start) else { return false };
+        self.write_marker(printer, position.line, position.file, FileChange::Rename, is_system);
+        self.indent(printer, token, position.column);
+        true
+    }
+
+    /// Keeping the lines true for the compiler would break statements for an assembler.
+    fn follows_lines(&self) -> bool {
+        !self.dialect.assembly && !self.options.preprocessor.no_line_markers
+    }
+
+    fn indent(&self, printer: &mut Printer, token: Token, column: u32) {
+        // At the margin, a `#` would be read as a directive.
+        let least = u32::from(token.kind == TokenKind::Hash);
+        printer.text.resize(printer.text.len() + (column - 1).clamp(least, 256) as usize, b' ');
     }
 
     fn print_space(&self, printer: &mut Printer, token: Token, origin: Span) {
@@ -112,14 +162,11 @@ impl Preprocessor<'_> {
         }
         let place = self.sources.position(origin.start);
         let (line, column) = place.map_or((printer.line, 1), |place| (place.line, place.column));
-        // Keeping the lines true for the compiler would break statements for an assembler.
-        let follows_lines = !self.dialect.assembly && !self.options.preprocessor.no_line_markers;
-        let starts_line = token.has(flag::LINE_START) || follows_lines && line > printer.line;
+        let starts_line =
+            token.has(flag::LINE_START) || self.follows_lines() && line > printer.line;
         if printer.is_at_line_start() || starts_line && !printer.in_pragma {
             self.start_line(printer, origin);
-            // At the margin, a `#` would be read as a directive.
-            let least = u32::from(token.kind == TokenKind::Hash);
-            printer.text.resize(printer.text.len() + (column - 1).clamp(least, 256) as usize, b' ');
+            self.indent(printer, token, column);
         } else {
             printer.text.push(b' ');
         }
@@ -127,6 +174,9 @@ impl Preprocessor<'_> {
 
     /// Whether two tokens, the first of `length` bytes, would be read as something else.
     fn would_merge(&self, both: &[u8], length: usize) -> bool {
+        if both.starts_with(b"/*") && length > 1 {
+            return false;
+        }
         matches!(both.split_at(length), (b"/", [b'/' | b'*', ..]) | (b".", b".") | (b"%:", b"%"))
             || scan::scan(both, self.dialect).1 > length
     }
@@ -146,22 +196,41 @@ impl Preprocessor<'_> {
     }
 
     fn print_marker(&self, printer: &mut Printer, place: Span, change: FileChange) {
+        if let Some(position) = self.sources.position(place.start) {
+            printer.was_system = self.sources.is_system(place);
+            self.write_marker(printer, position.line, position.file, change, printer.was_system);
+        }
+    }
+
+    fn write_marker(
+        &self,
+        printer: &mut Printer,
+        line: u32,
+        file: &str,
+        change: FileChange,
+        is_system: bool,
+    ) {
         printer.end_line();
-        let Some(position) = self.sources.position(place.start) else { return };
-        printer.line = position.line;
+        printer.line = line;
         if !self.options.preprocessor.no_line_markers {
             let change = match change {
                 FileChange::Enter => " 1",
                 FileChange::Return => " 2",
                 FileChange::Rename => "",
             };
-            let system = if self.sources.is_system(place) { " 3 4" } else { "" };
+            let system = if is_system { " 3 4" } else { "" };
             // Tools take any other name in a marker for a file on the disk.
-            let is_built_in = position.file.starts_with(BUILTIN_HEADER_FOLDER);
-            let file = quote(if is_built_in { "<built-in>" } else { position.file });
-            let marker = format!("# {} {file}{change}{system}\n", position.line);
-            printer.text.extend_from_slice(marker.as_bytes());
+            let file = quote(if file.starts_with(BUILTIN_HEADER_FOLDER) { BUILT_IN } else { file });
+            printer.text.extend(format!("# {line} {file}{change}{system}\n").bytes());
         }
+    }
+
+    /// What comes before the main file's first line is on line 0.
+    pub(crate) fn print_prelude_marker(&mut self, file: &str, change: FileChange) {
+        self.with_printer(|this, printer| {
+            printer.was_system = false;
+            this.write_marker(printer, 0, file, change, false);
+        });
     }
 
     pub(crate) fn print_file_change(&mut self, place: Span, change: FileChange) {
@@ -174,22 +243,41 @@ impl Preprocessor<'_> {
         });
     }
 
+    /// Shows a directive that has been run, on its own line.
+    pub(crate) fn print_directive(&mut self, place: Span, text: &(impl AsRef<[u8]> + ?Sized)) {
+        self.with_printer(|this, printer| {
+            if !this.is_in_definitions() {
+                this.start_line(printer, place);
+            }
+            printer.text.extend(text.as_ref());
+            printer.end_line();
+        });
+    }
+
     /// `-dD`: shows the `#define` or `#undef` just run.
     #[inline]
     pub(crate) fn print_definition(&mut self, name: Token) {
-        if self.options.preprocessor.print_definitions {
-            self.with_printer(|this, printer| {
-                this.start_line(printer, name.span);
-                match this.macros.lookup(name.name()) {
-                    Some(id) => printer.text.extend(this.definition_text(id)),
-                    None => printer.text.extend(format!("#undef {}\n", this.show(name)).bytes()),
+        if self.options.preprocessor.print_definitions && self.is_printing {
+            let text = match self.macros.lookup(name.name()) {
+                None => format!("#undef {}", self.show(name)).into_bytes(),
+                _ if self.options.preprocessor.print_names_only => {
+                    format!("#define {}", self.show(name)).into_bytes()
                 }
-                printer.line += 1;
-            });
+                Some(id) => [b"#define ", &self.definition_text(id)[..]].concat(),
+            };
+            self.print_directive(name.span, &text);
         }
     }
 
-    fn definition_text(&mut self, id: MacroId) -> Vec<u8> {
+    fn definition_line(&mut self, id: MacroId) -> Vec<u8> {
+        match self.definition_text(id) {
+            text if text.is_empty() => text,
+            text => [b"#define ", &text[..], b"\n"].concat(),
+        }
+    }
+
+    /// What follows `#define`. A built-in macro has nothing.
+    pub(crate) fn definition_text(&mut self, id: MacroId) -> Vec<u8> {
         let definition = self.definition(id);
         let parameters = &self.macros.tokens[definition.parameters.range()];
         let list = parameters.iter().map(|&name| self.show(name)).collect::<Vec<_>>().join(",");
@@ -199,9 +287,8 @@ impl Preprocessor<'_> {
             Form::Variadic => format!("({}...)", list.trim_end_matches("__VA_ARGS__")),
             _ => String::new(),
         };
-        let mut text = format!("#define {}{list} ", &self.names[definition.name]).into_bytes();
+        let mut text = format!("{}{list} ", &self.names[definition.name]).into_bytes();
         self.print_body(&self.macros.tokens[definition.body.range()], parameters, &mut text);
-        text.push(b'\n');
         text
     }
 

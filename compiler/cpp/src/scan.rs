@@ -5,6 +5,7 @@
 use gimlet_base::{Options, Standard};
 
 use crate::TokenKind::{self, *};
+use crate::raw_string;
 
 /// The parts of the grammar that depend on the options.
 #[derive(Clone, Copy)]
@@ -13,6 +14,7 @@ pub(crate) struct Dialect {
     /// Digit separators and `u8'x'`.
     c23: bool,
     pub assembly: bool,
+    raw_strings: bool,
     /// The classes of `CLASSES` that go on an identifier.
     identifier_classes: u8,
 }
@@ -25,6 +27,7 @@ impl Dialect {
             unicode_strings: options.standard >= first_unicode,
             c23: options.standard >= Standard::C23,
             assembly,
+            raw_strings: !options.strict && options.standard >= Standard::C99 && !assembly,
             identifier_classes: if assembly { LETTER | DIGIT } else { LETTER | DIGIT | DOLLAR },
         }
     }
@@ -32,6 +35,11 @@ impl Dialect {
     #[inline]
     pub fn starts_identifier(self, byte: u8) -> bool {
         CLASSES[byte as usize] & self.identifier_classes & !DIGIT != 0
+    }
+
+    /// The length of the raw string that starts `text`, if one does.
+    pub fn raw_string_length(self, text: &[u8]) -> Option<usize> {
+        self.raw_strings.then(|| raw_string::find(text))?.map(|(length, _)| length)
     }
 
     /// The length of the run of ASCII letters and digits that starts `text`.
@@ -193,6 +201,9 @@ fn word(text: &[u8], dialect: Dialect) -> (TokenKind, usize) {
     let length = identifier_length(text, dialect);
     if length == 0 {
         return (Stray, first_character(text).map_or(1, char::len_utf8));
+    }
+    if let Some(length) = dialect.raw_string_length(text) {
+        return (String, length);
     }
     let is_prefix = match (&text[..length], text.get(length)) {
         (b"L", Some(b'"' | b'\'')) => true,

@@ -49,18 +49,25 @@ impl SearchPath {
         mut identify: impl FnMut(&str) -> Option<Identity>,
     ) -> Self {
         let options = &options.preprocessor;
+        let root = options.header_sysroot.as_ref().unwrap_or(&options.sysroot);
+        let sysroot = root.trim_end_matches('/');
+        let in_sysroot =
+            |path: &String| match path.strip_prefix('=').or(path.strip_prefix("$SYSROOT")) {
+                Some(rest) if !root.is_empty() => format!("{sysroot}{rest}"),
+                _ => path.clone(),
+            };
         let mut system = options.system_folders.clone();
         if !options.no_standard_folders {
             system.push(BUILTIN_HEADER_FOLDER.into());
-            let sysroot = options.sysroot.trim_end_matches('/');
             system.extend(STANDARD_FOLDERS.map(|folder| format!("{sysroot}{folder}")));
         }
         system.extend_from_slice(&options.last_folders);
 
         let mut distinct = |paths: &[String], seen: &mut FxHashSet<Identity>, is_system| {
             let folder = |path: &String| {
-                let identity = identify(path).filter(|it| seen.insert(it.clone()))?;
-                Some((Folder { path: path.clone(), is_system }, identity))
+                let path = in_sysroot(path);
+                let identity = identify(&path).filter(|it| seen.insert(it.clone()))?;
+                Some((Folder { path, is_system }, identity))
             };
             paths.iter().filter_map(folder).collect::<Vec<_>>()
         };
@@ -183,13 +190,52 @@ impl<'a> Search<'a> {
             }
         }
         for index in first..self.folders.len() {
-            join(&mut self.path, &self.folders[index].path, name);
-            if let Some(header) = self.open()? {
+            if let Some(header) = self.open_in_folder(index, name)? {
                 let is_system = self.folders[index].is_system;
                 return Ok(Some(Found { header, is_system, next_folder: index + 1 }));
             }
         }
         Ok(None)
+    }
+
+    /// Like `find`. Where a header is missing, its precompiled form will do: Meson and qmake put only
+    /// that on the path.
+    pub fn find_or_precompiled(
+        &mut self,
+        name: &str,
+        nearby: Option<&str>,
+        first: usize,
+    ) -> Result<Option<Found>, String> {
+        if let Some(found) = self.find(name, nearby, first)? {
+            return Ok(Some(found));
+        }
+        for suffix in [".gch", ".gch/c"] {
+            if let Some(found) = self.find(&format!("{name}{suffix}"), nearby, first)?
+                && headers::is_precompiled(&self.headers.list[found.header].text)
+            {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The headers of libgcc's libraries count as being among the built-in ones.
+    fn open_in_folder(&mut self, index: usize, name: &str) -> Result<Option<HeaderId>, String> {
+        join(&mut self.path, &self.folders[index].path, name);
+        let mut header = self.open()?;
+        if header.is_none()
+            && self.folders[index].path == BUILTIN_HEADER_FOLDER
+            && headers::comes_with_libgcc(name)
+        {
+            for folder in headers::LIBGCC_FOLDERS {
+                join(&mut self.path, folder, name);
+                header = self.open()?;
+                if header.is_some() {
+                    break;
+                }
+            }
+        }
+        Ok(header)
     }
 
     fn open(&mut self) -> Result<Option<HeaderId>, String> {

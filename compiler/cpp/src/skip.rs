@@ -1,6 +1,6 @@
 //! Passing over text without making tokens: splices, comments, and whole lines.
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr3};
 
 use crate::scan::{self, Dialect};
 
@@ -98,14 +98,14 @@ pub(crate) fn after_blanks(text: &[u8], mut position: usize, newlines_too: bool)
 /// The newline that ends the logical line, or the end of the text. `start` is between tokens.
 #[inline]
 pub(crate) fn line_end(text: &[u8], start: usize, dialect: Dialect) -> usize {
-    // Quotes matter only because they can hide a comment, so a line with no slash needs no more.
+    // Quotes matter only because they can hide a comment, or begin a raw string.
     let mut position = start;
-    while let Some(distance) = memchr2(b'\n', b'/', &text[position..]) {
+    while let Some(distance) = memchr3(b'\n', b'/', b'"', &text[position..]) {
         let found = position + distance;
-        if text[found] == b'/' {
+        if text[found] == b'/' || text[..=found].ends_with(b"R\"") {
             return line_end_with_comments(text, start, dialect);
         }
-        if splice_start(text, found).is_none() {
+        if text[found] == b'\n' && splice_start(text, found).is_none() {
             return found;
         }
         position = found + 1;
@@ -125,6 +125,9 @@ fn line_end_with_comments(text: &[u8], mut position: usize, dialect: Dialect) ->
                 None => position + 1,
             },
             b'0'..=b'9' => position + scan::number_length(&text[position..], dialect),
+            _ if let Some(length) = dialect.raw_string_length(&text[position..]) => {
+                position + length
+            }
             _ => position + dialect.word_length(&text[position..]).max(1),
         };
     }

@@ -5,6 +5,7 @@ use gimlet_base::options::Clock;
 use gimlet_base::{Diagnostics, FileSystem, Interner, Options, SourceMap, Text};
 
 use crate::builtin::BuiltinState;
+use crate::history::History;
 use crate::include::OnceOnly;
 use crate::lexer::OpenFile;
 use crate::macros::Macros;
@@ -39,6 +40,7 @@ pub struct Snapshot {
     once: OnceOnly,
     headers: Headers,
     builtins: BuiltinState,
+    history: History,
 }
 
 impl<'a> Opening<'a> {
@@ -50,7 +52,7 @@ impl<'a> Opening<'a> {
         files: &'a dyn FileSystem,
         features: Features,
     ) -> Option<Self> {
-        let text = text::prepare(text, options.preprocessor.trigraphs).ok()?;
+        let text = text::prepare(text, &options.preprocessor).ok()?;
         let length = leading_includes(&text, Dialect::new(options))?;
         (text.len() < ROOM.end).then_some(Self { name, text, length, options, files, features })
     }
@@ -68,8 +70,8 @@ impl<'a> Opening<'a> {
         }
         let Preprocessor { names, sources, diagnostics, spellings, macros, file, builtins, .. } =
             it;
-        let (options, once, headers) =
-            (timeless(self.options), it.includes.once, it.search.headers);
+        let (options, once, headers, history) =
+            (timeless(self.options), it.includes.once, it.search.headers, it.history);
         Some((
             Snapshot {
                 options,
@@ -83,6 +85,7 @@ impl<'a> Opening<'a> {
                 once,
                 headers,
                 builtins,
+                history,
             },
             result,
         ))
@@ -107,6 +110,7 @@ impl<'a> Opening<'a> {
             macros: snapshot.macros.clone(),
             file: OpenFile { text: self.text.clone(), ..snapshot.file },
             builtins: snapshot.builtins,
+            history: snapshot.history.clone(),
             ..Preprocessor::blank(self.options, self.files, self.features)
         };
         it.includes.once = snapshot.once.clone();

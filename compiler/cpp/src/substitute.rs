@@ -79,7 +79,7 @@ impl Preprocessor<'_> {
         if operand.has(flag::STRINGIFY) {
             let string = self.stringify(&call.result[start..], call.span);
             call.result.truncate(start);
-            call.result.push(string);
+            call.result.push(Token { flags: flag::PREDEFINED, ..string });
         } else if call.result.len() == start {
             call.result.push(Token::new(TokenKind::Placemarker, 0, call.span));
         }
@@ -99,10 +99,10 @@ impl Preprocessor<'_> {
             }
             let is_literal = matches!(token.kind, TokenKind::String | TokenKind::Character);
             for &byte in spelling {
-                if byte == b'"' || byte == b'\\' && is_literal {
+                if matches!(byte, b'"' | b'\n') || byte == b'\\' && is_literal {
                     text.push(b'\\');
                 }
-                text.push(byte);
+                text.push(if byte == b'\n' { b'n' } else { byte });
             }
             if !self.charge(spelling.len()) {
                 break;
@@ -133,7 +133,8 @@ impl Preprocessor<'_> {
         let pasted = (!text.is_empty() && self.charge(text.len()))
             .then(|| scan::scan(&text, self.dialect))
             .filter(|&(_, length)| length == text.len())
-            .map(|(kind, _)| self.make_token(kind, &text, span).spaced_like(left));
+            .map(|(kind, _)| self.make_token(kind, &text, span).spaced_like(left))
+            .map(|it| Token { flags: it.flags | left.flags & flag::ORIGIN, ..it });
         self.expansion.spare_text = text;
         if pasted.is_none() && !self.dialect.assembly {
             let (left, right) = (self.show(left), self.show(right));

@@ -1,10 +1,11 @@
 //! A file's bytes as the lexer wants them: no byte order mark, one kind of newline, no trigraphs.
 
 use gimlet_base::Text;
+use gimlet_base::options::PreprocessorOptions;
 use memchr::{memchr, memmem};
 
 /// The text to lex, or why the file cannot be C.
-pub(crate) fn prepare(mut text: Text, trigraphs: bool) -> Result<Text, &'static str> {
+pub(crate) fn prepare(mut text: Text, options: &PreprocessorOptions) -> Result<Text, &'static str> {
     if let Some(cause) = foreign_format(&text) {
         return Err(cause);
     }
@@ -14,7 +15,10 @@ pub(crate) fn prepare(mut text: Text, trigraphs: bool) -> Result<Text, &'static 
     if memchr(b'\r', &text).is_some() {
         text = with_plain_newlines(&text).into();
     }
-    if trigraphs && memmem::find(&text, b"??").is_some() {
+    if options.is_latin1 && !text.is_ascii() {
+        text = text.iter().copied().map(char::from).collect::<String>().into_bytes().into();
+    }
+    if options.trigraphs && memmem::find(&text, b"??").is_some() {
         text = without_trigraphs(&text).into();
     }
     Ok(text)

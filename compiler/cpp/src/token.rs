@@ -37,6 +37,8 @@ token_kinds! {
     Eof,
     /// A character that starts no token, or an unclosed quote. The parser never sees one.
     Stray,
+    /// Only under `-E -C`.
+    Comment,
     /// Within the preprocessor: the end of a directive or of a macro's argument.
     End,
     /// Within the preprocessor: the end of a macro's expansion.
@@ -85,6 +87,11 @@ pub(crate) mod flag {
     /// In a macro's body: the left operand of `##`.
     pub const PASTE_NEXT: u8 = 16;
     pub const LINE_START: u8 = 32;
+    /// Under `-E`: it was written in a system header's macro.
+    pub const FROM_SYSTEM: u8 = 64;
+    /// Under `-E`: it was written in no file.
+    pub const PREDEFINED: u8 = 128;
+    pub const ORIGIN: u8 = FROM_SYSTEM | PREDEFINED;
     /// What a macro's name passes on to the first token of its expansion.
     pub const LAYOUT: u8 = SPACE_BEFORE | LINE_START;
 }

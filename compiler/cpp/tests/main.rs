@@ -252,16 +252,16 @@ fn decodes_literals() {
 #[test]
 fn prints_as_gcc_does() {
     let source = "#define P +\n#include \"h.h\"\n  P+a P\n\n#pragma any P\n\n\n\n\n\n\n\n\nb _Pragma(\"x\") c";
-    let (text, _) = run(source, &[("h.h", "h")], &Options::default(), |it| it.print());
+    let (text, _) = run(source, &[("h.h", "h")], &Options::default(), |it| it.print("/"));
     let text = String::from_utf8(text).unwrap();
-    let expected = "# 1 \"a.c\" 2\n\n# 1 \"h.h\" 1\nh\n# 3 \"a.c\" 2\n  + +a +\n\n#pragma any P\n\
+    let expected = "# 1 \"a.c\"\n\n# 1 \"h.h\" 1\nh\n# 3 \"a.c\" 2\n  + +a +\n\n#pragma any P\n\
         # 14 \"a.c\"\nb\n# 14 \"a.c\"\n#pragma x\n# 14 \"a.c\"\n               c\n";
-    assert!(text.starts_with("# 1 \"a.c\"\n") && text.ends_with(expected), "{text}");
+    assert!(text.starts_with("# 0 \"a.c\"\n") && text.ends_with(expected), "{text}");
 
     let mut options = Options::default();
     options.preprocessor.print_macros_only = true;
     let definition = "#define f(a,...) #a a ## b __VA_OPT__(,) __VA_ARGS__\n";
-    let (text, _) = run(definition, &[], &options, |it| it.print());
+    let (text, _) = run(definition, &[], &options, |it| it.print("/"));
     assert!(String::from_utf8(text).unwrap().contains(definition));
 }
 

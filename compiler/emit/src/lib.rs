@@ -55,8 +55,11 @@ pub struct Contents<'a> {
     pub executable_stack: bool,
 }
 
+#[derive(Default)]
 pub struct Output {
     pub object: Option<Vec<u8>>,
+    /// The `.dwo` file.
+    pub split_debug_info: Option<Vec<u8>>,
     pub assembly: Option<Assembly>,
 }
 
@@ -118,11 +121,13 @@ impl Emitter<'_> {
             eh_frame::add(&mut image)?;
         }
         image.resolve()?;
-        if let Some(dwarf) = for_object {
+        let mut split_debug_info = None;
+        if let Some(mut dwarf) = for_object {
+            split_debug_info = dwarf.split_file.take();
             dwarf.add_to(&mut image, self.symbols)?;
         }
         let object = self.object.then(|| elf::write(image, contents.file_name)).transpose()?;
-        Ok(Output { object, assembly })
+        Ok(Output { object, split_debug_info, assembly })
     }
 
     fn printer(&self, function: SymbolId) -> Printer<'_> {

@@ -42,7 +42,9 @@ pub fn for_data<'a>(symbol: &'a Symbol, data: &Data, options: &Options) -> Choic
     {
         return (".rodata.str1.1".into(), SectionSpec::MERGE | SectionSpec::STRINGS);
     }
-    let is_zero = data.relocations.is_empty() && data.bytes.iter().all(|&byte| byte == 0);
+    let is_written = options.keeps_zeros_in_data && !data.bytes.is_empty();
+    let is_zero =
+        !is_written && data.relocations.is_empty() && data.bytes.iter().all(|&it| it == 0);
     let name = match (symbol.thread_local, symbol.read_only) {
         (true, _) if is_zero => ".tbss",
         (true, _) => ".tdata",

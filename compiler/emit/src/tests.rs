@@ -79,7 +79,7 @@ impl Unit {
             top_level_asm: &[],
             executable_stack: false,
         };
-        let Output { object, assembly } = emitter.unit(&contents)?;
+        let Output { object, assembly, .. } = emitter.unit(&contents)?;
         assert!(object.unwrap().starts_with(b"\x7fELF"));
         let top_level = assembler::assemble(&[], self.options.syntax)?;
         let mut image = Image::new(&emitter, &contents, &top_level)?;

@@ -76,6 +76,8 @@ impl Ty {
 
     pub fn of_format(format: FloatFormat) -> Ty {
         match format {
+            // No operator knows it, so its bits are held as an integer.
+            FloatFormat::Half => I16,
             FloatFormat::Single => F32,
             FloatFormat::Double => F64,
             FloatFormat::Extended => F80,

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use gimlet_compiler::options::LinkFlags;
+use gimlet_compiler::options::{LinkFlags, Spec};
 
 use crate::{Toolchain, program};
 
@@ -45,18 +45,23 @@ fn start_files(flags: &LinkFlags) -> (&[&str], &[&str]) {
     }
 }
 
-fn default_libraries(flags: &LinkFlags) -> Vec<&str> {
+fn default_libraries(flags: &LinkFlags) -> Vec<String> {
     let product = product(flags);
     if product == Product::Relocatable || flags.no_default_libraries {
         return Vec::new();
     }
     let threads = flags.threads.then_some("-lpthread");
-    let libc: Vec<_> = threads.into_iter().chain((!flags.no_libc).then_some("-lc")).collect();
+    let libc = match flags.no_libc {
+        true => Vec::from_iter(threads.map(String::from)),
+        false => flags.specs.lib.around(threads.into_iter().chain(["-lc"])),
+    };
     if matches!(product, Product::Static | Product::StaticPie) || flags.static_libgcc {
-        return [&["--start-group", "-lgcc", "-lgcc_eh"], &libc[..], &["--end-group"]].concat();
+        let libgcc = flags.specs.libgcc.around(["-lgcc", "-lgcc_eh"]);
+        return [vec!["--start-group".into()], libgcc, libc, vec!["--end-group".into()]].concat();
     }
     let libgcc = ["-lgcc", "--push-state", "--as-needed", "-lgcc_s", "--pop-state"];
-    [&libgcc, &libc[..], &libgcc].concat()
+    let libgcc = flags.specs.libgcc.around(libgcc);
+    [&libgcc[..], &libc, &libgcc].concat()
 }
 
 impl Toolchain {
@@ -68,28 +73,39 @@ impl Toolchain {
         output: &str,
     ) -> Result<Command, String> {
         let mut command = Command::new(program(flags, flags.linker.as_deref().unwrap_or("ld")));
-        command.args(["-m", "elf_x86_64", "-o", output]);
-        command.args::<&[&str], _>(match product(flags) {
-            Product::Pie => &["-pie", "-dynamic-linker", DYNAMIC_LINKER],
-            Product::FixedAddress => &["-dynamic-linker", DYNAMIC_LINKER],
-            Product::Static => &["-static"],
-            Product::StaticPie => &["-static", "-pie", "--no-dynamic-linker", "-z", "text"],
-            Product::Shared => &["-shared"],
-            Product::Relocatable => &["-r"],
-        });
-        if product(flags) != Product::Relocatable {
-            command.args(["--build-id", "--eh-frame-hdr", "--hash-style=gnu", "--as-needed"]);
+        command.args(["-o", output]);
+        let (product, specs) = (product(flags), &flags.specs);
+        let mut usual = vec!["-m", "elf_x86_64"];
+        match product {
+            Product::Pie | Product::FixedAddress => {
+                usual.extend(["-dynamic-linker", DYNAMIC_LINKER])
+            }
+            Product::Static => usual.push("-static"),
+            Product::StaticPie => {
+                usual.extend(["-static", "-pie", "--no-dynamic-linker", "-z", "text"])
+            }
+            Product::Shared => usual.push("-shared"),
+            Product::Relocatable => _ = command.arg("-r"),
         }
+        if product != Product::Relocatable {
+            usual.extend(["--build-id", "--eh-frame-hdr", "--hash-style=gnu", "--as-needed"]);
+        }
+        command.args(specs.link.around(usual)).args((product == Product::Pie).then_some("-pie"));
         let sysroot = &self.sysroot;
         command.args((!sysroot.is_empty()).then(|| format!("--sysroot={sysroot}")));
         command.args(&flags.leading);
-        command.args(self.library_folders.iter().map(|folder| format!("-L{folder}")));
+        let folders = self.library_folders.iter().map(|folder| format!("-L{folder}"));
+        command.args(specs.link_libgcc.around(folders));
 
-        let find = |names: &[&str]| {
-            names.iter().map(|name| self.start_file(name)).collect::<Result<Vec<_>, _>>()
+        let find = |spec: &Spec, names: &[&str]| {
+            let usual =
+                names.iter().filter(|_| !spec.drops_usual).map(|name| self.start_file(name));
+            let usual = usual.collect::<Result<Vec<_>, _>>()?;
+            Ok::<_, String>(if names.is_empty() { usual } else { spec.around(usual) })
         };
         let (first, last) = start_files(flags);
-        command.args(find(first)?).args(inputs).args(default_libraries(flags)).args(find(last)?);
+        command.args(find(&specs.startfile, first)?).args(inputs).args(default_libraries(flags));
+        command.args(find(&specs.endfile, last)?);
         Ok(command)
     }
 }

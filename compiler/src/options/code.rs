@@ -88,6 +88,50 @@ impl Invocation {
         self.link.threads = true;
     }
 
+    /// `-I`. With `-`, the folders so far come to serve only `#include "..."`.
+    pub(super) fn include_folder(&mut self, folder: String) {
+        let it = &mut self.options.preprocessor;
+        if folder == "-" {
+            it.quote_folders.append(&mut it.include_folders);
+            it.ignores_own_folder = true;
+        } else {
+            it.include_folders.push(folder);
+        }
+    }
+
+    /// Without `-iprefix`, `include` is the folder of the built-in headers.
+    pub(super) fn with_prefix(&self, folder: &str) -> String {
+        let own = gimlet_cpp::BUILTIN_HEADER_FOLDER.trim_end_matches("include");
+        format!("{}{folder}", self.include_prefix.as_deref().unwrap_or(own))
+    }
+
+    pub(super) fn input_charset(&mut self, name: &str) -> Outcome {
+        let is_latin1 = match &*name.to_ascii_lowercase().replace(['-', '_'], "") {
+            "utf8" | "ascii" | "usascii" => false,
+            "iso88591" | "latin1" => true,
+            _ => return Err(Problem::Unsupported),
+        };
+        set(&mut self.options.preprocessor.is_latin1, is_latin1)
+    }
+
+    /// The letters of `-dM`, `-dD`, `-dN` and `-dI`, which may be joined.
+    pub(super) fn print_directives(&mut self, letters: &str) {
+        let it = &mut self.options.preprocessor;
+        it.print_macros_only |= letters.contains('M');
+        it.print_definitions |= letters.contains(['D', 'N']);
+        it.print_names_only |= letters.contains('N');
+        it.print_includes |= letters.contains('I');
+    }
+
+    pub(super) fn debug_level(&mut self, level: u8) {
+        (self.options.debug_info, self.options.debug_format.has_macros) = (level > 0, level > 2);
+    }
+
+    pub(super) fn dwarf_version(&mut self, version: &str) -> Outcome {
+        self.options.debug_info = true;
+        set(&mut self.options.debug_format.version, number(version)? as u16)
+    }
+
     pub(super) fn color(&mut self, is_on: Option<bool>) {
         (self.is_color_chosen, self.options.warnings.color) =
             (is_on.is_some(), is_on == Some(true));

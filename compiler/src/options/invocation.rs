@@ -38,6 +38,14 @@ pub struct Invocation {
     /// What follows `--`, for an interpreted program.
     pub program_arguments: Vec<String>,
     pub verbose: bool,
+    /// `-H`
+    pub lists_headers: bool,
+    /// `-save-temps`
+    pub temporaries: Option<Temporaries>,
+    /// `-gsplit-dwarf`
+    pub splits_debug_info: bool,
+    /// `-specs`
+    pub specs_files: Vec<String>,
     /// Whether a flag chose colours or none, rather than leave that to the terminal.
     pub is_color_chosen: bool,
     /// The `-x` in force.
@@ -46,6 +54,42 @@ pub struct Invocation {
     pub(super) gnu89_inline: Option<bool>,
     /// `-ffp-contract=`
     pub(super) contracts: Option<bool>,
+    /// `-iprefix`
+    pub(super) include_prefix: Option<String>,
+}
+
+/// Where the files between the stages are kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Temporaries {
+    BesideOutput,
+    InWorkingFolder,
+}
+
+/// What a specs file makes of one part of a command line. By default it changes nothing.
+#[derive(Clone, Default)]
+pub struct Spec {
+    pub before: Vec<String>,
+    pub drops_usual: bool,
+    pub after: Vec<String>,
+}
+
+impl Spec {
+    pub fn around(&self, usual: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
+        let usual = usual.into_iter().filter(|_| !self.drops_usual).map(Into::into);
+        self.before.iter().cloned().chain(usual).chain(self.after.iter().cloned()).collect()
+    }
+}
+
+/// The parts of the linker's command line, by gcc's names for them.
+#[derive(Default)]
+pub struct LinkSpecs {
+    pub link: Spec,
+    /// The `-L` flags for the system's folders.
+    pub link_libgcc: Spec,
+    pub startfile: Spec,
+    pub libgcc: Spec,
+    pub lib: Spec,
+    pub endfile: Spec,
 }
 
 #[derive(Default)]
@@ -68,6 +112,7 @@ pub struct LinkFlags {
     pub linker: Option<String>,
     /// Flags that go to the linker ahead of all inputs.
     pub leading: Vec<String>,
+    pub specs: LinkSpecs,
 }
 
 #[derive(Default)]
@@ -155,6 +200,27 @@ impl Invocation {
                 format!("{output}-{}", source.product(extension))
             }
             Some(output) => with_extension(output, extension),
+        }
+    }
+
+    /// The name of a file that each source leaves on its way: `prog-a.i` for `a.c -o prog`.
+    pub fn intermediate_file(&self, source: &Source, extension: &str) -> String {
+        if self.goal != Goal::Linked {
+            return self.side_file(source, extension);
+        }
+        let program = self.output.as_deref().filter(|&it| it != "/dev/null" && it != "a.out");
+        let (program, own) = (program.unwrap_or("a"), source.product(extension));
+        let name = format!("{program}.{extension}");
+        let is_namesake = name.rsplit('/').next() == Some(&own) && self.sources().nth(1).is_none();
+        if is_namesake { name } else { format!("{program}-{own}") }
+    }
+
+    /// The name under which `-save-temps` keeps such a file.
+    pub fn kept_file(&self, source: &Source, extension: &str) -> Option<String> {
+        let path = self.intermediate_file(source, extension);
+        match self.temporaries? {
+            Temporaries::BesideOutput => Some(path),
+            Temporaries::InWorkingFolder => path.rsplit('/').next().map(String::from),
         }
     }
 

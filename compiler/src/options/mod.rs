@@ -4,6 +4,7 @@
 //! there takes effect, or is pure tuning, or is refused by name.
 
 mod code;
+mod foreign;
 mod gcc;
 mod input;
 mod invocation;
@@ -22,8 +23,8 @@ use gimlet_base::options::FlagVerdict;
 
 pub use input::{Input, Language, Source};
 pub use invocation::{
-    DependencyFlags, DumpFlag, Goal, Invocation, LinkFlags, Query, RemarkFlag, ReportFlags,
-    escape_for_make,
+    DependencyFlags, DumpFlag, Goal, Invocation, LinkFlags, LinkSpecs, Query, RemarkFlag,
+    ReportFlags, Spec, Temporaries, escape_for_make,
 };
 pub use listing::{Effect, Entry, entries, help};
 pub use row::Scope;

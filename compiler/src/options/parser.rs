@@ -4,7 +4,7 @@ use gimlet_base::Standard;
 
 use super::row::{Action, Form, NO_EFFECT, Outcome, Row, Scope, TAKEN, is_listed, without_no};
 use super::table::{FAMILIES, SECTIONS};
-use super::{Invocation, Language, OptionError, Problem};
+use super::{Invocation, Language, OptionError, Problem, foreign};
 
 /// Reads `words` for the driver, or with `Scope::Unit` for a request. Returns the flags that had no
 /// effect.
@@ -19,6 +19,12 @@ pub fn read(
     while let Some(mut flag) = parser.unread.pop() {
         match parser.take(&mut flag) {
             Ok(true) => {}
+            Ok(false) | Err(Problem::Unknown | Problem::BadValue)
+                if let Some(language) = foreign::language_of(&flag) =>
+            {
+                parser.invocation.compiler_words.push(flag.clone());
+                parser.invocation.options.warnings.foreign_flags.push((flag, language));
+            }
             Ok(false) => without_effect.push(flag),
             Err(problem) => return Err(OptionError { flag, problem }),
         }
@@ -56,7 +62,13 @@ impl Parser<'_> {
                 false => self.invocation.add_file(word),
             };
         }
-        let Some(found) = find(&word) else { return judge_by_family(&word) };
+        let Some(found) = find(&word) else {
+            let short = shortened(&word).filter(|it| find(it).is_some() || is_known(it));
+            return match short {
+                Some(short) => self.read_next(vec![short]),
+                None => judge_by_family(&word),
+            };
+        };
         let next = found.takes_next().then(|| self.next_value()).transpose()?;
         written.extend(next.iter().flat_map(|next| [" ", next]));
         let spelling = std::iter::once(&word).chain(&next).cloned();
@@ -152,6 +164,24 @@ fn find(word: &str) -> Option<Found<'_>> {
         Some(Found { row, scope, joined, is_bare: rest.is_empty(), is_on: true })
     });
     fitting.max_by_key(|found| found.row.name.len())
+}
+
+/// gcc's long names for whole classes of flags: `--warn-all`, `--machine-avx`, `--no-builtin`.
+fn shortened(word: &str) -> Option<String> {
+    const PREFIXES: [(&str, &str); 7] = [
+        ("--warn-", "-W"),
+        ("--machine-", "-m"),
+        ("--machine=", "-m"),
+        ("--debug=", "-g"),
+        ("--optimize=", "-O"),
+        ("--dump=", "-d"),
+        ("--", "-f"),
+    ];
+    PREFIXES.iter().find_map(|(long, short)| Some(format!("{short}{}", word.strip_prefix(long)?)))
+}
+
+fn is_known(word: &str) -> bool {
+    judge_by_family(word) != Err(Problem::Unknown) || foreign::language_of(word).is_some()
 }
 
 /// Judges a flag that has no row.

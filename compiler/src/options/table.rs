@@ -3,7 +3,7 @@
 
 use gimlet_base::Level;
 use gimlet_base::options::{
-    AutoInit, CfProtection, MacroOption, Pic, StackProtector, Syntax, ZeroedRegisters,
+    AutoInit, CfProtection, KeptComments, MacroOption, Pic, StackProtector, Syntax, ZeroedRegisters,
 };
 use gimlet_base::symbol::{TlsModel, Visibility};
 use gimlet_base::target::Feature::*;
@@ -12,7 +12,7 @@ use super::code::{EDITIONS, number, set};
 use super::invocation::preprocessor_words;
 use super::row::Accepts::{Both, Neither, Off, On};
 use super::row::{Family, Row, Section, alias, checked, family, flag, switch, text, words};
-use super::{Goal, Invocation, Query, Scope, escape_for_make, gcc};
+use super::{Goal, Invocation, Query, Scope, Temporaries, escape_for_make, gcc};
 
 const fn section(title: &'static str, scope: Scope, rows: &'static [Row]) -> Section {
     Section { title, scope, rows }
@@ -44,6 +44,13 @@ const OUTPUT: &[Row] = &[
     flag("-S", "Makes assembly text.", |it| it.stop_at(Goal::Assembly)),
     text("-o <file>", "Names the output.", |it, file| it.output = Some(file)),
     checked("-x <language>", "Gives the language of the inputs that follow: `c`, `c-header`, `cpp-output`, `assembler`, `assembler-with-cpp`, `gimple` or `none`.", Invocation::choose_language),
+    flag("-save-temps", "Keeps the preprocessed text, the assembly text and the object, beside the output.", |it| it.temporaries = Some(Temporaries::BesideOutput)),
+    flag("-save-temps=cwd", "Keeps them in the working folder.", |it| it.temporaries = Some(Temporaries::InWorkingFolder)),
+    flag("-H", "Lists each header that is read, after a dot for each level of `#include`.", |it| it.lists_headers = true),
+    switch("-gsplit-dwarf", "Moves most of an object's debug information to a file like `a.dwo`, which the linker does not read.", |it, on| it.splits_debug_info = on),
+    alias("-save-temps=obj", "-save-temps"),
+    alias("--save-temps", "-save-temps"),
+    alias("--trace-includes", "-H"),
     alias("--compile", "-c"),
     alias("--assemble", "-S"),
     alias("--output <file>", "-o"),
@@ -59,6 +66,9 @@ const OTHER_OUTPUTS: &[Row] = &[
     flag("-M", "Only writes a rule for `make` that lists the headers.", |it| it.write_only_dependencies(false)),
     flag("-MM", "Is `-M` without the system's headers.", |it| it.write_only_dependencies(true)),
     flag("-v", "Shows the version, the search path and the programs that are run.", |it| it.verbose = true),
+    text("-specs <file>", "Reads a [specs file](driver.md#specs-files).", |it, file| it.specs_files.push(file)).apart(),
+    alias("-specs=<file>", "-specs"),
+    alias("--specs <file>", "-specs"),
     alias("--preprocess", "-E"),
     alias("--dependencies", "-M"),
     alias("--user-dependencies", "-MM"),
@@ -95,18 +105,32 @@ const PREPROCESSOR: &[Row] = &[
     flag("-pthread", "Defines `_REENTRANT`, and links the threads library.", Invocation::threads),
     text("-include <file>", "Includes a file first.", |it, file| it.options.preprocessor.forced_includes.push(file)),
     text("-imacros <file>", "Takes only the macros of a file first.", |it, file| it.options.preprocessor.macro_includes.push(file)),
-    text("-I <dir>", "Searches a folder for headers.", |it, folder| it.options.preprocessor.include_folders.push(folder)),
+    text("-I <dir>", "Searches a folder for headers. Here and in the next three, a leading `=` or `$SYSROOT` stands for the sysroot.", Invocation::include_folder),
     text("-iquote <dir>", "Searches a folder for `#include \"...\"` only.", |it, folder| it.options.preprocessor.quote_folders.push(folder)),
     text("-isystem <dir>", "Searches a folder for system headers, which get no warnings.", |it, folder| it.options.preprocessor.system_folders.push(folder)),
     text("-idirafter <dir>", "Searches a folder after the standard ones.", |it, folder| it.options.preprocessor.last_folders.push(folder)),
     flag("-nostdinc", "Does not search the standard folders.", |it| it.options.preprocessor.no_standard_folders = true),
     text("--sysroot <dir>", "Finds the standard headers and libraries under this folder.", |it, folder| it.options.preprocessor.sysroot = folder),
-    alias("-isysroot <dir>", "--sysroot"),
+    text("-isysroot <dir>", "Is `--sysroot` for the headers only.", |it, folder| it.options.preprocessor.header_sysroot = Some(folder)),
+    text("-iprefix <prefix>", "Gives the start of the folders of the next two.", |it, prefix| it.include_prefix = Some(prefix)),
+    text("-iwithprefix <dir>", "Is `-isystem` with that prefix.", |it, folder| it.options.preprocessor.system_folders.push(it.with_prefix(&folder))),
+    text("-iwithprefixbefore <dir>", "Is `-I` with that prefix.", |it, folder| it.include_folder(it.with_prefix(&folder))),
+    checked("-fmax-include-depth=<n>", "Lets `#include` nest this deep, in place of 200.", |it, depth| set(&mut it.options.preprocessor.include_depth, Some(number(depth)?))),
+    checked("-finput-charset=<charset>", "Reads the source as `UTF-8` (default) or as `ISO-8859-1`.", Invocation::input_charset),
+    text("-A <predicate>=<answer>", "Is `#assert`; with a leading `-`, `#unassert`.", |it, text| it.options.preprocessor.macros.push(MacroOption::Assert(text))),
+    words("-posix", "Is `-D_POSIX_SOURCE`.", |_| vec!["-D_POSIX_SOURCE".into()]),
     flag("-trigraphs", "Replaces trigraphs.", |it| it.options.preprocessor.trigraphs = true),
     switch("-fpreprocessed", "Takes the source to be the output of `-E`.", |it, on| it.options.preprocessor.preprocessed = on),
     flag("-P", "Leaves line markers out of preprocessed text.", |it| it.options.preprocessor.no_line_markers = true),
-    flag("-dM", "Lists the macros in place of the preprocessed text.", |it| it.options.preprocessor.print_macros_only = true),
-    flag("-dD", "Keeps `#define` and `#undef` in preprocessed text.", |it| it.options.preprocessor.print_definitions = true),
+    flag("-dM", "Lists the macros in place of the preprocessed text.", |it| it.print_directives("M")),
+    flag("-dD", "Keeps `#define` and `#undef` in preprocessed text.", |it| it.print_directives("D")),
+    flag("-dN", "Is `-dD` with only the names.", |it| it.print_directives("N")),
+    flag("-dI", "Keeps `#include` in preprocessed text.", |it| it.print_directives("I")),
+    text("-dD<letters>", "Is `-dD` and another of those.", |it, letters| it.print_directives(&format!("D{letters}"))).among("I M N"),
+    flag("-C", "Keeps comments in preprocessed text, but for those in directives.", |it| it.options.preprocessor.kept_comments = KeptComments::OutsideDirectives),
+    flag("-CC", "Also keeps those in the bodies of macros.", |it| it.options.preprocessor.kept_comments = KeptComments::InMacrosToo),
+    switch("-fworking-directory", "Names the working folder in preprocessed text (default under `-g`).", |it, on| it.options.preprocessor.names_working_folder = Some(on)),
+    switch("-fident", "Puts the text of `#ident` in the object's `.comment` section (default).", |it, on| it.options.preprocessor.ignores_ident = !on),
     checked("-fmacro-prefix-map=<old>=<new>", "Replaces the start of paths in `__FILE__`.", |it, pair| it.map_prefix(pair, true, false)),
     checked("-ffile-prefix-map=<old>=<new>", "Replaces the start of paths in `__FILE__` and in the debug information.", |it, pair| it.map_prefix(pair, true, true)),
     words("-Wp,<flags>", "Gives the preprocessor's flags, with commas between them.", preprocessor_words),
@@ -117,6 +141,16 @@ const PREPROCESSOR: &[Row] = &[
     alias("--imacros <file>", "-imacros"),
     alias("--include-directory <dir>", "-I"),
     alias("--include-directory-after <dir>", "-idirafter"),
+    alias("--include-prefix <prefix>", "-iprefix"),
+    alias("--include-with-prefix <dir>", "-iwithprefix"),
+    alias("--include-with-prefix-after <dir>", "-iwithprefix"),
+    alias("--include-with-prefix-before <dir>", "-iwithprefixbefore"),
+    alias("--include-barrier", "-I-"),
+    alias("--assert <predicate>=<answer>", "-A"),
+    alias("--comments", "-C"),
+    alias("--comments-in-macros", "-CC"),
+    alias("-Qy", "-fident"),
+    alias("-Qn", "-fno-ident"),
     alias("--no-standard-includes", "-nostdinc"),
     alias("--no-line-commands", "-P"),
     alias("--trigraphs", "-trigraphs"),
@@ -210,6 +244,9 @@ const CODE: &[Row] = &[
     checked("-falign-functions=<n>", "Aligns functions to this many bytes, unless they are optimised for size.", Invocation::align_functions),
     switch("-fasynchronous-unwind-tables", "Writes `.eh_frame` (default). `-g` and `-fexceptions` need it too.", |it, on| it.options.no_asynchronous_unwind_tables = !on),
     switch("-funwind-tables", "Writes `.eh_frame` even under `-fno-asynchronous-unwind-tables`.", |it, on| it.options.unwind_tables = on),
+    switch("-fzero-initialized-in-bss", "Puts a variable that is initialised to zero in `.bss` (default).", |it, on| it.options.keeps_zeros_in_data = !on),
+    switch("-fkeep-static-functions", "Keeps a static function that nothing uses, as `-O0` does.", |it, on| it.options.keeps_static_functions = on),
+    switch("-fkeep-inline-functions", "Keeps a `static inline` function that nothing uses.", |it, on| it.options.keeps_inline_functions = on),
     switch("-fcommon", "Lets several units define a variable that has no initializer.", |it, on| it.options.common = on),
     switch("-ffunction-sections", "Gives each function a section of its own.", |it, on| it.options.function_sections = on),
     switch("-fdata-sections", "Gives each variable a section of its own.", |it, on| it.options.data_sections = on),
@@ -268,11 +305,11 @@ const MACHINE: &[Row] = &[
 
 #[rustfmt::skip]
 const DEBUG: &[Row] = &[
-    flag("-g", "Adds debug information, in DWARF 5.", |it| it.options.debug_info = true),
-    flag("-g0", "Adds no debug information (default).", |it| it.options.debug_info = false),
-    alias("-g1", "-g"),
-    alias("-g2", "-g"),
-    alias("-g3", "-g"),
+    flag("-g", "Adds debug information.", |it| it.options.debug_info = true),
+    flag("-g0", "Adds no debug information (default).", |it| it.debug_level(0)),
+    flag("-g2", "Is `-g`, without the macros.", |it| it.debug_level(2)),
+    flag("-g3", "Is `-g`, with the macros.", |it| it.debug_level(3)),
+    alias("-g1", "-g2"),
     alias("-ggdb", "-g"),
     alias("-ggdb0", "-g0"),
     alias("-ggdb1", "-g1"),
@@ -280,7 +317,7 @@ const DEBUG: &[Row] = &[
     alias("-ggdb3", "-g3"),
     alias("-gdwarf", "-g"),
     alias("--debug", "-g"),
-    text("-gdwarf-<version>", "Is `-g`.", |it, _| it.options.debug_info = true).among("2 3 4 5"),
+    checked("-gdwarf-<version>", "Is `-g`, in this version of DWARF. The default is 5.", Invocation::dwarf_version).among("2 3 4 5"),
     checked("-fdebug-prefix-map=<old>=<new>", "Replaces the start of paths in the debug information.", |it, pair| it.map_prefix(pair, false, true)),
 ];
 
@@ -350,6 +387,14 @@ const LINKING: &[Row] = &[
     text("-u <symbol>", "Links a symbol even if nothing uses it.", |it, symbol| it.link.leading.extend(["-u".into(), symbol])),
     text("-z <keyword>", "Gives `-z` to the linker.", |it, keyword| it.link.leading.extend(["-z".into(), keyword])),
     text("-T <script>", "Names the linker's script.", |it, script| it.link.leading.push(format!("-T{script}"))),
+    text("-Ttext <address>", "Places the code. `-Tdata` and `-Tbss` do likewise.", |it, address| it.link.leading.extend(["-Ttext".into(), address])).apart(),
+    text("-Tdata <address>", "Places the data.", |it, address| it.link.leading.extend(["-Tdata".into(), address])).apart(),
+    text("-Tbss <address>", "Places the zeros.", |it, address| it.link.leading.extend(["-Tbss".into(), address])).apart(),
+    flag("-N", "Gives `-N` to the linker.", |it| it.link.leading.push("-N".into())),
+    flag("-n", "Gives `-n` to the linker.", |it| it.link.leading.push("-n".into())),
+    flag("-t", "Has the linker list its inputs.", |it| it.link.leading.push("-t".into())),
+    text("-gz=<format>", "Has the linker compress the debug information.", |it, format| it.link.leading.push(format!("--compress-debug-sections={format}"))).among("none zlib zlib-gnu"),
+    alias("-gz", "-gz=zlib"),
     text("-fuse-ld=<linker>", "Links with `ld.bfd`, `ld.gold`, `ld.lld` or `ld.mold`.", |it, name| it.link.linker = Some(format!("ld.{name}"))),
     text("-B <dir>", "Searches a folder first for `as`, `ld` and start-up files.", |it, folder| it.link.tool_folders.push(folder)),
     alias("--shared", "-shared"),
@@ -400,11 +445,12 @@ const QUESTIONS: &[Row] = &[
 pub static FAMILIES: &[Family] = &[
     family("-f", Both, "Tunes gcc's optimisers.", gcc::OPTIMIZERS),
     family("-f", Both, "Allows or forbids a liberty that Gimlet never takes.",
-        "allow-store-data-races cx-fortran-rules cx-limited-range \
+        "allow-store-data-races argument-alias argument-noalias delayed-branch fp-int-builtin-inexact \
+         openmp-simd strict-volatile-bitfields unconstrained-commons whole-program cx-fortran-rules cx-limited-range \
          excess-precision=fast|standard finite-loops float-store \
          semantic-interposition strict-enums \
          stack-reuse=all|named_vars|none unsafe-loop-optimizations"),
-    family("-f", Both, "Concerns the notes that gcc leaves of itself in an object.", "ident record-gcc-switches"),
+    family("-f", Both, "Concerns the notes that gcc leaves of itself in an object.", "plugin=annobin record-gcc-switches"),
     family("-f", Both, "Concerns link-time optimisation. Gimlet's objects are always ordinary ones.",
         "fat-lto-objects lto lto=<n> lto=auto|jobserver lto-compression-level=<n> lto-odr-type-merging \
          lto-partition=none|one|balanced|1to1|max lto-report lto-report-wpa use-linker-plugin"),
@@ -420,45 +466,48 @@ pub static FAMILIES: &[Family] = &[
     family("-f", Both, "Tunes gcc's debug information.",
         "debug-types-section dwarf2-cfi-asm eliminate-unused-debug-symbols eliminate-unused-debug-types \
          var-tracking var-tracking-assignments var-tracking-assignments-toggle var-tracking-uninit \
-         working-directory"),
+         eliminate-dwarf2-dups emit-class-debug-always emit-struct-debug-baseonly emit-struct-debug-reduced"),
     family("-g", Both, "Tunes gcc's debug information.",
         "as-loc-support as-locview-support column-info describe-dies dwarf32 gnu-pubnames inline-points \
-         pubnames record-gcc-switches statement-frontiers strict-dwarf variable-location-views z z=none|zlib"),
+         pubnames record-gcc-switches statement-frontiers strict-dwarf variable-location-views"),
     family("-f", Both, "Concerns a part of gcc that Gimlet has no need of.",
-        "canonical-system-headers gnu-unique pch-deps pch-preprocess"),
+        "abi-version=<n> canonical-system-headers check-new gnu-unique keep-static-consts large-source-files \
+         pch-deps pch-preprocess permitted-flt-eval-methods=c11|ts-18661 report-bug section-anchors"),
     family("-m", Both, "Tunes gcc's choice of instructions.",
         "8bit-idiv accumulate-outgoing-args align-double align-stringops avx256-split-unaligned-load \
          avx256-split-unaligned-store branch-cost=<n> default dispatch-scheduler fancy-math-387 fused-madd fxsr \
          ieee-fp inline-all-stringops inline-stringops-dynamically mmx omit-leaf-frame-pointer \
          prefer-avx128 prefer-vector-width=none|128|256|512 push-args recip skip-rax-setup stv \
          tls-direct-seg-refs"),
-    family("-", On, "Tunes gcc's driver.", "pipe -pipe no-canonical-prefixes -no-canonical-prefixes pass-exit-codes"),
+    family("-", On, "Tunes gcc's driver.", 
+        "pipe -pipe no-canonical-prefixes -no-canonical-prefixes pass-exit-codes -pass-exit-codes \
+         no-integrated-cpp -no-integrated-cpp -no-sysroot-suffix"),
+    family("-", On, "Concerns the library of another language.", "static-libstdc++ static-libgfortran static-libgo static-libphobos"),
     family("-f", On, "Gimlet always works this way.",
         "asm dollars-in-identifiers exec-charset=UTF-8|utf-8|UTF8|utf8 extended-identifiers \
-         input-charset=UTF-8|utf-8|UTF8|utf8 inline-atomics reg-struct-return signed-bitfields \
-         toplevel-reorder zero-initialized-in-bss"),
+         inline-atomics reg-struct-return signed-bitfields \
+         toplevel-reorder"),
     family("-m", On, "Gimlet always works this way.",
         "64 80387 128bit-long-double abi=sysv cmodel=small fp-ret-in-387 fpmath=sse glibc hard-float \
          long-double-80 sse sse2 tls-dialect=gnu"),
     family("-f", Off, "Gimlet never does this.",
         "analyzer branch-probabilities call-saved-<register> call-used-<register> directives-only \
          fixed-<register> harden-compares harden-conditional-branches instrument-functions \
-         keep-inline-functions keep-static-functions leading-underscore ms-extensions non-call-exceptions \
-         openacc openmp openmp-simd pack-struct pack-struct=<n> patchable-function-entry=<count> \
+         leading-underscore ms-extensions non-call-exceptions \
+         openacc openmp pack-struct pack-struct=<n> patchable-function-entry=<count> \
          pcc-struct-return plan9-extensions plugin<rest> profile profile-<kind> sanitize<rest> short-wchar \
          single-precision-constant split-stack stack-check stack-check=<kind> stack-limit \
-         stack-limit-<bound> test-coverage trapv unsigned-bitfields whole-program"),
+         stack-limit-<bound> test-coverage trapv unsigned-bitfields"),
     family("-m", Off, "Gimlet lacks this extension of the instruction set.", gcc::EXTENSIONS),
     family("-m", Off, "Gimlet never does this.",
         "android call-ms2sysv-xlogues cet-switch cld fentry force-drap force-indirect-call \
          indirect-branch-cs-prefix indirect-branch-register manual-endbr mitigate-rop ms-bitfields needed \
          nop-mcount record-mcount record-return relax-cmpxchg-loop rtd soft-float sse2avx sseregparm \
          stack-arg-probe stackrealign vect8-ret-in-mem"),
-    family("-g", Off, "Gimlet never does this.", "split-dwarf"),
     family("-", Neither, "Asks for what Gimlet cannot do.",
-        "C CC -coverage coverage fdiagnostics-format=json fexec-charset=<charset> finput-charset=<charset> \
+        "-coverage coverage fdiagnostics-format=json fexec-charset=<charset> \
          fwide-exec-charset=<charset> gdwarf64 gstabs m16 m32 mabi=ms mcmodel=kernel|medium|large \
          mfpmath=<unit> mfunction-return=<kind> mgeneral-regs-only mindirect-branch=<kind> \
          mlong-double-64 mlong-double-128 mpreferred-stack-boundary=<n> mregparm=<n> mtls-dialect=gnu2 \
-         mx32 p pg traditional traditional-cpp"),
+         mx32 p pg traditional traditional-cpp -traditional -traditional-cpp aux-info dumpspecs ###"),
 ];

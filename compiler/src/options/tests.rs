@@ -62,7 +62,8 @@ fn what_cannot_be_honoured_is_named() {
         ("-fdisable-ssa", Problem::RequiredPass),
         ("-fnonsense", Problem::Unknown),
         ("-Werror=nonsense", Problem::Unknown),
-        ("-std=c++17", Problem::BadValue),
+        ("-std=c++18", Problem::BadValue),
+        ("--nonsense", Problem::Unknown),
         ("-Oé", Problem::BadValue),
         ("-I", Problem::MissingValue),
         ("-E", Problem::DriverOnly),
@@ -99,6 +100,10 @@ fn long_names_mean_the_short_ones() {
     assert_eq!(
         parse_line("--include a.h --include=b.h --include-directory=c --define-macro D --std=c99"),
         parse_line("-include a.h -include b.h -Ic -DD -std=c99")
+    );
+    assert_eq!(
+        parse_line("--warn-all --machine-avx --optimize=2 --debug=3 --no-builtin --PIC --comments"),
+        parse_line("-Wall -mavx -O2 -g3 -fno-builtin -fPIC -C")
     );
 }
 

@@ -156,6 +156,7 @@ fn in_compiler_terms(
         && wanted.dumps.is_empty()
         && runnable.is_none();
     gimlet_compiler::Wanted {
+        inclusions: false,
         last_stage: if only_preprocess { Stage::Preprocess } else { Stage::Emit },
         preprocessed: wants(Output::Preprocessed),
         gimple: wants(Output::Gimple),

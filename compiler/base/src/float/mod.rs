@@ -4,13 +4,15 @@ mod status;
 
 use std::cmp::Ordering;
 
-use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::ieee::{Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float as _, FloatConvert, Round, StatusAnd};
 
 pub use status::{Rounded, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatFormat {
+    /// `_Float16`. Only the front end computes in it.
+    Half,
     Single,
     Double,
     /// The x87's 80 bits: `long double`.
@@ -21,6 +23,7 @@ pub enum FloatFormat {
 impl FloatFormat {
     pub fn bits(self) -> u32 {
         match self {
+            Self::Half => 16,
             Self::Single => 32,
             Self::Double => 64,
             Self::Extended => 80,
@@ -31,6 +34,7 @@ impl FloatFormat {
     /// The number of bits in the significand.
     pub fn precision(self) -> u32 {
         match self {
+            Self::Half => 11,
             Self::Single => 24,
             Self::Double => 53,
             Self::Extended => 64,
@@ -58,6 +62,7 @@ pub struct Float {
 macro_rules! in_format {
     ($format:expr, $soft:ident => $body:expr) => {
         match $format {
+            FloatFormat::Half => in_format!(@as Half, $soft, $body),
             FloatFormat::Single => in_format!(@as Single, $soft, $body),
             FloatFormat::Double => in_format!(@as Double, $soft, $body),
             FloatFormat::Extended => in_format!(@as X87DoubleExtended, $soft, $body),
@@ -255,6 +260,7 @@ impl Float {
 impl std::fmt::Display for Float {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.format {
+            FloatFormat::Half => write!(out, "{:#}", Half::from_bits(self.bits)),
             FloatFormat::Single => write!(out, "{:?}", f32::from_bits(self.bits as u32)),
             FloatFormat::Double => write!(out, "{:?}", f64::from_bits(self.bits as u64)),
             FloatFormat::Extended => write!(out, "{:#}", X87DoubleExtended::from_bits(self.bits)),

@@ -47,6 +47,7 @@ function_options! {
     function_alignment: u32,
     wrapv: bool,
     wrapv_pointer: bool,
+    trapv: bool,
     no_strict_aliasing: bool,
     keep_null_checks: bool,
     no_math_errno: bool,

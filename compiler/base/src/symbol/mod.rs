@@ -158,6 +158,8 @@ pub struct FunctionAttributes {
     pub untracked: bool,
     /// `noplt`: calls go through the GOT.
     pub no_plt: bool,
+    /// `force_align_arg_pointer`: its callers may leave the stack misaligned.
+    pub realigns_stack: bool,
     /// It is the C library's function of this name, so passes may rely on what that does.
     pub library: bool,
     /// Run at start-up, with this priority (65535 if none was given).

@@ -3,7 +3,7 @@
 use gimli::SectionId;
 
 use super::Addressing;
-use super::sections::{ENCODING, Referent, Section};
+use super::sections::{ADDRESS_SIZE, Referent, Section};
 use crate::EmittedFunction;
 use crate::image::Image;
 
@@ -11,10 +11,10 @@ use crate::image::Image;
 const VERSION: u16 = 2;
 
 pub fn serialize(functions: &[&EmittedFunction], image: &Image, addressing: Addressing) -> Section {
-    let pair_size = 2 * usize::from(ENCODING.address_size);
+    let pair_size = 2 * usize::from(ADDRESS_SIZE);
     let mut out = Section::with_version(SectionId::DebugAranges, VERSION);
     out.field(Referent::Section(SectionId::DebugInfo, 0));
-    out.bytes.push(ENCODING.address_size);
+    out.bytes.push(ADDRESS_SIZE);
     out.bytes.resize(pair_size, 0);
     let place =
         |it: &EmittedFunction| image.place_of_symbol(it.symbol()).expect("it has been placed");

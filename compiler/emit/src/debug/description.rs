@@ -57,6 +57,7 @@ impl Description {
     pub fn new(emitter: &Emitter, function: &mut Function, encoded: &Encoded) -> Description {
         let offsets = &encoded.item_offsets;
         let mut description = lines::describe(emitter, function, offsets);
+        description.expressions.version = emitter.options.debug_format.version;
         for variable in std::mem::take(&mut function.variables) {
             let scope = &description.scopes[variable.scope];
             let decl = emitter.declarations.decls.get(&variable.decl);

@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use gimlet_base::{FxHashMap, IndexVec, define_id, index_vec};
-use gimli::{DwAt, DwForm, DwTag, SectionId};
+use gimli::{DwAt, DwForm, DwTag, DwUt, SectionId};
 
-use super::sections::{ENCODING, Referent, Section};
+use super::sections::{ADDRESS_SIZE, LATEST_VERSION, Referent, Section};
+use super::{older, split};
 
 define_id! { pub struct EntryId; }
 define_id! { struct AttributeId; }
@@ -22,6 +23,10 @@ pub enum Value {
     Signed(i64),
     Entry(EntryId),
     Field(Referent),
+    /// The address 0.
+    Null,
+    /// Text that lies in the entry itself.
+    Text(Box<[u8]>),
     /// In [`Entries::expressions`]. Few have fields, which take a search to find.
     Expression {
         part: Range<u32>,
@@ -38,7 +43,8 @@ impl Value {
             Value::Entry(_) => gimli::DW_FORM_ref4,
             Value::Field(Referent::Section(SectionId::DebugStr, _)) => gimli::DW_FORM_strp,
             Value::Field(Referent::Section(..)) => gimli::DW_FORM_sec_offset,
-            Value::Field(_) => gimli::DW_FORM_addr,
+            Value::Field(_) | Value::Null => gimli::DW_FORM_addr,
+            Value::Text(_) => gimli::DW_FORM_string,
             Value::Expression { .. } => gimli::DW_FORM_exprloc,
         }
     }
@@ -62,18 +68,22 @@ pub struct Entries {
     entries: IndexVec<EntryId, Entry>,
     attributes: IndexVec<AttributeId, Attribute>,
     expressions: Section,
+    version: u16,
+    kind: DwUt,
 }
 
 impl Entries {
     pub const ROOT: EntryId = EntryId::new(0);
 
     /// `expected` only saves the vectors from growing.
-    pub fn new(expected: usize) -> Entries {
+    pub fn new(version: u16, kind: DwUt, expected: usize) -> Entries {
         let mut entries = IndexVec::with_capacity(expected);
-        let tag = gimli::DW_TAG_compile_unit;
+        let is_skeleton = kind == gimli::DW_UT_skeleton;
+        let tag =
+            if is_skeleton { gimli::DW_TAG_skeleton_unit } else { gimli::DW_TAG_compile_unit };
         entries.push(Entry { tag, attributes: None, children: None, next: None });
         let attributes = IndexVec::with_capacity(ATTRIBUTES_PER_ENTRY * expected);
-        Entries { entries, attributes, expressions: Section::default() }
+        Entries { entries, attributes, expressions: Section::default(), version, kind }
     }
 
     pub fn add(&mut self, parent: EntryId, tag: DwTag) -> EntryId {
@@ -105,10 +115,18 @@ impl Entries {
     }
 
     pub fn serialize(&self) -> [Section; 2] {
-        let mut info = Section::with_length(SectionId::DebugInfo);
-        info.bytes.extend([gimli::DW_UT_compile.0, ENCODING.address_size]);
+        let mut info = Section::with_version(SectionId::DebugInfo, self.version);
+        if self.version == LATEST_VERSION {
+            info.bytes.extend([self.kind.0, ADDRESS_SIZE]);
+        }
         info.field(Referent::Section(SectionId::DebugAbbrev, 0));
-        let mut abbreviations = Abbreviations::new();
+        if self.version < LATEST_VERSION {
+            info.bytes.push(ADDRESS_SIZE);
+        } else if self.kind != gimli::DW_UT_compile {
+            info.bytes.resize(split::ID_OFFSET + size_of::<u64>(), 0);
+        }
+        let mut abbreviations =
+            Abbreviations::new(self.version, self.kind == gimli::DW_UT_split_compile);
         let (mut offsets, mut links) = (index_vec![0; self.entries.len()], Vec::new());
         // For each open level, the entry that is written next.
         let mut open = vec![Some(Self::ROOT)];
@@ -122,7 +140,9 @@ impl Entries {
             info.unsigned(abbreviations.code(entry, self.attributes_of(id)));
             for attribute in self.attributes_of(id) {
                 match attribute.value {
-                    Value::Present => {}
+                    Value::Present => info.bytes.extend((self.version < 4).then_some(1)),
+                    Value::Null => info.bytes.extend([0; ADDRESS_SIZE as usize]),
+                    Value::Text(ref text) => info.bytes.extend(text.iter().chain(&[0])),
                     Value::Unsigned(number) => info.unsigned(number),
                     Value::Signed(number) => info.signed(number),
                     Value::Entry(target) => {
@@ -160,12 +180,13 @@ struct Abbreviations {
     section: Section,
     codes: FxHashMap<Vec<u16>, u64>,
     shape: Vec<u16>,
+    is_split: bool,
 }
 
 impl Abbreviations {
-    fn new() -> Abbreviations {
-        let section = Section::new(SectionId::DebugAbbrev);
-        Abbreviations { section, codes: FxHashMap::default(), shape: Vec::new() }
+    fn new(version: u16, is_split: bool) -> Abbreviations {
+        let section = Section { version, ..Section::new(SectionId::DebugAbbrev) };
+        Abbreviations { section, codes: FxHashMap::default(), shape: Vec::new(), is_split }
     }
 
     fn code<'a>(&mut self, entry: &Entry, attributes: impl Iterator<Item = &'a Attribute>) -> u64 {
@@ -175,7 +196,17 @@ impl Abbreviations {
         self.codes.get(&self.shape).copied().unwrap_or_else(|| {
             let code = self.codes.len() as u64 + 1;
             self.section.unsigned(code);
-            self.shape.iter().chain(&[0, 0]).for_each(|&it| self.section.unsigned(it.into()));
+            let version = self.section.version;
+            let mut numbers = vec![older::tag(entry.tag, version).0, self.shape[1]];
+            for pair in self.shape[2..].chunks(2) {
+                let form =
+                    if self.is_split { split::form(DwForm(pair[1])) } else { DwForm(pair[1]) };
+                numbers.extend([
+                    older::attribute(DwAt(pair[0]), version).0,
+                    older::form(form, version).0,
+                ]);
+            }
+            numbers.iter().chain(&[0, 0]).for_each(|&it| self.section.unsigned(it.into()));
             self.codes.insert(self.shape.clone(), code);
             code
         })

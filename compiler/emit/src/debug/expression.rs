@@ -4,8 +4,8 @@
 use gimlet_base::SymbolId;
 use gimlet_x86::{Code, DebugOp, Reg, Whereabouts};
 
-use super::Stretch;
 use super::sections::{Referent, Section};
+use super::{Stretch, older};
 use crate::dwarf_writer::register;
 
 /// This many registers and literals have an operation of their own.
@@ -68,7 +68,7 @@ impl Section {
                 DebugOp::Address(symbol) => self.static_location(symbol, false),
                 DebugOp::EntryValue(reg) => {
                     // An argument's register has a short form, so the inner expression is one byte.
-                    self.operation_on(gimli::DW_OP_entry_value, 1);
+                    self.operation_on(older::entry_value(self.version), 1);
                     self.register(reg);
                 }
                 DebugOp::Load(8) => self.operation(gimli::DW_OP_deref),
@@ -113,7 +113,7 @@ impl Section {
         self.bytes.push(operation.0);
     }
 
-    fn operation_on(&mut self, operation: gimli::DwOp, operand: u64) {
+    pub fn operation_on(&mut self, operation: gimli::DwOp, operand: u64) {
         self.operation(operation);
         self.unsigned(operand);
     }

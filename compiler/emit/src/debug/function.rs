@@ -6,6 +6,7 @@ use gimlet_base::{DeclId, FxHashMap, IndexVec, ScopeId, SymbolId, index_vec};
 use super::Referent;
 use super::description::{Call, Local};
 use super::entries::{Entries, EntryId, Value};
+use super::lists::Base;
 use super::unit::Builder;
 use crate::{EmittedFunction, Emitter};
 
@@ -169,11 +170,9 @@ impl<'a> Builder<'a> {
             }
             return;
         }
-        let base = self.base_of(function.symbol());
+        let base = self.split_file.map_or(self.base_of(function.symbol()), |_| Base::EachStart);
         for (code, expression) in locations {
-            let out = self.locations.item(function.symbol(), base, code);
-            out.unsigned(expression.len() as u64);
-            out.copy(expressions, expression);
+            self.locations.location((function.symbol(), base), code, expressions, expression);
         }
         if let Some(list) = self.locations.end_list() {
             self.set(entry, gimli::DW_AT_location, Value::Field(list));

@@ -5,9 +5,9 @@ use gimli::write::{
     Address, DebugLine, DebugLineStr, EndianVec, FileId, LineProgram, LineString, LineStringTable,
     RelocationTarget,
 };
-use gimli::{LittleEndian, SectionId};
+use gimli::{Encoding, Format, LittleEndian, SectionId};
 
-use super::sections::{ENCODING, Field, Referent, Section};
+use super::sections::{ADDRESS_SIZE, Field, LATEST_VERSION, Referent, Section};
 use crate::EmittedFunction;
 use crate::dwarf_writer::DwarfWriter;
 use crate::elf::without_nul;
@@ -35,9 +35,11 @@ pub struct LineTable<'a> {
 impl<'a> LineTable<'a> {
     pub fn new(options: &'a Options, folder: &str, name: &'a str) -> LineTable<'a> {
         let mut strings = LineStringTable::default();
-        let [folder, path] =
-            [folder, &options.debug_prefix_map.apply(name)].map(|it| line_string(&mut strings, it));
-        let program = LineProgram::new(ENCODING, Default::default(), folder, None, path, None);
+        let version = options.debug_format.version;
+        let [folder, path] = [folder, &options.debug_prefix_map.apply(name)]
+            .map(|it| line_string(&mut strings, it, version));
+        let encoding = Encoding { format: Format::Dwarf32, version, address_size: ADDRESS_SIZE };
+        let program = LineProgram::new(encoding, Default::default(), folder, None, path, None);
         let (files, numbers, paths) = Default::default();
         let mut table = LineTable { options, program, strings, files, numbers, paths };
         table.file(name);
@@ -50,10 +52,12 @@ impl<'a> LineTable<'a> {
         *self.files.entry(name).or_insert_with(|| {
             let path = self.options.debug_prefix_map.apply(name);
             let folder = self.program.default_directory();
-            let id = self.program.add_file(line_string(&mut self.strings, &path), folder, None);
+            let version = self.program.version();
+            let id =
+                self.program.add_file(line_string(&mut self.strings, &path, version), folder, None);
             let number = *self.numbers.entry(id).or_insert_with(|| {
                 self.paths.push(path);
-                self.paths.len() as u32 - 1
+                first_file_number(version) + self.paths.len() as u32 - 1
             });
             File { id, number }
         })
@@ -101,7 +105,7 @@ fn add_rows(program: &mut LineProgram, function: &EmittedFunction, files: &[File
 
 fn encode(program: &LineProgram, strings: &mut LineStringTable) -> gimli::write::Result<Section> {
     let mut out = DebugLine(DwarfWriter::default());
-    program.write(&mut out, ENCODING, strings, &mut Default::default())?;
+    program.write(&mut out, program.encoding(), strings, &mut Default::default())?;
     let fields = out.relocations.iter().map(|it| {
         let referent = match it.target {
             RelocationTarget::Symbol(function) => Referent::Code(SymbolId::new(function), 0),
@@ -109,9 +113,20 @@ fn encode(program: &LineProgram, strings: &mut LineStringTable) -> gimli::write:
         };
         Field { offset: it.offset as u32, referent }
     });
-    Ok(Section { id: SectionId::DebugLine, fields: fields.collect(), bytes: out.bytes.take() })
+    let fields = fields.collect();
+    Ok(Section { fields, bytes: out.bytes.take(), ..Section::new(SectionId::DebugLine) })
 }
 
-fn line_string(strings: &mut LineStringTable, text: &str) -> LineString {
+pub fn first_file_number(version: u16) -> u32 {
+    (version < LATEST_VERSION).into()
+}
+
+fn line_string(strings: &mut LineStringTable, text: &str, version: u16) -> LineString {
+    if version < LATEST_VERSION {
+        // There, an empty name ends the list.
+        return LineString::String(
+            Some(without_nul(text)).filter(|it| !it.is_empty()).unwrap_or(b".".into()),
+        );
+    }
     LineString::LineStringRef(strings.add(without_nul(text)))
 }

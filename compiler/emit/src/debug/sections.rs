@@ -7,11 +7,12 @@ use gimlet_x86::Reloc;
 use gimlet_x86::assembler::SectionSpec;
 use gimlet_x86::encode::FixupKind;
 use gimli::leb128::write::Leb128;
-use gimli::{Encoding, Format};
 
 use crate::image::{Image, Reference, Target};
 
-pub const ENCODING: Encoding = Encoding { format: Format::Dwarf32, version: 5, address_size: 8 };
+pub const ADDRESS_SIZE: u8 = 8;
+const OFFSET_SIZE: u8 = 4;
+pub const LATEST_VERSION: u16 = 5;
 
 /// The unit's DWARF.
 pub struct Written {
@@ -19,6 +20,7 @@ pub struct Written {
     /// The line table's files, by their numbers.
     pub files: Vec<String>,
     pub folder: String,
+    pub split_file: Option<Vec<u8>>,
 }
 
 pub struct Section {
@@ -26,6 +28,8 @@ pub struct Section {
     pub bytes: Vec<u8>,
     /// In order.
     pub fields: Vec<Field>,
+    /// Of DWARF: it decides the operators of expressions.
+    pub version: u16,
 }
 
 /// Bytes that must come to hold an address, or an offset in another section.
@@ -35,7 +39,7 @@ pub struct Field {
     pub referent: Referent,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Referent {
     /// An offset from the entry of a function.
     Code(SymbolId, u32),
@@ -49,8 +53,8 @@ pub enum Referent {
 impl Referent {
     pub fn size(self) -> u8 {
         match self {
-            Referent::Section(..) => ENCODING.format.word_size(),
-            _ => ENCODING.address_size,
+            Referent::Section(..) => OFFSET_SIZE,
+            _ => ADDRESS_SIZE,
         }
     }
 }
@@ -63,14 +67,10 @@ impl Default for Section {
 
 impl Section {
     pub fn new(id: gimli::SectionId) -> Section {
-        Section { id, bytes: Vec::new(), fields: Vec::new() }
+        Section { id, bytes: Vec::new(), fields: Vec::new(), version: LATEST_VERSION }
     }
 
     /// One that begins with the version, after the length that [`Section::close`] fills in.
-    pub fn with_length(id: gimli::SectionId) -> Section {
-        Section::with_version(id, ENCODING.version)
-    }
-
     pub fn with_version(id: gimli::SectionId, version: u16) -> Section {
         let bytes = [&[0; 4][..], &version.to_le_bytes()].concat();
         Section { bytes, ..Section::new(id) }

@@ -9,6 +9,7 @@ use gimlet_base::{DeclId, IndexVec, Span, index_vec};
 use gimli::{DwAte, DwTag};
 
 use super::entries::{Entries, EntryId, Value};
+use super::sections::LATEST_VERSION;
 use super::unit::Builder;
 
 pub struct TypeTable {
@@ -74,8 +75,11 @@ impl Builder<'_> {
     pub(super) fn type_entry(&mut self, id: TypeId) -> EntryId {
         self.types.entries[id].unwrap_or_else(|| {
             let ty = &self.emitter.declarations.types[id];
-            if let &Type::Qualified(_, Some(target)) = ty {
-                self.type_entry(target);
+            if let &Type::Qualified(qualifier, Some(target)) = ty {
+                let target = self.type_entry(target);
+                if matches!(qualifier, Qualifier::Atomic) && self.version < LATEST_VERSION {
+                    return target;
+                }
             }
             let entry = self.add(Entries::ROOT, tag(ty));
             self.types.unfilled.push((id, entry));
@@ -169,6 +173,11 @@ impl Builder<'_> {
             self.declare(child, member.name, member.span);
             self.set_type(child, member.ty);
             match member.position {
+                MemberPosition::Bytes(offset) if self.version == 2 => {
+                    self.set_expression(child, gimli::DW_AT_data_member_location, |out| {
+                        out.operation_on(gimli::DW_OP_plus_uconst, offset)
+                    });
+                }
                 MemberPosition::Bytes(offset) => {
                     self.set(child, gimli::DW_AT_data_member_location, Value::Unsigned(offset));
                 }

@@ -3,18 +3,19 @@
 use std::ops::Range;
 
 use gimlet_base::debug::{Decl, Global, Storage};
+use gimlet_base::options::DebugFormat;
 use gimlet_base::symbol::Linkage;
 use gimlet_base::{DeclId, Diagnostic, FxHashMap, Name, Span, Standard, SymbolId, threads};
 use gimli::write::{DebugStr, EndianVec, StringTable};
 use gimli::{DwAt, DwTag, LittleEndian, SectionId};
 
-use super::aranges;
 use super::description::Description;
 use super::entries::{Entries, EntryId, Value};
 use super::line_table::LineTable;
 use super::lists::{Base, Lists};
-use super::sections::{Referent, Section, Written};
+use super::sections::{LATEST_VERSION, Referent, Section, Written};
 use super::types::TypeTable;
+use super::{aranges, split};
 use crate::elf::without_nul;
 use crate::image::{Image, SectionOffset};
 use crate::{Contents, EmittedFunction, Emitter};
@@ -40,15 +41,24 @@ pub fn write(
     let paths = &emitter.options.debug_prefix_map;
     let (folder, name) = (paths.apply(contents.working_folder), paths.apply(contents.file_name));
     let functions: Vec<_> = contents.functions.iter().filter(|it| !it.code().is_empty()).collect();
+    let DebugFormat { version, ref split_file, .. } = emitter.options.debug_format;
+    let split_file = split_file.as_deref().filter(|_| addressing == Addressing::Offsets);
+    let kind = if split_file.is_some() { gimli::DW_UT_split_compile } else { gimli::DW_UT_compile };
     let mut builder = Builder {
+        version,
+        split_file,
         emitter,
         image,
         addressing,
         base: functions.first().and_then(|it| image.place_of_symbol(it.symbol())),
-        entries: Entries::new(functions.iter().map(|it| most_entries(&it.description)).sum()),
+        entries: Entries::new(
+            version,
+            kind,
+            functions.iter().map(|it| most_entries(&it.description)).sum(),
+        ),
         lines: LineTable::new(emitter.options, &folder, contents.file_name),
-        ranges: Lists::of_ranges(),
-        locations: Lists::of_locations(),
+        ranges: Lists::of_ranges(version),
+        locations: Lists::of_locations(version),
         strings: StringTable::default(),
         names: FxHashMap::default(),
         types: TypeTable::new(emitter.declarations),
@@ -57,10 +67,12 @@ pub fn write(
         abstract_parameters: FxHashMap::default(),
     };
     builder.describe_unit(&folder, &name, &functions);
+    let main_file = builder.lines.file(contents.file_name).number;
+    let macros = builder.macros(main_file);
     builder.globals();
     builder.functions(&functions);
     builder.complete_types();
-    builder.serialize(folder, &functions).map_err(|error| {
+    builder.serialize(folder, &functions, macros).map_err(|error| {
         Diagnostic::error(Span::NONE, format!("cannot write the debug information: {error}"))
     })
 }
@@ -73,6 +85,8 @@ pub(super) struct Builder<'a> {
     pub emitter: &'a Emitter<'a>,
     pub image: &'a Image<'a>,
     pub addressing: Addressing,
+    pub version: u16,
+    pub split_file: Option<&'a str>,
     /// The unit's base address: its first function.
     base: Option<SectionOffset>,
     pub entries: Entries,
@@ -95,24 +109,22 @@ impl<'a> Builder<'a> {
         let language = match self.emitter.options.standard {
             Standard::C89 => gimli::DW_LANG_C89,
             Standard::C99 => gimli::DW_LANG_C99,
+            _ if self.version < LATEST_VERSION => gimli::DW_LANG_C99,
             _ => gimli::DW_LANG_C11,
         };
         self.set_text(root, gimli::DW_AT_producer, concat!("Gimlet ", env!("CARGO_PKG_VERSION")));
         self.set(root, gimli::DW_AT_language, Value::Unsigned(language.0.into()));
         self.set_text(root, gimli::DW_AT_name, name);
         self.set_text(root, gimli::DW_AT_comp_dir, folder);
-        self.set(
-            root,
-            gimli::DW_AT_stmt_list,
-            Value::Field(Referent::Section(SectionId::DebugLine, 0)),
-        );
-        for function in functions {
-            self.ranges.item(function.symbol(), Base::None, &(0..function.code().len() as u32));
+        if !self.emitter.declarations.macros.is_empty() {
+            self.set(
+                root,
+                gimli::DW_AT_macros,
+                Value::Field(Referent::Section(SectionId::DebugMacro, 0)),
+            );
         }
-        if let Some(list) = self.ranges.end_list() {
-            let base = Referent::Code(functions[0].symbol(), 0);
-            self.set(root, gimli::DW_AT_low_pc, Value::Field(base));
-            self.set(root, gimli::DW_AT_ranges, Value::Field(list));
+        if self.split_file.is_none() {
+            locate_unit(&mut self.entries, &mut self.ranges, functions, self.version);
         }
     }
 
@@ -120,7 +132,8 @@ impl<'a> Builder<'a> {
         mut self,
         folder: String,
         functions: &[&'a EmittedFunction],
-    ) -> gimli::write::Result<Written> {
+        macros: Option<Section>,
+    ) -> Result<Written, Box<dyn std::error::Error>> {
         let write_lines = || match self.addressing {
             Addressing::Offsets => self.lines.serialize(functions),
             Addressing::Labels => {
@@ -135,10 +148,19 @@ impl<'a> Builder<'a> {
         self.strings.write(&mut strings)?;
         let mut sections = Vec::from(entries);
         sections.push(Section { bytes: strings.take(), ..Section::new(SectionId::DebugStr) });
-        sections.extend(lines?);
-        sections.push(aranges::serialize(functions, self.image, self.addressing));
         sections.extend([self.ranges, self.locations].into_iter().filter_map(Lists::serialize));
-        Ok(Written { sections, files: self.lines.paths, folder })
+        sections.extend(macros);
+        let mut split_file = None;
+        if let Some(name) = self.split_file {
+            let split::Split { file, id, addresses } = split::split(sections)?;
+            let name = self.emitter.options.debug_prefix_map.apply(name);
+            sections = skeleton(id, [&folder, &name], functions);
+            sections.push(addresses);
+            split_file = Some(file);
+        }
+        sections.extend(lines?.into_iter().filter(|it| !it.bytes.is_empty()));
+        sections.push(aranges::serialize(functions, self.image, self.addressing));
+        Ok(Written { sections, files: self.lines.paths, folder, split_file })
     }
 
     /// The variables that the object defines or uses, and the types that the program itself names.
@@ -197,8 +219,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn set_text(&mut self, entry: EntryId, attribute: DwAt, text: &str) {
-        let string = intern(&mut self.strings, text);
+        let string = self.string(text);
         self.set(entry, attribute, Value::Field(string));
+    }
+
+    pub fn string(&mut self, text: &str) -> Referent {
+        intern(&mut self.strings, text)
     }
 
     pub fn declare(&mut self, entry: EntryId, name: Option<Name>, span: Span) {
@@ -252,8 +278,8 @@ impl<'a> Builder<'a> {
             let address = |offset| Value::Field(Referent::Code(function, offset));
             self.set(entry, gimli::DW_AT_low_pc, address(only.start));
             let end = match self.addressing {
-                Addressing::Offsets => Value::Unsigned(only.len() as u64),
-                Addressing::Labels => address(only.end),
+                Addressing::Offsets if self.version >= 4 => Value::Unsigned(only.len() as u64),
+                _ => address(only.end),
             };
             return self.set(entry, gimli::DW_AT_high_pc, end);
         }
@@ -266,7 +292,9 @@ impl<'a> Builder<'a> {
 
     pub fn base_of(&self, function: SymbolId) -> Base {
         match (self.base, self.image.place_of_symbol(function)) {
-            _ if self.addressing == Addressing::Labels => Base::None,
+            _ if self.addressing == Addressing::Labels || self.version < LATEST_VERSION => {
+                Base::None
+            }
             (Some(base), Some(entry))
                 if entry.section == base.section && entry.offset >= base.offset =>
             {
@@ -275,6 +303,44 @@ impl<'a> Builder<'a> {
             _ => Base::Entry,
         }
     }
+}
+
+/// Says where the unit's lines and code are.
+fn locate_unit(
+    entries: &mut Entries,
+    ranges: &mut Lists,
+    functions: &[&EmittedFunction],
+    version: u16,
+) {
+    let lines = Referent::Section(SectionId::DebugLine, 0);
+    entries.set(Entries::ROOT, gimli::DW_AT_stmt_list, Value::Field(lines));
+    for function in functions {
+        ranges.item(function.symbol(), Base::None, &(0..function.code().len() as u32));
+    }
+    if let Some(list) = ranges.end_list() {
+        // The older lists add the base to every address.
+        let base = match version {
+            LATEST_VERSION => Value::Field(Referent::Code(functions[0].symbol(), 0)),
+            _ => Value::Null,
+        };
+        entries.set(Entries::ROOT, gimli::DW_AT_low_pc, base);
+        entries.set(Entries::ROOT, gimli::DW_AT_ranges, Value::Field(list));
+    }
+}
+
+/// What the object keeps of a unit whose entries are in `file`.
+fn skeleton(id: u64, [folder, file]: [&str; 2], functions: &[&EmittedFunction]) -> Vec<Section> {
+    let mut entries = Entries::new(LATEST_VERSION, gimli::DW_UT_skeleton, 1);
+    let mut ranges = Lists::of_ranges(LATEST_VERSION);
+    locate_unit(&mut entries, &mut ranges, functions, LATEST_VERSION);
+    for (attribute, text) in [(gimli::DW_AT_comp_dir, folder), (gimli::DW_AT_dwo_name, file)] {
+        entries.set(Entries::ROOT, attribute, Value::Text(without_nul(text).into()));
+    }
+    let addresses = Referent::Section(SectionId::DebugAddr, split::ADDRESSES_START);
+    entries.set(Entries::ROOT, gimli::DW_AT_addr_base, Value::Field(addresses));
+    let [abbreviations, mut info] = entries.serialize();
+    info.bytes[split::ID_OFFSET..][..8].copy_from_slice(&id.to_le_bytes());
+    [abbreviations, info].into_iter().chain(ranges.serialize()).collect()
 }
 
 fn intern(strings: &mut StringTable, text: &str) -> Referent {

@@ -10,7 +10,7 @@ use gimli::SectionId;
 
 use super::Text;
 use super::data::integer_directive;
-use crate::debug::{Description, Field, Referent, Row, Written};
+use crate::debug::{Description, Field, Referent, Row, Written, first_file_number};
 
 /// A label for each offset in a function that the data names.
 const CODE_LABEL: &str = ".LD";
@@ -21,12 +21,14 @@ pub struct Marks {
     /// For each function, the offsets that need labels, highest first.
     offsets: FxHashMap<SymbolId, Vec<u32>>,
     file_numbers: FxHashMap<String, usize>,
+    first_file: usize,
     /// `as` keeps this from one `.loc` to the next.
     is_past_statement: bool,
 }
 
 impl Marks {
-    pub fn new(written: &Written) -> Marks {
+    pub fn new(written: &Written, version: u16) -> Marks {
+        let first_file = first_file_number(version) as usize;
         let mut offsets = FxHashMap::<_, Vec<u32>>::default();
         for field in written.sections.iter().flat_map(|section| &section.fields) {
             if let Referent::Code(function, offset) | Referent::Length(function, offset) =
@@ -41,7 +43,8 @@ impl Marks {
         }
         Marks {
             offsets,
-            file_numbers: written.files.iter().cloned().zip(0..).collect(),
+            file_numbers: written.files.iter().cloned().zip(first_file..).collect(),
+            first_file,
             is_past_statement: false,
         }
     }
@@ -53,7 +56,7 @@ impl Marks {
 
 impl Text<'_> {
     pub(super) fn file_table(&mut self, written: &Written) {
-        for (number, name) in written.files.iter().enumerate() {
+        for (number, name) in (self.marks.first_file..).zip(&written.files) {
             self.line(|out| {
                 _ = write!(out, "\t.file {number}");
                 for text in [&written.folder, name].into_iter().skip(usize::from(number > 0)) {
@@ -68,7 +71,8 @@ impl Text<'_> {
     pub(super) fn file_numbers(&self, description: &Description) -> Vec<usize> {
         let paths =
             description.files.iter().map(|name| self.emitter.options.debug_prefix_map.apply(name));
-        paths.map(|path| self.marks.file_numbers.get(&path).copied().unwrap_or(0)).collect()
+        let Marks { file_numbers, first_file, .. } = &self.marks;
+        paths.map(|path| *file_numbers.get(&path).unwrap_or(first_file)).collect()
     }
 
     pub(super) fn line_row(&mut self, row: &Row, file: usize) {

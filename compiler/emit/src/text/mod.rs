@@ -77,7 +77,9 @@ pub fn write(
         section: None,
         syntax: Syntax::Att,
         symbol: None,
-        marks: dwarf.map(debug::Marks::new).unwrap_or_default(),
+        marks: dwarf
+            .map(|it| debug::Marks::new(it, emitter.options.debug_format.version))
+            .unwrap_or_default(),
     };
     text.line(|out| {
         out.push_str("\t.file\t");

@@ -114,7 +114,7 @@ impl Attributed for Symbol {
         let FunctionAttributes {
             inlining, purity, no_return, returns_twice, malloc, cold, opaque, naked, flatten, options,
             stack_protect, zeroed_registers, untracked, no_plt, library, constructor, destructor,
-            target: _,
+            realigns_stack, target: _,
         } = attributes;
         fields![
             name as "asm", visibility, align, section, thread_local, tls_model, read_only, scalar, used,
@@ -122,6 +122,7 @@ impl Attributed for Symbol {
             no_return as "noreturn", returns_twice, malloc, cold, opaque as "noipa", naked, flatten,
             options as "optimize", stack_protect, zeroed_registers as "zero_call_used_regs",
             untracked as "nocf_check", no_plt as "noplt", library, constructor, destructor,
+            realigns_stack as "force_align_arg_pointer",
         ]
     }
 }
@@ -133,7 +134,7 @@ impl Attributed for FunctionOptions {
             level, optimize_size, no_inline, no_sibling_calls, keep_frame_pointer, wrapv,
             wrapv_pointer, no_strict_aliasing, keep_null_checks, no_math_errno, float_environment,
             stack_protector, stack_clash_protection, auto_init, no_jump_tables, no_plt,
-            function_alignment, switches, vectorizes_eagerly,
+            function_alignment, switches, vectorizes_eagerly, trapv,
         } = self;
         let mut fields = fields![
             level,
@@ -143,6 +144,7 @@ impl Attributed for FunctionOptions {
             keep_frame_pointer,
             wrapv,
             wrapv_pointer,
+            trapv,
             no_strict_aliasing,
             keep_null_checks,
             no_math_errno,

@@ -167,7 +167,7 @@ impl Checker<'_, '_> {
             return literal;
         }
         let name = match self.format_of(call.result) {
-            FloatFormat::Single => "__powisf2",
+            FloatFormat::Half | FloatFormat::Single => "__powisf2",
             FloatFormat::Double => "__powidf2",
             FloatFormat::Extended => "__powixf2",
             FloatFormat::Quad => "__powitf2",

@@ -198,6 +198,7 @@ impl Checker<'_, '_> {
         let decl = self.new_decl(Some(it.name), it.span, it.ty, DeclKind::Static(symbol));
         self.bind_unlinked(it.name, decl);
         self.apply_to_symbol(it, decl, symbol);
+        self.keep_static_local(decl, symbol);
         self.list_declaration(decl);
         decl
     }

@@ -262,6 +262,7 @@ impl Checker<'_, '_> {
         }
         self.merge_namesakes();
         self.make_clones();
+        self.keep_idents();
     }
 
     fn apply_symbol_pragmas(&mut self) {
@@ -325,6 +326,13 @@ impl Checker<'_, '_> {
         if symbol.is_defined() || !self.unit.types.has_flexible_array(ty) {
             symbol.size = symbol.size.max(self.unit.types.fixed_size(ty).unwrap_or(0));
         }
+        if let Definition::Data(data) = &mut symbol.definition
+            && self.pp.options.keeps_zeros_in_data
+            && flags.has(DeclFlags::DEFINED)
+        {
+            // Only what has no initializer then has no bytes.
+            data.bytes.resize(data.bytes.len().max(symbol.size.min(1) as usize), 0);
+        }
         symbol.read_only = ty.is_const() && !ty.is_volatile();
         symbol.scalar = self.unit.types.class(ty).is_scalar();
         let is_aligned = self.unit[decl].flags.has(DeclFlags::ALIGNED);
@@ -345,6 +353,7 @@ impl Checker<'_, '_> {
         }
         if self.symbols[id].linkage == Linkage::Internal {
             self.check_static_use(decl, id);
+            self.keep_if_unreferenced(decl, id);
         }
         let symbol = &mut self.symbols[id];
         let is_defined = symbol.is_defined();

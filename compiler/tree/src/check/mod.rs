@@ -18,6 +18,7 @@ pub(crate) mod function;
 pub(crate) mod implicit;
 pub(crate) mod initializer;
 pub(crate) mod jump;
+mod kept;
 pub(crate) mod linkage;
 mod operator;
 mod primary;

@@ -168,6 +168,7 @@ impl FloatKind {
     /// The size in bytes, which is also the alignment.
     pub fn size(self) -> u64 {
         match self.format() {
+            FloatFormat::Half => 2,
             FloatFormat::Single => 4,
             FloatFormat::Double => 8,
             FloatFormat::Extended | FloatFormat::Quad => 16,
