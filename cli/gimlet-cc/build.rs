@@ -6,8 +6,8 @@ use std::os::unix::fs::MetadataExt;
 use gimlet_compiler::options::{Goal, Input, Invocation, Language, Source};
 use tempfile::TempDir;
 
-use crate::assemble::assemble;
-use crate::compile::compile;
+use crate::assemble::{self, assemble};
+use crate::compile::{Compiled, compile};
 use crate::failure::{Failure, Result};
 use crate::unit::Job;
 use crate::{dependencies, host, link, query};
@@ -145,13 +145,36 @@ impl Build<'_> {
                 Goal::Preprocessed,
                 invocation.output.as_deref().unwrap_or("-"),
             ),
+            _ if goal >= Goal::Object => self.make_object(source, destination),
             _ => self.compile(source, goal, destination),
         }
     }
 
-    fn compile(&self, source: &Source, goal: Goal, destination: &str) -> Result<()> {
+    /// Of C or GIMPLE: directly, or else by way of `as`.
+    fn make_object(&mut self, source: &Source, destination: &str) -> Result<()> {
         let invocation = self.invocation;
-        let compiled = compile(&Job::new(invocation, source, goal)?)?;
+        if !assemble::is_asked_for(invocation)? {
+            let compiled = compile(&Job::new(invocation, source, invocation.goal)?)?;
+            if !compiled.needs_another_assembler || invocation.integrated_assembler.is_some() {
+                return self.deliver(source, &compiled, destination);
+            }
+        }
+        let text = self.intermediate_file(source, "s")?;
+        if invocation.splits_debug_info && invocation.options.debug_info {
+            host::say(
+                "gimlet-cc: warning: 'as' cannot do '-gsplit-dwarf', so the object keeps it all\n",
+            );
+        }
+        self.compile(source, Goal::Assembly, &text).inspect_err(|_| host::discard(destination))?;
+        assemble(invocation, &text, destination)
+    }
+
+    fn compile(&self, source: &Source, goal: Goal, destination: &str) -> Result<()> {
+        self.deliver(source, &compile(&Job::new(self.invocation, source, goal)?)?, destination)
+    }
+
+    fn deliver(&self, source: &Source, compiled: &Compiled, destination: &str) -> Result<()> {
+        let invocation = self.invocation;
         host::say(&compiled.diagnostics);
         if !compiled.ok {
             // Scripts read what `-E` could make of a faulty file.

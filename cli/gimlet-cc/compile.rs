@@ -8,6 +8,8 @@ use crate::{host, reports};
 
 pub struct Compiled {
     pub ok: bool,
+    /// It failed, but `as` may make an object of its assembly text.
+    pub needs_another_assembler: bool,
     /// As they are to be shown.
     pub diagnostics: String,
     /// The object, the assembly or the preprocessed text.
@@ -28,6 +30,7 @@ pub fn compile(job: &Job) -> Result<Compiled> {
 
 fn deliver(job: &Job, compilation: Compilation) -> Result<Compiled> {
     reports::deliver(job.invocation, job.source, &compilation)?;
+    let needs_another_assembler = compilation.needs_another_assembler();
     if let Some((file, bytes)) =
         job.options.debug_format.split_file.as_ref().zip(compilation.split_debug_info)
     {
@@ -56,6 +59,7 @@ fn deliver(job: &Job, compilation: Compilation) -> Result<Compiled> {
     }
     Ok(Compiled {
         ok,
+        needs_another_assembler,
         diagnostics: diagnostics.into_iter().map(|diagnostic| diagnostic.rendered).collect(),
         product: object
             .or(assembly)

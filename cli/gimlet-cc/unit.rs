@@ -1,12 +1,19 @@
 //! One C file, with all that compiling it takes.
 
+use gimlet_base::options::MacroOption;
 use gimlet_base::{Options, Text};
 use gimlet_compiler::options::{Goal, Invocation, Language, Source};
 use gimlet_compiler::{Request, Stage, Wanted};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::host::{self, HostFiles};
 use crate::reports;
+
+/// What assembly language can tell `-m32` by.
+const WIDE_MACROS: &str = "__x86_64__ __x86_64 __amd64__ __amd64 __LP64__ _LP64 __SIZEOF_POINTER__ \
+    __SIZEOF_LONG__ __SIZEOF_SIZE_T__ __MMX__ __SSE__ __SSE2__";
+const NARROW_MACROS: &str = "__i386__ __i386 __ILP32__ _ILP32 __SIZEOF_POINTER__=4 \
+    __SIZEOF_LONG__=4 __SIZEOF_SIZE_T__=4";
 
 pub struct Job<'a> {
     pub invocation: &'a Invocation,
@@ -50,11 +57,10 @@ impl<'a> Job<'a> {
             object: goal >= Goal::Object,
             ..reports::wanted(invocation)?
         };
-        let is_harmless = |word: &&String| *word == "--noexecstack" || *word == "--64";
-        if let Some(word) = invocation.assembler_words.iter().find(|word| !is_harmless(word))
-            && wanted.object
-        {
-            return Err(Failure::new(format_args!("'-Wa,{word}' is not supported for C files")));
+        if invocation.narrow_code.flag.is_some() {
+            let undefined = WIDE_MACROS.split(' ').map(|it| MacroOption::Undefine(it.into()));
+            let defined = NARROW_MACROS.split(' ').map(|it| MacroOption::Define(it.into()));
+            options.preprocessor.macros.splice(..0, undefined.chain(defined));
         }
         let folder = host::working_folder(&options.debug_prefix_map);
         Ok(Self { invocation, source, text: host::read(&source.path)?, options, wanted, folder })

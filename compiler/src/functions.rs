@@ -153,7 +153,7 @@ impl<'a> Pipeline<'a, '_> {
                 dumps.sources,
             ));
             work.references = machine.references;
-            self.emitter.function(machine.function).map_err(|error| journal.fail(error))
+            Ok(self.emitter.function(machine.function))
         });
     }
 }

@@ -9,6 +9,7 @@
 mod catalog;
 mod focus;
 mod functions;
+mod inline_asm;
 mod ir;
 mod journal;
 pub mod options;

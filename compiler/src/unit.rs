@@ -18,7 +18,7 @@ use crate::report::Findings;
 use crate::reuse::{self, Reuse};
 use crate::rounds::Rounds;
 use crate::run::{After, Runnable};
-use crate::{Compilation, Dependency, InternalError, Request, Session, Stage, catalog};
+use crate::{Compilation, Dependency, InternalError, Request, Session, Stage, catalog, inline_asm};
 
 const FEATURES: Features =
     gimlet_tree::features(crate::options::read_in_source, gimlet_gimplify::find_intrinsic);
@@ -39,6 +39,9 @@ pub fn compile(
     if request.wanted.inclusions {
         compilation.inclusions = inclusions(&sources);
     }
+    let dependencies =
+        dependencies.into_iter().map(|it| Dependency { path: it.path, is_system: it.is_system });
+    (compilation.dependencies, compilation.lookups) = (dependencies.collect(), lookups);
     if let (Some(parsed), Stage::Emit) = (parsed, request.wanted.last_stage) {
         let unit;
         let (module, plan, tree) = match parsed {
@@ -85,8 +88,6 @@ pub fn compile(
         });
     }
     let renderer = Renderer { sources: &sources, color: request.options.warnings.color };
-    let dependencies =
-        dependencies.into_iter().map(|it| Dependency { path: it.path, is_system: it.is_system });
     Ok(Compilation {
         ok: !diagnostics.has_errors(),
         diagnostics: diagnostics
@@ -94,8 +95,6 @@ pub fn compile(
             .iter()
             .map(|it| dump::Diagnostic::new(&renderer, it))
             .collect(),
-        dependencies: dependencies.collect(),
-        lookups,
         read_clock,
         ..compilation
     })
@@ -261,10 +260,10 @@ fn generate(
 
     let executable_stack = works.iter().any(|work| work.executes_stack);
     let emitted = works.iter_mut().filter(|work| needed.contains(work.journal.symbol));
-    let functions = &emitted.filter_map(|work| work.code.take()).collect::<Vec<_>>();
+    let mut functions = emitted.filter_map(|work| work.code.take()).collect::<Vec<_>>();
     let live = symbols.in_source_order(&needed).into_iter().filter(|&it| symbols[it].is_defined());
     let live = &live.collect::<Vec<_>>();
-    let output = stage(compilation, "emit", |_| match focus {
+    let write = |emitter: &Emitter, functions: &[_], assembled: &_| match focus {
         Focus::Dumps { .. } => Ok(Output::default()),
         Focus::Unit => emitter.unit(&Contents {
             live,
@@ -272,9 +271,14 @@ fn generate(
             file_name: request.name,
             working_folder: request.folder,
             top_level_asm,
+            assembled,
             executable_stack,
         }),
+    };
+    let output = stage(compilation, "emit", |compilation| {
+        inline_asm::emit(request, &emitter, (top_level_asm, &mut functions), compilation, write)
     })?;
+    let functions = &functions;
     match output {
         Ok(output) => stage(compilation, "report", |compilation| {
             Findings { module, tree, needed: &needed, observer, works, functions }

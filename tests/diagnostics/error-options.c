@@ -6,7 +6,7 @@ __attribute__((optimize("PIC"))) void b(void); // warning:25: bad option '-fPIC'
 __attribute__((optimize("trapv"))) void c(void); // error:25: unsupported option '-ftrapv' in 'optimize'
 __attribute__((target("neon"))) void d(void); // error:23: unknown option 'neon' in 'target'
 __attribute__((target("arch=armv8-a"))) void e(void); // error:23: unknown option 'arch=armv8-a' in 'target'
-__attribute__((target("general-regs-only"))) void f(void); // error:23: unsupported option 'general-regs-only'
+__attribute__((target("long-double-64"))) void f(void); // error:23: unsupported option 'long-double-64'
 __attribute__((zero_call_used_regs("some"))) void g(void); // error:36: unrecognized 'zero_call_used_regs' attribute argument 'some'
 __attribute__((nocf_check)) void h(void); // warning:16: 'nocf_check' attribute ignored without
 __attribute__((stdcall)) void i(void); // warning:16: 'stdcall' attribute directive ignored

@@ -1,11 +1,13 @@
 //! `gimlet-cc` as build systems use it: shell commands in a scratch folder, where `cc` is Gimlet.
 
+mod assembly;
 mod builds;
 mod features;
 mod flags;
 mod hardening;
 mod identity;
 mod interpret;
+mod kernels;
 mod layers;
 mod loops;
 

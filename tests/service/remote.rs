@@ -65,6 +65,26 @@ fn a_remote_run_leaves_what_a_local_one_does() {
 }
 
 #[test]
+fn asm_that_the_service_cannot_assemble_still_builds() {
+    let server = Server::start(&[]);
+    let source = "\n__asm__(\".data; .globl wide; wide: .octa 7\");";
+    let included = "__asm__(\".data; .globl text; text: .incbin \\\"text\\\"\");";
+    let main = "extern char wide, text; int main(void) { return wide + text - '0'; }";
+    let folder = folder_with(&[("a.c", source), ("b.c", included), ("main.c", main)]);
+    assert!(server.post("/v1/compile/asm", source).expect(200).text().contains(".octa 7"));
+    let refusal = server.post("/v1/compile/object", source).expect(422).text();
+    assert!(refusal.contains(":2:1: error: unsupported directive '.octa'"), "{refusal}");
+    for digit in [1, 2] {
+        fs::write(folder.path().join("text"), digit.to_string()).unwrap();
+        let mut command = cc(folder.path(), Some(&server.url));
+        let built = command.args(["a.c", "b.c", "main.c"]).output().unwrap();
+        assert!(built.status.success() && built.stderr.is_empty(), "{built:?}");
+        let status = Command::new(folder.path().join("a.out")).status().unwrap();
+        assert_eq!(status.code(), Some(7 + digit));
+    }
+}
+
+#[test]
 fn two_checkouts_share_results() {
     let server = Server::start(&[]);
     for folder in [project(), project()] {

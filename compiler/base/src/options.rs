@@ -1,10 +1,12 @@
 //! What the command line asked for.
 
 mod function;
+mod machine;
 mod protection;
 mod switches;
 
 pub use function::{FlagReader, FlagVerdict, FunctionOptions};
+pub use machine::{CodeModel, MachineOptions};
 pub use protection::{AutoInit, CfProtection, StackProtector, ZeroedRegisters};
 pub use switches::PassSwitches;
 
@@ -269,6 +271,8 @@ pub struct Options {
     pub unsigned_char: bool,
     /// `-fshort-enums`
     pub short_enums: bool,
+    /// `-fshort-wchar`
+    pub short_wchar: bool,
     /// `-fms-extensions`
     pub ms_extensions: bool,
     /// `-mms-bitfields`
@@ -309,6 +313,7 @@ pub struct Options {
     pub zeroed_registers: ZeroedRegisters,
     /// `-march=`, and the flags like `-mavx2`.
     pub target: Selection,
+    pub machine: MachineOptions,
     /// `-mno-vzeroupper`
     pub no_vzeroupper: bool,
     /// `-mno-red-zone`
@@ -345,8 +350,8 @@ pub struct Options {
     pub no_builtin: bool,
     /// `-fno-inline`
     pub no_inline: bool,
-    /// `-fno-omit-frame-pointer`
-    pub keep_frame_pointer: bool,
+    /// `-f[no-]omit-frame-pointer`, if the level is not to decide.
+    pub keep_frame_pointer: Option<bool>,
     /// `-fno-plt`
     pub no_plt: bool,
     /// `-fno-jump-tables`

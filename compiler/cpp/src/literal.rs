@@ -41,6 +41,15 @@ impl Encoding {
 }
 
 impl Preprocessor<'_> {
+    /// Under `-fshort-wchar`, `L` means what `u` does.
+    #[inline]
+    pub fn encoding(&self, literal: Token) -> Encoding {
+        match Encoding::of(self.spelling(literal)) {
+            Encoding::Wide if self.options.short_wchar => Encoding::Utf16,
+            encoding => encoding,
+        }
+    }
+
     /// Appends a literal's code units in `encoding`, little-endian and with no terminator.
     pub fn append_string(&mut self, token: Token, encoding: Encoding, units: &mut Vec<u8>) {
         let spelling = self.spellings.get(token.value);
@@ -61,7 +70,7 @@ impl Preprocessor<'_> {
 
     /// A character constant's value, as its C type has it.
     pub fn character_value(&mut self, token: Token) -> (i64, Encoding) {
-        let encoding = Encoding::of(self.spelling(token));
+        let encoding = self.encoding(token);
         let mut units = std::mem::take(&mut self.expansion.spare_text);
         units.clear();
         self.append_string(token, encoding, &mut units);

@@ -29,13 +29,9 @@
 #define __ELF__ 1
 #define _LP64 1
 #define __LP64__ 1
-#define __code_model_small__ 1
-#define __MMX__ 1
 #define __FXSR__ 1
-#define __SSE__ 1
-#define __SSE2__ 1
-#define __SSE_MATH__ 1
-#define __SSE2_MATH__ 1
+#define __SEG_FS 1
+#define __SEG_GS 1
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 #define __ORDER_LITTLE_ENDIAN__ 1234
@@ -52,7 +48,6 @@
 #define __SIZEOF_POINTER__ 8
 #define __SIZEOF_SIZE_T__ 8
 #define __SIZEOF_PTRDIFF_T__ 8
-#define __SIZEOF_WCHAR_T__ 4
 #define __SIZEOF_WINT_T__ 4
 #define __SIZEOF_FLOAT__ 4
 #define __SIZEOF_DOUBLE__ 8
@@ -100,10 +95,6 @@
 #define __PTRDIFF_TYPE__ long int
 #define __PTRDIFF_MAX__ 0x7fffffffffffffffL
 #define __PTRDIFF_WIDTH__ 64
-#define __WCHAR_TYPE__ int
-#define __WCHAR_MAX__ 0x7fffffff
-#define __WCHAR_WIDTH__ 32
-#define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
 #define __WINT_TYPE__ unsigned int
 #define __WINT_MAX__ 0xffffffffU
 #define __WINT_WIDTH__ 32

@@ -1,11 +1,26 @@
 //! The macros that every unit starts with, as the text of two files.
 
 use gimlet_base::options::{MacroOption, Pic, StackProtector};
-use gimlet_base::target::Feature;
+use gimlet_base::target::{Feature, Unit};
 use gimlet_base::{Level, Options, Standard};
 
 /// Those that no option changes.
 const FIXED: &str = include_str!("predefined.h");
+
+const WCHAR: [&str; 5] = [
+    "__SIZEOF_WCHAR_T__ 4",
+    "__WCHAR_TYPE__ int",
+    "__WCHAR_MAX__ 0x7fffffff",
+    "__WCHAR_WIDTH__ 32",
+    "__WCHAR_MIN__ (-__WCHAR_MAX__ - 1)",
+];
+const SHORT_WCHAR: [&str; 5] = [
+    "__SIZEOF_WCHAR_T__ 2",
+    "__WCHAR_TYPE__ short unsigned int",
+    "__WCHAR_MAX__ 0xffff",
+    "__WCHAR_WIDTH__ 16",
+    "__WCHAR_MIN__ 0",
+];
 
 pub(crate) fn predefined(options: &Options) -> String {
     let mut text = String::with_capacity(FIXED.len() + 1024);
@@ -62,6 +77,12 @@ pub(crate) fn predefined(options: &Options) -> String {
     define_if(protector == StackProtector::All, &["__SSP_ALL__ 2"]);
     let features = options.target.features();
     features.iter().for_each(|it| define_if(true, &[&format!("{} 1", it.macro_name())]));
+    define_if(!features.lacks(Unit::Mmx), &["__MMX__ 1"]);
+    define_if(!features.lacks(Unit::Sse), &["__SSE__ 1", "__SSE_MATH__ 1"]);
+    define_if(!features.lacks(Unit::Sse2), &["__SSE2__ 1", "__SSE2_MATH__ 1"]);
+    define_if(features.lacks(Unit::X87), &["_SOFT_FLOAT 1"]);
+    define_if(true, &[&format!("__code_model_{}__ 1", options.machine.code_model.name())]);
+    define_if(true, if options.short_wchar { &SHORT_WCHAR } else { &WCHAR });
     define_if(features.has(Feature::Fma), &["__FP_FAST_FMA 1", "__FP_FAST_FMAF 1"]);
     define_if(
         true,

@@ -1,5 +1,7 @@
 //! Writes a resolved image as a relocatable ELF object.
 
+use std::collections::BTreeMap;
+
 use gimlet_base::symbol::{Linkage, Visibility};
 use gimlet_base::{Diagnostic, IndexVec, Span};
 use gimlet_x86::assembler::{SectionKind, SectionSpec, SymbolType};
@@ -34,6 +36,7 @@ pub fn write(mut image: Image, file_name: &str) -> Result<Vec<u8>, Diagnostic> {
         .iter()
         .map(|entry| symbol(entry, &sections).map(|it| object.add_symbol(it)))
         .collect();
+    add_groups(&mut object, &image, &sections);
     for (section, &id) in image.sections.iter().zip(&sections) {
         for relocation in &section.relocations {
             let (symbol, offset) = match relocation.target {
@@ -55,6 +58,29 @@ pub fn write(mut image: Image, file_name: &str) -> Result<Vec<u8>, Diagnostic> {
         }
     }
     object.write().map_err(failed)
+}
+
+fn add_groups(object: &mut Object, image: &Image, ids: &IndexVec<SectionId, write::SectionId>) {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (section, &id) in image.sections.iter().zip(ids) {
+        if let Some(signature) = &section.spec.group {
+            groups.entry(signature).or_default().push(id);
+        }
+    }
+    for (signature, sections) in groups {
+        // Only the name of its symbol counts, so a group may have one of its own.
+        let symbol = object.add_symbol(write::Symbol {
+            name: without_nul(signature),
+            value: 0,
+            size: 0,
+            kind: object::SymbolKind::Label,
+            scope: SymbolScope::Compilation,
+            weak: false,
+            section: SymbolSection::Section(sections[0]),
+            flags: SymbolFlags::None,
+        });
+        object.add_comdat(write::Comdat { kind: object::ComdatKind::Any, symbol, sections });
+    }
 }
 
 /// A name as a string table can hold it.

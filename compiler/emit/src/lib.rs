@@ -1,6 +1,7 @@
 //! The last stage: finished functions and the symbol table to an ELF object and to assembly text.
 //!
-//! [`Emitter::function`] encodes one function, and runs on any thread. [`Emitter::unit`] then lays everything out
+//! [`Emitter::function`] encodes one function, and runs on any thread. One with `asm` waits for
+//! [`Emitter::assemble`], which takes those in order. [`Emitter::unit`] then lays everything out
 //! as an image, and writes that as ELF, as text, or as both. The two come from the same instructions.
 //!
 //! Internal to Gimlet: this interface may change in any release.
@@ -17,8 +18,9 @@ mod text;
 
 use gimlet_base::debug::Declarations;
 use gimlet_base::{Diagnostic, Interner, Options, Scopes, SourceMap, Span, SymbolId, Symbols};
+use gimlet_x86::assembler::{Assembled, UnitAssembler};
 use gimlet_x86::encode::{Encoded, encode};
-use gimlet_x86::{Function, Printer, assembler};
+use gimlet_x86::{Function, Printer};
 
 use debug::{Addressing, Description};
 pub use debug::{LocatedVariable, Stretch};
@@ -51,6 +53,8 @@ pub struct Contents<'a> {
     pub live: &'a [SymbolId],
     pub functions: &'a [EmittedFunction],
     pub top_level_asm: &'a [(String, Span)],
+    /// What [`Emitter::assemble`] made of that.
+    pub assembled: &'a Assembled,
     /// Some function builds a trampoline on the stack.
     pub executable_stack: bool,
 }
@@ -65,8 +69,9 @@ pub struct Output {
 
 /// An encoded function.
 pub struct EmittedFunction {
-    /// Its items are kept only if text is wanted.
+    /// Its items are kept only if text is wanted, or if it has `asm`.
     function: Function,
+    has_asm: bool,
     encoded: Encoded,
     /// Empty without `-g`.
     description: Description,
@@ -75,6 +80,10 @@ pub struct EmittedFunction {
 impl EmittedFunction {
     pub fn symbol(&self) -> SymbolId {
         self.function.symbol
+    }
+
+    pub fn has_asm(&self) -> bool {
+        self.has_asm
     }
 
     /// What the scopes in its lines' origins refer to.
@@ -94,22 +103,46 @@ impl EmittedFunction {
 }
 
 impl Emitter<'_> {
-    /// Fails only on an `asm` statement that cannot be assembled.
-    pub fn function(&self, mut function: Function) -> Result<EmittedFunction, Diagnostic> {
-        let mut encoded = encode(&function, &self.printer(function.symbol))?;
-        let description = match self.options.debug_info {
-            true => Description::new(self, &mut function, &encoded),
-            false => Description::default(),
-        };
-        if !self.text {
-            (function.items, encoded.item_offsets) = Default::default();
+    pub fn function(&self, mut function: Function) -> EmittedFunction {
+        let has_asm = function.has_asm();
+        let (mut encoded, mut description) = (Encoded::default(), Description::default());
+        if !has_asm {
+            encoded = encode(&function);
+            if self.options.debug_info {
+                description = Description::new(self, &mut function, &encoded);
+            }
+            if !self.text {
+                (function.items, encoded.item_offsets) = Default::default();
+            }
         }
-        Ok(EmittedFunction { function, encoded, description })
+        EmittedFunction { function, has_asm, encoded, description }
+    }
+
+    /// Assembles the `asm` at file scope, and then encodes the functions that have any. It may be done again.
+    pub fn assemble(
+        &self,
+        mut assembler: UnitAssembler,
+        top_level_asm: &[(String, Span)],
+        functions: &mut [EmittedFunction],
+    ) -> Result<Assembled, Diagnostic> {
+        let top_level = assembler.declarations(top_level_asm, self.options.syntax)?;
+        for EmittedFunction { function, has_asm, encoded, description } in functions {
+            let symbol = &self.symbols[function.symbol];
+            assembler.define(&symbol.name);
+            if *has_asm {
+                let (section, _) = sections::for_function(symbol, self.options);
+                *encoded =
+                    assembler.function(function, &self.printer(function.symbol), &section)?;
+                if self.options.debug_info {
+                    *description = Description::new(self, &mut function.clone(), encoded);
+                }
+            }
+        }
+        Ok(top_level)
     }
 
     pub fn unit(&self, contents: &Contents) -> Result<Output, Diagnostic> {
-        let top_level = assembler::assemble(contents.top_level_asm, self.options.syntax)?;
-        let mut image = Image::new(self, contents, &top_level)?;
+        let mut image = Image::new(self, contents)?;
         let dwarf = |is_wanted: bool, addressing| {
             let write = || debug::write(self, contents, &image, addressing);
             (is_wanted && self.options.debug_info).then(write).transpose()

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gimlet_base::options::Pic;
+use gimlet_base::options::{CodeModel, Pic};
 use gimlet_base::symbol::{Data, SymbolKind};
 use gimlet_base::{Options, Symbol};
 use gimlet_x86::assembler::SectionSpec;
@@ -18,12 +18,18 @@ pub fn for_function<'a>(symbol: &'a Symbol, options: &Options) -> Choice<'a> {
 }
 
 /// A jump table names its function's code, so it must be collected along with it.
-pub fn for_jump_tables<'a>(function: &Symbol, options: &Options) -> Choice<'a> {
-    own_or_shared(".rodata", function, options.function_sections)
+pub fn for_jump_tables<'a>(function: &'a Symbol, options: &Options) -> Choice<'a> {
+    within_reach(function, options)
+        .unwrap_or_else(|| own_or_shared(".rodata", function, options.function_sections))
 }
 
-pub fn for_constants() -> Choice<'static> {
-    (".rodata".into(), 0)
+pub fn for_constants<'a>(function: &'a Symbol, options: &Options) -> Choice<'a> {
+    within_reach(function, options).unwrap_or((".rodata".into(), 0))
+}
+
+/// In the large model, only what follows a function is sure to be near it.
+fn within_reach<'a>(function: &'a Symbol, options: &Options) -> Option<Choice<'a>> {
+    (options.machine.code_model == CodeModel::Large).then(|| for_function(function, options))
 }
 
 pub fn for_data<'a>(symbol: &'a Symbol, data: &Data, options: &Options) -> Choice<'a> {
@@ -35,7 +41,9 @@ pub fn for_data<'a>(symbol: &'a Symbol, data: &Data, options: &Options) -> Choic
         let thread = if symbol.thread_local { SectionSpec::TLS } else { 0 };
         return (name.into(), SectionSpec::ALLOC | write | thread | retention(symbol));
     }
+    let is_large = options.machine.is_large_data(symbol);
     if symbol.kind == SymbolKind::Literal
+        && !is_large
         && symbol.read_only
         && symbol.align == 1
         && is_c_string(symbol, data)
@@ -48,6 +56,9 @@ pub fn for_data<'a>(symbol: &'a Symbol, data: &Data, options: &Options) -> Choic
     let name = match (symbol.thread_local, symbol.read_only) {
         (true, _) if is_zero => ".tbss",
         (true, _) => ".tdata",
+        (_, true) if is_large && !is_relocated => ".lrodata",
+        _ if is_large && is_zero => ".lbss",
+        _ if is_large => ".ldata",
         (_, true) if is_relocated => ".data.rel.ro",
         (_, true) => ".rodata",
         _ if is_zero => ".bss",

@@ -69,20 +69,20 @@ impl Unit {
             keeps_variables: false,
             threads: Some(1),
         };
-        let functions: Result<Vec<_>, _> =
+        let functions: Vec<_> =
             self.functions.iter().map(|it| emitter.function(it.clone())).collect();
         let contents = Contents {
             file_name: "a.c",
             working_folder: "/folder",
             live: &self.live,
-            functions: &functions?,
+            functions: &functions,
             top_level_asm: &[],
+            assembled: &Assembled::default(),
             executable_stack: false,
         };
         let Output { object, assembly, .. } = emitter.unit(&contents)?;
         assert!(object.unwrap().starts_with(b"\x7fELF"));
-        let top_level = assembler::assemble(&[], self.options.syntax)?;
-        let mut image = Image::new(&emitter, &contents, &top_level)?;
+        let mut image = Image::new(&emitter, &contents)?;
         image.resolve()?;
         if self.options.debug_info {
             debug::write(&emitter, &contents, &image, Addressing::Offsets)?

@@ -2,7 +2,7 @@
 
 use gimlet_base::location::Scope;
 use gimlet_base::options::FloatEnvironment;
-use gimlet_base::target::Features;
+use gimlet_base::target::{Features, RegisterNumbers};
 use gimlet_base::{FxHashMap, IndexVec, ScopeId, Scopes, Span, SymbolId, define_id, index_vec};
 use smallvec::SmallVec;
 
@@ -105,6 +105,8 @@ pub struct Traits {
     pub float_environment: FloatEnvironment,
     /// What its code may ask of the processor.
     pub features: Features,
+    /// The registers that hold the unit's global register variables.
+    pub fixed_registers: RegisterNumbers,
 }
 
 /// Statements, blocks and values are only ever added, so an id keeps its meaning from pass to

@@ -4,7 +4,7 @@ use gimlet_base::target::{Feature, Instruction};
 use gimlet_base::{ExchangeOrders, MemoryOrder, SymbolId, define_id};
 use smallvec::{SmallVec, smallvec};
 
-use crate::{BinaryOp, BindId, Comparison, UnaryOp};
+use crate::{BinaryOp, BindId, Comparison, Ty, UnaryOp};
 
 define_id! { pub struct CallId; }
 define_id! { pub struct AsmId; }
@@ -275,7 +275,10 @@ pub struct AsmOperand {
     pub constraint: String,
     /// The constraint allows only memory, so the statement's operand is an address.
     pub in_memory: bool,
-    /// The register of a variable declared `register int x asm ("r10")`.
+    /// What is in memory, if that is a number or a vector.
+    pub pointee: Option<Ty>,
+    /// The register of a variable declared `register int x asm ("r10")`. For memory, `fs` or `gs`: its
+    /// segment.
     pub register: Option<String>,
 }
 

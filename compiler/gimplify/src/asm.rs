@@ -1,11 +1,13 @@
 //! `asm` statements: each operand becomes a value or an address.
 
+use gimlet_base::Name;
 use gimlet_gimple::{Asm, AsmOperand, Op, Ty, ValueId, Values};
 use gimlet_tree::{self as tree, ExprId, ExprKind, Type};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
 use crate::jump::Target;
 use crate::lvalue::Lvalue;
+use crate::machine::segment_of;
 
 /// An output that comes back as a value.
 struct Output {
@@ -31,36 +33,49 @@ impl Gimplifier<'_> {
             let is_read = output.constraint.contains('+');
             if let Some(carrier) = carrier {
                 let lvalue = self.lvalue(output.value);
+                let is_global_register = matches!(lvalue, Lvalue::Register(_));
+                asm.volatile |= is_global_register;
                 if is_read {
-                    let value = self.read(lvalue, ty);
-                    read_outputs.push((index.to_string(), false, self.carried(value, ty, carrier)));
+                    let value = match is_global_register {
+                        true => Rvalue::Scalar(self.function.undefined(carrier)),
+                        false => self.read(lvalue, ty),
+                    };
+                    let tie = AsmOperand {
+                        constraint: index.to_string(),
+                        in_memory: false,
+                        pointee: None,
+                        register: None,
+                    };
+                    read_outputs.push((tie, self.carried(value, ty, carrier)));
                 }
                 outputs.push(Output { lvalue, ty });
                 types.push(carrier);
             } else {
                 let address = self.address_operand(output.value);
-                read_outputs.extend(is_read.then(|| ("m".into(), true, address)));
+                read_outputs.extend(is_read.then(|| (self.operand(output, "m".into()), address)));
                 operands.push(address);
             }
-            let constraint = output.constraint.replace('+', "=");
-            let register = self.bound_register(output.value);
-            asm.outputs.push(AsmOperand { constraint, in_memory: carrier.is_none(), register });
+            asm.outputs.push(self.operand(output, output.constraint.replace('+', "=")));
         }
         for input in &source.inputs {
             let carrier = self.carrier(input);
+            let is_global = matches!(self.unit[input.value].kind, ExprKind::Global(..));
+            let operand = self.operand(input, input.constraint.clone());
             operands.push(match carrier {
+                // A global register variable is where it belongs already.
+                Some(carrier) if is_global && operand.register.is_some() => {
+                    self.function.undefined(carrier)
+                }
                 Some(carrier) => {
                     let value = self.value(input.value);
                     self.carried(value, self.unit[input.value].ty, carrier)
                 }
                 None => self.address_operand(input.value),
             });
-            let (constraint, register) =
-                (input.constraint.clone(), self.bound_register(input.value));
-            asm.inputs.push(AsmOperand { constraint, in_memory: carrier.is_none(), register });
+            asm.inputs.push(operand);
         }
-        for (constraint, in_memory, value) in read_outputs {
-            asm.inputs.push(AsmOperand { constraint, in_memory, register: None });
+        for (operand, value) in read_outputs {
+            asm.inputs.push(operand);
             operands.push(value);
         }
 
@@ -102,6 +117,7 @@ impl Gimplifier<'_> {
     fn deliver(&mut self, outputs: &[Output], results: Values) {
         for (output, result) in outputs.iter().zip(results) {
             match (output.lvalue, self.shape(output.ty)) {
+                (Lvalue::Register(_), _) => {}
                 (Lvalue::Memory(address), Shape::Memory | Shape::Complex(_)) => {
                     self.store(address, result)
                 }
@@ -139,8 +155,21 @@ impl Gimplifier<'_> {
         self.pointer(address)
     }
 
-    fn bound_register(&self, value: ExprId) -> Option<String> {
-        let ExprKind::Local(decl) = self.unit[value].kind else { return None };
-        Some(self.names[self.unit.local(decl)?.register?].into())
+    fn operand(&self, source: &tree::AsmOperand, constraint: String) -> AsmOperand {
+        let (ty, in_memory) = (self.unit[source.value].ty, self.carrier(source).is_none());
+        let (pointee, register) = match self.shape(ty) {
+            _ if !in_memory => (None, self.bound_register(source.value).map(|it| &self.names[it])),
+            Shape::Scalar(scalar) => (Some(scalar), segment_of(ty)),
+            _ => (None, segment_of(ty)),
+        };
+        AsmOperand { constraint, in_memory, pointee, register: register.map(Into::into) }
+    }
+
+    fn bound_register(&self, value: ExprId) -> Option<Name> {
+        match self.unit[value].kind {
+            ExprKind::Local(decl) => self.unit.local(decl)?.register,
+            ExprKind::Global(symbol, _) => self.global_register(symbol),
+            _ => None,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use gimlet_base::target::{STACK_POINTER, register_number};
 use gimlet_base::{
     BitSet, DeclId, FxHashMap, Interner, Level, Location, Options, Span, SymbolId, Symbols,
 };
@@ -72,6 +73,9 @@ impl<'a> Gimplifier<'a> {
         function.end = Span { start: end.saturating_sub(1), end };
         function.traits.reentered = source.calls_setjmp;
         function.traits.features = symbols[symbol].attributes.features(options);
+        let registers = unit.global_registers.iter().filter_map(|it| register_number(&names[it.1]));
+        function.traits.fixed_registers =
+            registers.fold(0, |all, it| all | 1 << it) & !(1 << STACK_POINTER);
         let options = symbols[symbol].attributes.overrule(options);
         function.traits.float_environment = options.float_environment;
         function

@@ -32,6 +32,7 @@ mod intrinsics;
 mod jump;
 mod local;
 mod lvalue;
+mod machine;
 mod nested;
 mod object_size;
 mod overflow;

@@ -49,7 +49,8 @@ impl Gimplifier<'_> {
                 let size = if let Some(Size::Fixed(size)) = size { size } else { 0 };
                 // The ABI aligns arrays of 16 bytes or more for SSE.
                 let is_long_array = size >= 16 && self.types.element(ty).is_some();
-                (size, self.unit.align(decl).max(if is_long_array { 16 } else { 1 }))
+                let boundary = self.options.machine.stack_boundary.into();
+                (size, self.unit.align(decl).max(if is_long_array { boundary } else { 1 }))
             }
         }
     }

@@ -1,10 +1,11 @@
 //! Lvalues: where they are, and how to read and write them.
 
-use gimlet_base::SymbolId;
+use gimlet_base::{Name, SymbolId};
 use gimlet_gimple::{Access, AliasClass, BinaryOp, BlockId, FieldId, Op, Ty, ValueId};
 use gimlet_tree::{self as tree, BitField, ExprId, ExprKind, Type, TypeKind};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
+use crate::machine::segment_of;
 
 #[derive(Clone, Copy)]
 pub enum Lvalue {
@@ -13,6 +14,8 @@ pub enum Lvalue {
     Memory(Address),
     /// A bit-field, with the address of its access unit.
     Bits(Address, BitField),
+    /// A global register variable, by the name of its register.
+    Register(Name),
 }
 
 /// `base + offset`, and what the path to it tells about aliasing.
@@ -27,11 +30,25 @@ pub struct Address {
     pub volatile: bool,
     /// Numbers here have their highest byte first.
     pub big_endian: bool,
+    /// The register, `fs` or `gs`, whose segment it counts from.
+    pub segment: Option<&'static str>,
 }
 
 impl Address {
     pub fn of(base: ValueId) -> Address {
-        Address { base, offset: 0, field: None, punned: false, volatile: false, big_endian: false }
+        Address {
+            base,
+            offset: 0,
+            field: None,
+            punned: false,
+            volatile: false,
+            big_endian: false,
+            segment: None,
+        }
+    }
+
+    pub fn in_space_of(self, ty: Type) -> Address {
+        Address { segment: segment_of(ty), ..self }
     }
 
     pub fn plus(self, bytes: u64) -> Address {
@@ -53,7 +70,12 @@ impl Gimplifier<'_> {
         let node = self.unit[expr];
         let address = match node.kind {
             ExprKind::Local(decl) => return self.local(decl),
-            ExprKind::Global(symbol, _) | ExprKind::String(symbol) => self.global(symbol),
+            ExprKind::Global(symbol, _) if let Some(register) = self.global_register(symbol) => {
+                return Lvalue::Register(register);
+            }
+            ExprKind::Global(symbol, _) | ExprKind::String(symbol) => {
+                self.global(symbol).in_space_of(node.ty)
+            }
             ExprKind::Deref(pointer) => self.pointee(pointer),
             ExprKind::Index(pointer, index) => {
                 let start = self.pointee(pointer);
@@ -84,7 +106,10 @@ impl Gimplifier<'_> {
     pub fn address(&mut self, expr: ExprId) -> Address {
         match self.lvalue(expr) {
             Lvalue::Memory(address) | Lvalue::Bits(address, _) => address,
-            Lvalue::Name(value) => self.in_memory(Rvalue::Scalar(value), self.unit[expr].ty),
+            lvalue => {
+                let value = self.read(lvalue, self.unit[expr].ty);
+                self.in_memory(value, self.unit[expr].ty)
+            }
         }
     }
 
@@ -109,11 +134,11 @@ impl Gimplifier<'_> {
     }
 
     fn pointee(&mut self, pointer: ExprId) -> Address {
+        let pointee = self.types.pointee(self.unit[pointer].ty);
         let address = match self.unit[pointer].kind {
             ExprKind::Decay(array) => self.address(array),
-            _ => Address::of(self.scalar(pointer)),
+            _ => Address::of(self.scalar(pointer)).in_space_of(pointee.unwrap_or(Type::VOID)),
         };
-        let pointee = self.types.pointee(self.unit[pointer].ty);
         if pointee.is_some_and(|it| self.types.may_alias(it)) { address.punned() } else { address }
     }
 
@@ -126,7 +151,7 @@ impl Gimplifier<'_> {
         }
     }
 
-    fn displaced(&mut self, start: Address, bytes: ValueId) -> Address {
+    pub fn displaced(&mut self, start: Address, bytes: ValueId) -> Address {
         Address { base: self.emit().binary(BinaryOp::PointerPlus, start.base, bytes), ..start }
     }
 
@@ -147,11 +172,16 @@ impl Gimplifier<'_> {
     pub fn read(&mut self, lvalue: Lvalue, ty: Type) -> Rvalue {
         match (lvalue, self.shape(ty)) {
             (Lvalue::Name(name), _) => Rvalue::Scalar(name),
+            (Lvalue::Register(register), _) => self.read_register(register, ty),
             (Lvalue::Bits(unit, bits), _) => {
                 let (scalar, signed) = (self.scalar_type(ty), self.types.is_signed(ty));
                 Rvalue::Scalar(self.load_bits(unit, bits, scalar, signed))
             }
             (_, Shape::Void) => Rvalue::Void,
+            (Lvalue::Memory(address), Shape::Memory) if address.segment.is_some() => {
+                let copy = self.temporary(ty).punned();
+                self.write(Lvalue::Memory(copy), ty, Rvalue::Memory(address))
+            }
             (Lvalue::Memory(address), Shape::Memory) => Rvalue::Memory(address),
             (Lvalue::Memory(address), Shape::Scalar(scalar)) => {
                 Rvalue::Scalar(self.load_as(address, scalar, self.alias_class(ty)))
@@ -175,6 +205,7 @@ impl Gimplifier<'_> {
                 let signed = self.types.is_signed(ty);
                 return Rvalue::Scalar(self.low_bits(value.scalar(), bits.width.into(), signed));
             }
+            (Lvalue::Register(register), _) => self.write_register(register, ty, value),
             (_, Rvalue::Void) => {}
             (Lvalue::Memory(address), Rvalue::Scalar(scalar)) => {
                 self.store_as(address, scalar, self.alias_class(ty));
@@ -186,7 +217,7 @@ impl Gimplifier<'_> {
             (Lvalue::Memory(to), Rvalue::Memory(from)) => {
                 let size = self.size_of(ty);
                 self.copy_bytes(to, from, size);
-                return Rvalue::Memory(if to.volatile { from } else { to });
+                return Rvalue::Memory(if to.volatile || to.segment.is_some() { from } else { to });
             }
         }
         value
@@ -216,7 +247,9 @@ impl Gimplifier<'_> {
     }
 
     pub fn copy_bytes(&mut self, to: Address, from: Address, size: ValueId) {
-        if self.function.as_int(size) != Some(0) {
+        if to.segment.or(from.segment).is_some() {
+            self.copy_across_segments(to, from, size);
+        } else if self.function.as_int(size) != Some(0) {
             let op = Op::MemCopy { may_overlap: false, volatile: to.volatile || from.volatile };
             let operands = [self.pointer(to), self.pointer(from), size];
             self.emit().effect(op, &operands);
@@ -241,12 +274,21 @@ impl Gimplifier<'_> {
     }
 
     fn load_as(&mut self, address: Address, ty: Ty, class: AliasClass) -> ValueId {
-        let (base, access) = self.access(address, class);
-        let stored = self.emit().load(ty, base, access);
+        let stored = match address.segment {
+            Some(_) => self.load_from_segment(address, ty),
+            None => {
+                let (base, access) = self.access(address, class);
+                self.emit().load(ty, base, access)
+            }
+        };
         self.reordered(stored, address, class)
     }
 
     fn store_as(&mut self, address: Address, value: ValueId, class: AliasClass) {
+        if address.segment.is_some() {
+            let value = self.reordered(value, address, class);
+            return self.store_in_segment(address, value);
+        }
         let (base, access) = self.access(address, class);
         let value = self.reordered(value, address, class);
         self.emit().store(base, access, value);

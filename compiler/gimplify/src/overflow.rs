@@ -30,7 +30,7 @@ impl Gimplifier<'_> {
         } else {
             (self.emit().binary(op, x, y), self.exceeds(op, operands, target))
         };
-        let address = Address::of(self.scalar(pointer));
+        let address = Address::of(self.scalar(pointer)).in_space_of(target);
         self.write(Lvalue::Memory(address), target, Rvalue::Scalar(wrapped));
         overflowed
     }

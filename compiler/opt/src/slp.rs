@@ -16,7 +16,7 @@ use gimlet_gimple::{
 use smallvec::SmallVec;
 
 use crate::analysis::alias::{Base, Oracle};
-use crate::loops::vectorize::{cost, register_size};
+use crate::loops::vectorize::{cost, has_vector_registers, register_size};
 use crate::{Context, Unit};
 
 /// How many statements a load or a store may move past.
@@ -26,6 +26,9 @@ const DEEPEST: u32 = 10;
 type Lanes = SmallVec<[ValueId; 8]>;
 
 pub fn run(function: &mut Function, context: &mut Context) {
+    if !has_vector_registers(function) {
+        return;
+    }
     let (unit, mut oracle) = (context.unit, None);
     for block in (2..function.block_bound()).map(BlockId::new) {
         for run in runs_of_stores(function, block) {

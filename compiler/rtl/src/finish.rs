@@ -8,9 +8,14 @@
 //! bb3: ...                            =>    ...
 //! ```
 
+use gimlet_base::options::CodeModel;
+use gimlet_base::target::Feature;
 use gimlet_base::{BitSet, Level, Location, Options, Symbols};
 use gimlet_x86::Mode::VOID;
-use gimlet_x86::{self as x86, Cond, InlineAsm, Item, Label, Mode, Origin, insn, pat};
+use gimlet_x86::{
+    self as x86, Anchor, Cond, InlineAsm, Item, Label, Mem, Mode, Operand, Origin, Reg, Reloc,
+    insn, pat,
+};
 
 use crate::{Asm, Block, BlockId, Call, Function, Insn, Kind, Note, Test};
 
@@ -132,15 +137,21 @@ impl<'a> Writer<'a> {
                 let label = |&edge: &u32| Label::new(successor(edge as usize).index());
                 self.out.jump_tables[*table] =
                     self.function.tables[*table].iter().map(label).collect();
-                self.machine(insn!(pat::JMP, VOID, *target));
+                self.transfer(insn!(pat::JMP, VOID, *target));
             }
-            Kind::ComputedJump(target) => self.machine(insn!(pat::JMP, VOID, *target)),
+            Kind::ComputedJump(target) => self.transfer(insn!(pat::JMP, VOID, *target)),
             Kind::AsmGoto(asm) => {
                 let targets: Vec<BlockId> = (0..block.succs.len()).map(successor).collect();
                 self.asm(asm, &targets[1..]);
                 self.jump(targets[0]);
             }
-            Kind::Return(_) => self.machine(insn!(pat::RET, VOID)),
+            Kind::Return(_) if self.options.machine.return_thunks => {
+                self.text("jmp __x86_return_thunk".into())
+            }
+            Kind::Return(_) => {
+                self.machine(insn!(pat::RET, VOID));
+                self.trap_if(self.options.machine.traps_after_returns);
+            }
             Kind::Entry(_) | Kind::Bind(_) | Kind::Note(Note::Defined(..)) | Kind::Unreachable => {}
         }
     }
@@ -148,17 +159,67 @@ impl<'a> Writer<'a> {
     #[inline]
     fn machine(&mut self, mut insn: x86::Insn) {
         insn.adapt(self.function.features);
+        // A kernel takes addresses while it still runs elsewhere, and means those that it is linked for.
+        if self.options.machine.code_model == CodeModel::Kernel
+            && let (pat::LEA, &[dest, Operand::Mem(Mem { anchor, disp, base: Some(Reg::RIP), .. })]) =
+                (insn.pattern, insn.operands())
+            && let Anchor::Symbol(_, Reloc::Direct) = anchor
+        {
+            insn = insn!(pat::MOV, Mode::DI, dest, Operand::Address(anchor, disp));
+        }
         self.out.items.push(Item::Insn(insn, self.origin));
     }
 
     fn call(&mut self, call: &Call) {
-        if call.tracking.is_off && !matches!(call.insn[0], x86::Operand::Address(..)) {
+        let (mut insn, machine) = (call.insn, &self.options.machine);
+        let is_indirect = matches!(insn.pattern, pat::CALL | pat::JMP)
+            && !matches!(insn[0], Operand::Address(..));
+        if is_indirect
+            && insn[0].is_mem()
+            && (machine.branch_thunks || machine.branches_by_register)
+        {
+            // It holds no argument, and the callee may clobber it.
+            self.machine(x86::Insn::mov(Mode::DI, Reg::R11, insn[0]));
+            insn[0] = Reg::R11.into();
+        }
+        if is_indirect && call.tracking.is_off && !machine.branch_thunks {
             self.machine(insn!(pat::NOTRACK, VOID));
         }
-        self.machine(call.insn);
+        if is_indirect {
+            self.transfer(insn)
+        } else {
+            self.machine(insn)
+        }
         if call.tracking.returns_indirectly {
             self.machine(insn!(pat::ENDBR64, VOID));
         }
+    }
+
+    /// An indirect call or jump. Under `-mindirect-branch`, a thunk of the program's own makes it.
+    fn transfer(&mut self, insn: x86::Insn) {
+        let machine = &self.options.machine;
+        let is_call = insn.pattern == pat::CALL;
+        match insn[0].reg().filter(|_| machine.branch_thunks) {
+            Some(reg) => {
+                let padding = if machine.pads_thunk_calls && reg >= Reg::R8 { "cs; " } else { "" };
+                let mnemonic = if is_call { "call" } else { "jmp" };
+                self.text(format!("{padding}{mnemonic} __x86_indirect_thunk_{reg}"));
+            }
+            None => self.machine(insn),
+        }
+        self.trap_if(machine.traps_after_jumps && !is_call);
+    }
+
+    fn trap_if(&mut self, is_wanted: bool) {
+        if is_wanted {
+            self.machine(insn!(pat::INT3, VOID));
+        }
+    }
+
+    /// An instruction that names a symbol which the unit does not declare.
+    fn text(&mut self, template: String) {
+        let asm = InlineAsm { template, is_basic: true, has_avx: false, operands: Vec::new() };
+        self.out.items.push(Item::Asm(Box::new(asm), self.origin));
     }
 
     fn jump(&mut self, target: BlockId) {
@@ -193,7 +254,8 @@ impl<'a> Writer<'a> {
             x86::AsmOperand { operand, mode, name }
         });
         let (template, operands) = (asm.template.clone(), operands.collect());
-        let asm = InlineAsm { template, is_basic: asm.is_basic, operands };
+        let has_avx = self.function.features.has(Feature::Avx);
+        let asm = InlineAsm { template, is_basic: asm.is_basic, has_avx, operands };
         self.out.items.push(Item::Asm(Box::new(asm), self.origin));
     }
 }

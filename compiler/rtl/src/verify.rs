@@ -208,6 +208,7 @@ impl Verifier<'_> {
             _ if reg.is_virtual() => stage == Stage::Expanded,
             _ if reg.is_pseudo() => stage < Stage::Reloaded,
             Reg::RSP | Reg::RBP => true,
+            _ if self.function.frame.fixed.contains(reg) => true,
             _ => !reg.is_hard() || stage >= Stage::Reloaded,
         };
         require!(may_appear, "{reg} may not appear at the stage {stage:?}");

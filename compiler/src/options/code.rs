@@ -146,10 +146,10 @@ impl Invocation {
     }
 
     pub(super) fn architecture(&mut self, processor: &str) -> Outcome {
-        set(
-            &mut self.options.target.processor,
-            target::processor(processor).ok_or(Problem::BadValue)?,
-        )
+        match target::processor(processor) {
+            Some(features) => set(&mut self.options.target.processor, features),
+            None => self.narrow_processor(processor),
+        }
     }
 
     pub(super) fn features(&mut self, features: &[Feature], is_on: bool) {

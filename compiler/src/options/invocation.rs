@@ -29,6 +29,9 @@ pub struct Invocation {
     /// The words that took effect in `options`.
     pub compiler_words: Vec<String>,
     pub assembler_words: Vec<String>,
+    /// `-f[no-]integrated-as`. Without either, `as` gets only what Gimlet cannot assemble.
+    pub integrated_assembler: Option<bool>,
+    pub narrow_code: super::machine::NarrowCode,
     pub link: LinkFlags,
     pub dependencies: DependencyFlags,
     pub reports: ReportFlags,

@@ -9,6 +9,7 @@ mod gcc;
 mod input;
 mod invocation;
 mod listing;
+mod machine;
 mod parser;
 mod row;
 mod table;
@@ -49,6 +50,8 @@ pub enum Problem {
     DriverOnly,
     /// A file or an `-x` in this language.
     ForeignLanguage(&'static str),
+    /// It makes no sense without this other flag.
+    Needs(&'static str),
     UnknownPass,
     RequiredPass,
     NotOverGimple,
@@ -67,6 +70,7 @@ impl fmt::Display for OptionError {
             Problem::ForeignLanguage(language) => {
                 write!(out, "'{flag}' is {language}, and Gimlet compiles only C")
             }
+            Problem::Needs(other) => write!(out, "'{flag}' needs '{other}'"),
             Problem::UnknownPass => {
                 write!(out, "'{flag}' names no pass; -O3 -fdump-passes lists them")
             }

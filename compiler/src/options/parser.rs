@@ -30,6 +30,7 @@ pub fn read(
         }
     }
     settle(invocation);
+    invocation.check_machine()?;
     Ok(without_effect)
 }
 

@@ -3,16 +3,19 @@
 
 use gimlet_base::Level;
 use gimlet_base::options::{
-    AutoInit, CfProtection, KeptComments, MacroOption, Pic, StackProtector, Syntax, ZeroedRegisters,
+    AutoInit, CfProtection, CodeModel, KeptComments, MacroOption, Pic, StackProtector, Syntax,
+    ZeroedRegisters,
 };
 use gimlet_base::symbol::{TlsModel, Visibility};
 use gimlet_base::target::Feature::*;
+use gimlet_base::target::Unit;
 
 use super::code::{EDITIONS, number, set};
 use super::invocation::preprocessor_words;
+use super::machine::has_thunks;
 use super::row::Accepts::{Both, Neither, Off, On};
 use super::row::{Family, Row, Section, alias, checked, family, flag, switch, text, words};
-use super::{Goal, Invocation, Query, Scope, Temporaries, escape_for_make, gcc};
+use super::{Goal, Invocation, Problem, Query, Scope, Temporaries, escape_for_make, gcc};
 
 const fn section(title: &'static str, scope: Scope, rows: &'static [Row]) -> Section {
     Section { title, scope, rows }
@@ -29,12 +32,14 @@ pub static SECTIONS: &[Section] = &[
     section("Code", Scope::Unit, CODE),
     section("Hardening", Scope::Unit, HARDENING),
     section("Machine", Scope::Unit, MACHINE),
+    section("Kernels and firmware", Scope::Unit, SYSTEM),
     section("Debug information", Scope::Unit, DEBUG),
     section("Passes", Scope::Unit, PASSES),
     section("Dumps", Scope::Driver, DUMPS),
     section("Reports", Scope::Unit, REPORTS),
     section("Dependencies", Scope::Build, DEPENDENCIES),
     section("Assembling and linking", Scope::Build, LINKING),
+    section("Assembling for the i386", Scope::Driver, NARROW),
     section("Questions", Scope::Driver, QUESTIONS),
 ];
 
@@ -89,6 +94,7 @@ const LANGUAGE: &[Row] = &[
     switch("-fsigned-char", "Makes `char` signed (default).", |it, on| it.options.unsigned_char = !on),
     switch("-funsigned-char", "Makes `char` unsigned.", |it, on| it.options.unsigned_char = on),
     switch("-fshort-enums", "Makes each `enum` as small as its values allow.", |it, on| it.options.short_enums = on),
+    switch("-fshort-wchar", "Makes `wchar_t` an `unsigned short`, and wide strings UTF-16.", |it, on| it.options.short_wchar = on),
     switch("-fwrapv", "Makes signed arithmetic wrap around.", |it, on| it.options.wrapv = on),
     switch("-fwrapv-pointer", "Makes pointer arithmetic wrap around.", |it, on| it.options.wrapv_pointer = on),
     switch("-fstrict-overflow", "Assumes that neither signed nor pointer arithmetic overflows (default).", |it, on| (it.options.wrapv, it.options.wrapv_pointer) = (!on, !on)),
@@ -197,7 +203,7 @@ const OPTIMIZATION: &[Row] = &[
     alias("-Oz", "-Os"),
     alias("--optimize", "-O1"),
     switch("-finline", "Inlines functions that are not `always_inline` too (default).", |it, on| it.options.no_inline = !on),
-    switch("-fomit-frame-pointer", "Frees `rbp` for other uses (default when optimising).", |it, on| it.options.keep_frame_pointer = !on),
+    switch("-fomit-frame-pointer", "Frees `rbp` for other uses (default when optimising).", |it, on| it.options.keep_frame_pointer = Some(!on)),
     switch("-foptimize-sibling-calls", "Makes a jump of a call that ends a function (default at `-O2`).", |it, on| it.options.no_sibling_calls = !on),
     switch("-ftree-vectorize", "Is the next two together.", |it, on| (it.options.switches.vect, it.options.switches.slp) = (Some(on), Some(on))),
     switch("-ftree-loop-vectorize", "Vectorises all loops that pay (default at `-O3`). `-O2` takes those that need no check and no remainder.", |it, on| it.options.switches.vect = Some(on)),
@@ -304,6 +310,35 @@ const MACHINE: &[Row] = &[
 ];
 
 #[rustfmt::skip]
+const SYSTEM: &[Row] = &[
+    text("-mcmodel=<model>", "Assumes that code and data lie within 2 GiB (`small`, the default), in the last 2 GiB of the address space (`kernel`), within 2 GiB but for large variables (`medium`), or anywhere (`large`).", |it, model| it.options.machine.code_model = CodeModel::named(&model).unwrap_or_default()).among("small kernel medium large"),
+    checked("-mlarge-data-threshold=<n>", "Counts a variable of more bytes than this as large (65536).", |it, bytes| set(&mut it.options.machine.large_data_threshold, number(bytes)? as u64)),
+    switch("-msse", "Allows the SSE registers (default). Without them, `float`, `double` and vectors are errors.", |it, on| it.units(&[Unit::Sse], on)),
+    switch("-msse2", "Allows SSE2 (default). Without it, `float`, `double` and vectors are errors.", |it, on| it.units(&[Unit::Sse2], on)),
+    switch("-mmmx", "Allows the MMX registers as operands of `asm` (default).", |it, on| it.units(&[Unit::Mmx], on)),
+    switch("-m80387", "Allows the x87 (default). Without it, arithmetic on `long double` is an error.", |it, on| it.units(&[Unit::X87], on)),
+    switch("-msoft-float", "Is `-mno-80387`.", |it, on| it.units(&[Unit::X87], !on)),
+    alias("-mhard-float", "-m80387"),
+    flag("-mgeneral-regs-only", "Is `-mno-sse -mno-mmx -mno-80387`.", |it| it.units(&Unit::ALL, false)),
+    switch("-mfp-ret-in-387", "Lets a function return a `long double` (default).", |it, on| it.options.machine.no_x87_results = !on),
+    switch("-mskip-rax-setup", "Under `-mno-sse`, does not tell a variadic function that it gets no SSE registers.", |it, on| it.options.machine.skips_rax_setup = on),
+    checked("-mpreferred-stack-boundary=<n>", "With 3, keeps the stack aligned to 8 bytes, and assumes no more of callers. The default is 4.", Invocation::stack_boundary),
+    checked("-ffixed-<register>", "Keeps nothing in this register.", Invocation::fix_register),
+    checked("-mindirect-branch=<kind>", "With `thunk-extern`, makes no jump tables, and calls or jumps through `__x86_indirect_thunk_rax` and its kin. The default is `keep`.", |it, kind| set(&mut it.options.machine.branch_thunks, has_thunks(kind)?)),
+    checked("-mfunction-return=<kind>", "With `thunk-extern`, returns by a jump to `__x86_return_thunk`. The default is `keep`.", |it, kind| set(&mut it.options.machine.return_thunks, has_thunks(kind)?)),
+    text("-mharden-sls=<kind>", "Puts an `int3` after returns, after indirect jumps or after both, to stop speculation past them.", Invocation::stop_speculation).among("none return indirect-jmp all"),
+    switch("-mindirect-branch-register", "Calls and jumps through registers, never through memory.", |it, on| it.options.machine.branches_by_register = on),
+    switch("-mindirect-branch-cs-prefix", "Pads a call of the thunk of `r8` to `r15`, so that it can be patched.", |it, on| it.options.machine.pads_thunk_calls = on),
+];
+
+#[rustfmt::skip]
+const NARROW: &[Row] = &[
+    flag("-m32", "Preprocesses and assembles files of assembly language for the i386. C and linking are refused.", |it| it.narrow_code.flag = Some("-m32")),
+    flag("-m16", "Is `-m32`.", |it| it.narrow_code.flag = Some("-m16")),
+    checked("-mregparm=<n>", "Is accepted beside `-m32`, where it has nothing to act on.", |it, count| it.for_narrow_code(format!("-mregparm={}", number(count)?), Problem::Unsupported)),
+];
+
+#[rustfmt::skip]
 const DEBUG: &[Row] = &[
     flag("-g", "Adds debug information.", |it| it.options.debug_info = true),
     flag("-g0", "Adds no debug information (default).", |it| it.debug_level(0)),
@@ -363,7 +398,9 @@ const DEPENDENCIES: &[Row] = &[
 
 #[rustfmt::skip]
 const LINKING: &[Row] = &[
-    text("-Wa,<flags>", "Gives flags to `as`, for inputs in assembly language. C takes only `--noexecstack` and `--64`.", |it, list| it.assembler_words.extend(list.split(',').map(String::from))),
+    flag("-m64", "Makes 64-bit code (default).", |it| it.narrow_code.flag = None),
+    switch("-fintegrated-as", "Never gives C's assembly text to `as`; with `no-`, always. By default `as` gets a unit whose `asm` Gimlet cannot assemble.", |it, on| it.integrated_assembler = Some(on)),
+    text("-Wa,<flags>", "Gives flags to `as`. Any but `--noexecstack` and `--64` implies `-fno-integrated-as`.", |it, list| it.assembler_words.extend(list.split(',').map(String::from))),
     text("-Xassembler <flag>", "Gives one word to `as`.", |it, word| it.assembler_words.push(word)).apart(),
     text("-l <library>", "Links a library.", |it, name| it.pass_to_linker([&*format!("-l{name}")])),
     text("-L <dir>", "Searches a folder for libraries.", |it, folder| it.link.leading.push(format!("-L{folder}"))),
@@ -476,8 +513,8 @@ pub static FAMILIES: &[Family] = &[
     family("-m", Both, "Tunes gcc's choice of instructions.",
         "8bit-idiv accumulate-outgoing-args align-double align-stringops avx256-split-unaligned-load \
          avx256-split-unaligned-store branch-cost=<n> default dispatch-scheduler fancy-math-387 fused-madd fxsr \
-         ieee-fp inline-all-stringops inline-stringops-dynamically mmx omit-leaf-frame-pointer \
-         prefer-avx128 prefer-vector-width=none|128|256|512 push-args recip skip-rax-setup stv \
+         ieee-fp inline-all-stringops inline-stringops-dynamically omit-leaf-frame-pointer \
+         prefer-avx128 prefer-vector-width=none|128|256|512 push-args recip stv \
          tls-direct-seg-refs"),
     family("-", On, "Tunes gcc's driver.", 
         "pipe -pipe no-canonical-prefixes -no-canonical-prefixes pass-exit-codes -pass-exit-codes \
@@ -488,26 +525,26 @@ pub static FAMILIES: &[Family] = &[
          inline-atomics reg-struct-return signed-bitfields \
          toplevel-reorder"),
     family("-m", On, "Gimlet always works this way.",
-        "64 80387 128bit-long-double abi=sysv cmodel=small fp-ret-in-387 fpmath=sse glibc hard-float \
-         long-double-80 sse sse2 tls-dialect=gnu"),
+        "128bit-long-double abi=sysv fpmath=sse glibc \
+         long-double-80 tls-dialect=gnu"),
     family("-f", Off, "Gimlet never does this.",
         "analyzer branch-probabilities call-saved-<register> call-used-<register> directives-only \
-         fixed-<register> harden-compares harden-conditional-branches instrument-functions \
+         harden-compares harden-conditional-branches instrument-functions \
          leading-underscore ms-extensions non-call-exceptions \
          openacc openmp pack-struct pack-struct=<n> patchable-function-entry=<count> \
-         pcc-struct-return plan9-extensions plugin<rest> profile profile-<kind> sanitize<rest> short-wchar \
+         pcc-struct-return plan9-extensions plugin<rest> profile profile-<kind> sanitize<rest> \
          single-precision-constant split-stack stack-check stack-check=<kind> stack-limit \
          stack-limit-<bound> test-coverage trapv unsigned-bitfields"),
     family("-m", Off, "Gimlet lacks this extension of the instruction set.", gcc::EXTENSIONS),
     family("-m", Off, "Gimlet never does this.",
         "android call-ms2sysv-xlogues cet-switch cld fentry force-drap force-indirect-call \
-         indirect-branch-cs-prefix indirect-branch-register manual-endbr mitigate-rop ms-bitfields needed \
-         nop-mcount record-mcount record-return relax-cmpxchg-loop rtd soft-float sse2avx sseregparm \
+         manual-endbr mitigate-rop ms-bitfields needed \
+         nop-mcount record-mcount record-return relax-cmpxchg-loop rtd sse2avx sseregparm \
          stack-arg-probe stackrealign vect8-ret-in-mem"),
     family("-", Neither, "Asks for what Gimlet cannot do.",
         "-coverage coverage fdiagnostics-format=json fexec-charset=<charset> \
-         fwide-exec-charset=<charset> gdwarf64 gstabs m16 m32 mabi=ms mcmodel=kernel|medium|large \
-         mfpmath=<unit> mfunction-return=<kind> mgeneral-regs-only mindirect-branch=<kind> \
-         mlong-double-64 mlong-double-128 mpreferred-stack-boundary=<n> mregparm=<n> mtls-dialect=gnu2 \
+         fwide-exec-charset=<charset> gdwarf64 gstabs mabi=ms \
+         mfpmath=<unit> \
+         mlong-double-64 mlong-double-128 mtls-dialect=gnu2 \
          mx32 p pg traditional traditional-cpp -traditional -traditional-cpp aux-info dumpspecs ###"),
 ];

@@ -41,8 +41,10 @@ fn what_cannot_be_honoured_is_named() {
     for (flag, problem) in [
         ("-fsanitize=address", Problem::Unsupported),
         ("-ftrapv", Problem::Unsupported),
-        ("-m32", Problem::Unsupported),
-        ("-mno-sse", Problem::Unsupported),
+        ("-m32", Problem::DriverOnly),
+        ("-mpreferred-stack-boundary=5", Problem::Unsupported),
+        ("-mindirect-branch=thunk", Problem::Unsupported),
+        ("-mcmodel=kernel", Problem::Needs("-fno-pie")),
         ("-x c++", Problem::ForeignLanguage("another language")),
         ("-x assembler", Problem::Unsupported),
         ("-march=armv8-a+crc", Problem::BadValue),

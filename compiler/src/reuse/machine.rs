@@ -45,7 +45,7 @@ fn in_item(item: &mut Item, visit: &mut impl FnMut(Link)) {
             visit(Link::Span(&mut origin.location.span));
         }
         Item::Asm(asm, origin) => {
-            let InlineAsm { operands, template: _, is_basic: _ } = &mut **asm;
+            let InlineAsm { operands, template: _, is_basic: _, has_avx: _ } = &mut **asm;
             operands.iter_mut().for_each(|it| in_operand(&mut it.operand, visit));
             visit(Link::Span(&mut origin.location.span));
         }

@@ -35,6 +35,8 @@ pub(crate) enum Keyword {
     Const,
     Volatile,
     Restrict,
+    SegFs,
+    SegGs,
     Atomic,
     Attribute,
     Alignas,
@@ -109,6 +111,8 @@ const ALWAYS: &[(&str, Keyword)] = &[
     ("const __const __const__", Const),
     ("volatile __volatile __volatile__", Volatile),
     ("__restrict __restrict__", Restrict),
+    ("__seg_fs", SegFs),
+    ("__seg_gs", SegGs),
     ("_Atomic", Atomic),
     ("__attribute __attribute__", Attribute),
     ("_Alignas", Alignas),
@@ -193,7 +197,7 @@ impl Keyword {
 
     #[inline]
     pub(crate) fn is_qualifier(self) -> bool {
-        matches!(self, Const | Volatile | Restrict | Atomic)
+        matches!(self, Const | Volatile | Restrict | SegFs | SegGs | Atomic)
     }
 
     #[inline]

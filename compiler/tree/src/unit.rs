@@ -19,6 +19,8 @@ pub struct Unit {
     pub globals: Vec<DeclId>,
     /// The text of each `asm` at file scope.
     pub top_level_asm: Vec<(String, Span)>,
+    /// The variables at file scope that live in a register, with its name.
+    pub global_registers: Vec<(SymbolId, gimlet_base::Name)>,
     pub clones: Vec<Clones>,
     /// Some `__builtin_object_size` that is left to the optimiser asks about a member.
     pub measures_subobjects: bool,

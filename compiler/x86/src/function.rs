@@ -14,7 +14,7 @@ pub struct Function {
     /// Every label is less than this.
     pub label_count: usize,
     pub constants: IndexVec<ConstantId, Constant>,
-    /// Each entry is 32 bits: the distance from the start of the table to the label.
+    /// Each entry is 32 bits, the distance from the start of the table to the label; in a kernel, its address.
     pub jump_tables: IndexVec<TableId, Vec<Label>>,
     /// The symbols of labels whose address is taken. Each must be here if anything names it.
     pub label_symbols: Vec<(SymbolId, Label)>,
@@ -39,6 +39,10 @@ impl Function {
             variables: Vec::new(),
             call_sites: Vec::new(),
         }
+    }
+
+    pub fn has_asm(&self) -> bool {
+        self.items.iter().any(|item| matches!(item, Item::Asm(..)))
     }
 
     /// The labels that code or data refers to. Control only ever falls into the others.
@@ -135,6 +139,8 @@ pub struct InlineAsm {
     pub template: String,
     /// In a basic `asm`, `%` and braces are plain text.
     pub is_basic: bool,
+    /// The function may use AVX, so `%v` is a `v`.
+    pub has_avx: bool,
     /// As the template numbers them: outputs, inputs, then the labels of an `asm goto`.
     pub operands: Vec<AsmOperand>,
 }

@@ -4,6 +4,7 @@
 //! Internal to Gimlet: this interface may change in any release.
 
 pub mod assembler;
+mod bank;
 pub mod code;
 mod cond;
 pub mod encode;

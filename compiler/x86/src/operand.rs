@@ -65,10 +65,14 @@ pub enum Reloc {
     TlsGd,
     /// Its offset in its module's thread-local block.
     DtpOff,
+    /// Its distance from the global offset table, in 64 bits.
+    GotOff,
+    /// That of the slot that holds its address.
+    GotSlot,
 }
 
 impl Reloc {
-    pub const ALL: [Reloc; 7] = [
+    pub const ALL: [Reloc; 9] = [
         Reloc::Direct,
         Reloc::Plt,
         Reloc::Got,
@@ -76,6 +80,8 @@ impl Reloc {
         Reloc::GotTpOff,
         Reloc::TlsGd,
         Reloc::DtpOff,
+        Reloc::GotOff,
+        Reloc::GotSlot,
     ];
 
     pub const fn suffix(self) -> &'static str {
@@ -87,6 +93,8 @@ impl Reloc {
             Reloc::GotTpOff => "@gottpoff",
             Reloc::TlsGd => "@tlsgd",
             Reloc::DtpOff => "@dtpoff",
+            Reloc::GotOff => "@GOTOFF",
+            Reloc::GotSlot => "@GOT",
         }
     }
 }
@@ -251,6 +259,7 @@ impl Mem {
             Reloc::Direct => true,
             Reloc::Plt | Reloc::Got | Reloc::GotTpOff | Reloc::TlsGd => self.base == Some(Reg::RIP),
             Reloc::TpOff | Reloc::DtpOff => self.base != Some(Reg::RIP),
+            Reloc::GotOff | Reloc::GotSlot => false,
         };
         base_is_sound && index_is_sound && reloc_is_sound && matches!(self.scale, 1 | 2 | 4 | 8)
     }

@@ -81,6 +81,9 @@ impl Printer<'_> {
             &Operand::Address(anchor, offset) if constraint.target => {
                 self.address(out, anchor, offset)
             }
+            &Operand::Reg(reg) if let Some(bank) = constraint.bank => {
+                out.extend([if self.syntax == Syntax::Att { "%" } else { "" }, &bank.name(reg)]);
+            }
             Operand::Mem(mem) if constraint.address => self.memory(out, mem, Mode::BLK),
             Operand::Mem(mem) if constraint.vector_index => self.indexed(out, mem, Mode::BLK, mode),
             &Operand::Imm(value) if constraint.immediate == crate::Immediate::Byte => {

@@ -12,7 +12,7 @@ use crate::Mode;
 /// |---|---|
 /// | 0..16 | general registers, in the hardware's order |
 /// | 16..32 | `xmm0` to `xmm15` |
-/// | 32..64 | flags, `rip`, soft and virtual frame registers, the x87 stack, high bytes |
+/// | 32..64 | flags, `rip`, soft and virtual frame registers, the x87 stack, high bytes, `mm0` to `mm7` |
 /// | 64.. | pseudos |
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reg(NonZeroU32);
@@ -24,6 +24,8 @@ pub enum RegClass {
     Sse,
     /// Never allocated: only `asm` and fixed sequences name these.
     X87,
+    /// Never allocated: only `asm` names these.
+    Mmx,
 }
 
 impl RegClass {
@@ -85,6 +87,10 @@ impl Reg {
         Reg::new(Reg::ST0.number() + index)
     }
 
+    pub const fn mm(index: u32) -> Reg {
+        Reg::new(56 + index)
+    }
+
     /// The pseudo at `index`, counting from 0.
     #[inline]
     pub const fn pseudo(index: usize) -> Reg {
@@ -131,6 +137,7 @@ impl Reg {
             0..16 | 34..40 | 48..52 => Some(RegClass::General),
             16..32 => Some(RegClass::Sse),
             40..48 => Some(RegClass::X87),
+            56..64 => Some(RegClass::Mmx),
             _ => None,
         }
     }
@@ -180,6 +187,7 @@ impl Reg {
             index @ 0..16 => GENERAL_NAMES[width][index],
             index @ 16..32 if mode.is_wide() => WIDE_NAMES[index - 16],
             index @ 16..52 => OTHER_NAMES[index - 16],
+            index @ 56..64 => MMX_NAMES[index - 56],
             _ => "",
         }
     }
@@ -195,6 +203,9 @@ impl Reg {
         }
         if let Some(index) = position(&WIDE_NAMES) {
             return Some((Reg::xmm(index as u32), Mode::V4DI));
+        }
+        if let Some(index) = position(&MMX_NAMES) {
+            return Some((Reg::mm(index as u32), Mode::DI));
         }
         let reg = Reg::new(16 + position(&OTHER_NAMES)? as u32);
         match reg.class() {
@@ -219,6 +230,8 @@ const WIDE_NAMES: [&str; 16] = [
     "ymm0", "ymm1", "ymm2", "ymm3", "ymm4", "ymm5", "ymm6", "ymm7",
     "ymm8", "ymm9", "ymm10", "ymm11", "ymm12", "ymm13", "ymm14", "ymm15",
 ];
+
+const MMX_NAMES: [&str; 8] = ["mm0", "mm1", "mm2", "mm3", "mm4", "mm5", "mm6", "mm7"];
 
 #[rustfmt::skip]
 const OTHER_NAMES: [&str; 36] = [

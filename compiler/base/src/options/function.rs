@@ -39,7 +39,7 @@ function_options! {
     optimize_size: bool,
     no_inline: bool,
     no_sibling_calls: bool,
-    keep_frame_pointer: bool,
+    keep_frame_pointer: Option<bool>,
     no_jump_tables: bool,
     no_plt: bool,
     switches: PassSwitches,

@@ -156,6 +156,10 @@ pub struct FunctionAttributes {
     pub zeroed_registers: Option<ZeroedRegisters>,
     /// `nocf_check`: tracked branches may not enter it.
     pub untracked: bool,
+    /// `indirect_branch`: whether its indirect calls and jumps go through thunks.
+    pub branch_thunks: Option<bool>,
+    /// `function_return`: whether its returns do.
+    pub return_thunks: Option<bool>,
     /// `noplt`: calls go through the GOT.
     pub no_plt: bool,
     /// `force_align_arg_pointer`: its callers may leave the stack misaligned.
@@ -193,9 +197,15 @@ impl FunctionAttributes {
         if let Some(registers) = self.zeroed_registers {
             options.to_mut().zeroed_registers = registers;
         }
+        if let Some(has_thunks) = self.branch_thunks {
+            options.to_mut().machine.branch_thunks = has_thunks;
+        }
+        if let Some(has_thunks) = self.return_thunks {
+            options.to_mut().machine.return_thunks = has_thunks;
+        }
         if self.naked {
             let options = options.to_mut();
-            (options.level, options.keep_frame_pointer) = (self.level(unit.level), false);
+            (options.level, options.keep_frame_pointer) = (self.level(unit.level), Some(false));
             options.stack_protector = StackProtector::Off;
             options.zeroed_registers = ZeroedRegisters::Skip;
         }

@@ -59,14 +59,44 @@ impl Feature {
     pub fn named(name: &str) -> Option<Feature> {
         Feature::ALL.iter().copied().find(|it| it.name() == name)
     }
+
+    /// Whether its instructions work on the SSE registers.
+    fn needs_sse(self) -> bool {
+        use Feature::*;
+        self.with_implied().has(Sse3) || matches!(self, Aes | Pclmul | Sha)
+    }
 }
 
-/// A set of features. The empty one is plain x86-64.
+/// A part of every x86-64 processor that code can be told to leave alone, as a kernel's is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    X87,
+    Mmx,
+    Sse,
+    Sse2,
+}
+
+impl Unit {
+    pub const ALL: [Unit; 4] = [Unit::X87, Unit::Mmx, Unit::Sse, Unit::Sse2];
+
+    /// As in `-mno-sse` and `target("no-sse")`.
+    pub const fn absence(self) -> &'static str {
+        ["no-80387", "no-mmx", "no-sse", "no-sse2"][self as usize]
+    }
+
+    /// The set that says only that it is lacking.
+    pub const fn lacking(self) -> Features {
+        Features(1 << (Features::FIRST_UNIT + self as u32))
+    }
+}
+
+/// A set of features, and of the units that are lacking. The empty one is plain x86-64.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Features(u32);
 
 impl Features {
     pub const NONE: Features = Features(0);
+    const FIRST_UNIT: u32 = u32::BITS - Unit::ALL.len() as u32;
 
     pub const fn of(features: &[Feature]) -> Features {
         match features {
@@ -89,6 +119,23 @@ impl Features {
     }
 
     #[inline]
+    pub const fn lacks(self, unit: Unit) -> bool {
+        self.0 & unit.lacking().0 != 0
+    }
+
+    /// The features alone, as if no unit were lacking.
+    #[inline]
+    pub const fn extensions(self) -> Features {
+        Features(self.0 & ((1 << Features::FIRST_UNIT) - 1))
+    }
+
+    /// Whether this lacks a unit that `other` has.
+    #[inline]
+    pub const fn lacks_more_than(self, other: Features) -> bool {
+        self.without(other).0 >> Features::FIRST_UNIT != 0
+    }
+
+    #[inline]
     pub const fn includes(self, other: Features) -> bool {
         other.without(self).is_empty()
     }
@@ -103,6 +150,8 @@ impl Features {
     }
 }
 
+const _: () = assert!(Feature::ALL.len() as u32 <= Features::FIRST_UNIT);
+
 impl FromIterator<Feature> for Features {
     fn from_iter<I: IntoIterator<Item = Feature>>(features: I) -> Features {
         features.into_iter().fold(Features::NONE, |all, it| all.union(Features::of(&[it])))
@@ -116,6 +165,7 @@ pub struct Selection {
     pub processor: Features,
     enabled: Features,
     disabled: Features,
+    lacking: Features,
 }
 
 impl Selection {
@@ -124,6 +174,9 @@ impl Selection {
         if is_on {
             self.enabled = self.enabled.union(feature.with_implied());
             self.disabled = self.disabled.without(feature.with_implied());
+            if feature.needs_sse() {
+                self.set_unit(Unit::Sse2, true);
+            }
         } else {
             let dependent =
                 Feature::ALL.iter().copied().filter(|it| it.with_implied().has(feature));
@@ -131,8 +184,23 @@ impl Selection {
         }
     }
 
+    /// Likewise for a unit.
+    pub fn set_unit(&mut self, unit: Unit, is_on: bool) {
+        let units = match (unit, is_on) {
+            (Unit::Sse, false) | (Unit::Sse2, true) => {
+                Unit::Sse.lacking().union(Unit::Sse2.lacking())
+            }
+            _ => unit.lacking(),
+        };
+        self.lacking = if is_on { self.lacking.without(units) } else { self.lacking.union(units) };
+        if self.lacking.lacks(Unit::Sse2) {
+            let dependent = Feature::ALL.iter().copied().filter(|it| it.needs_sse());
+            self.disabled = self.disabled.union(dependent.collect());
+        }
+    }
+
     pub fn features(self) -> Features {
-        let chosen = self.processor.union(self.enabled).without(self.disabled);
+        let chosen = self.processor.union(self.enabled).without(self.disabled).union(self.lacking);
         // SSE4.2 brings these along, but can do without them.
         let companions = Features::of(&[Feature::Popcnt, Feature::Crc32]).without(self.disabled);
         if chosen.has(Feature::Sse42) { chosen.union(companions) } else { chosen }
@@ -166,5 +234,16 @@ mod tests {
             selected("x86-64-v3", &[(Sse3, false), (Bmi, false)]),
             "popcnt crc32 cx16 sahf xsave bmi2 lzcnt movbe"
         );
+    }
+
+    #[test]
+    fn a_lacking_unit_takes_its_features_along_until_one_is_asked_for() {
+        let mut selection = Selection::default();
+        [Avx2, Bmi].into_iter().for_each(|it| selection.set(it, true));
+        selection.set_unit(Unit::Sse, false);
+        assert!(selection.features().iter().eq([Xsave, Bmi]));
+        assert!(selection.features().lacks(Unit::Sse2) && !selection.features().lacks(Unit::X87));
+        selection.set(Sse3, true);
+        assert_eq!(selection.features(), Features::of(&[Sse3, Xsave, Bmi]));
     }
 }

@@ -1,5 +1,6 @@
 //! Places the unit's code and data in sections.
 
+use gimlet_base::options::CodeModel;
 use gimlet_base::symbol::{Data, Definition, Linkage};
 use gimlet_base::{Diagnostic, FxHashMap, IndexVec, Options, Span, SymbolId};
 use gimlet_x86::assembler::{AsmDefinition, Assembled};
@@ -23,13 +24,9 @@ struct Anchors<'a> {
 }
 
 impl<'a> Image<'a> {
-    pub fn new(
-        emitter: &Emitter<'a>,
-        contents: &Contents<'a>,
-        top_level: &'a Assembled,
-    ) -> Result<Image<'a>> {
+    pub fn new(emitter: &Emitter<'a>, contents: &Contents<'a>) -> Result<Image<'a>> {
         let mut image = Image::empty(emitter.symbols);
-        image.add_assembled(top_level, &mut Anchors::default())?;
+        image.add_assembled(contents.assembled, &mut Anchors::default())?;
         let mut constants = FxHashMap::default();
         for function in contents.functions {
             image.add_function(function, &mut constants, emitter.options)?;
@@ -91,31 +88,37 @@ impl<'a> Image<'a> {
 
         let mut anchors =
             Anchors { code: Some((start, &encoded.label_offsets)), span, ..Anchors::default() };
+        if options.machine.code_model == CodeModel::Large {
+            constants.clear();
+        }
         for constant in &function.constants {
             if !constants.contains_key(constant) {
                 let bytes = &constant.bytes();
                 constants.insert(
                     *constant,
-                    self.place(sections::for_constants(), bytes, constant.size.into(), span)?,
+                    self.place(
+                        sections::for_constants(symbol, options),
+                        bytes,
+                        constant.size.into(),
+                        span,
+                    )?,
                 );
             }
             anchors.constants.push(constants[constant]);
         }
+        let is_absolute = options.machine.has_absolute_jump_tables();
+        let kind = if is_absolute { FixupKind::Absolute(8) } else { FixupKind::Relative32 };
         for labels in &function.jump_tables {
             let table = self.place(
                 sections::for_jump_tables(symbol, options),
-                &vec![0; 4 * labels.len()],
-                4,
+                &vec![0; kind.size() * labels.len()],
+                kind.size() as u32,
                 span,
             )?;
-            for (&label, offset) in labels.iter().zip((0u32..).step_by(4)) {
+            for (&label, offset) in labels.iter().zip((0u32..).step_by(kind.size())) {
                 let target = Target::SectionOffset(at_label(label));
-                self.refer(Reference::new(
-                    table.plus(offset),
-                    FixupKind::Relative32,
-                    target,
-                    offset.into(),
-                ));
+                let addend = if is_absolute { 0 } else { offset.into() };
+                self.refer(Reference::new(table.plus(offset), kind, target, addend));
             }
             anchors.tables.push(table);
         }
@@ -165,17 +168,10 @@ impl<'a> Image<'a> {
         anchors.span = assembled.span;
         let mut starts = Vec::new();
         for (spec, chunk) in &assembled.sections {
-            let section = self.section((spec.name.as_str().into(), spec.flags));
-            if self.sections[section].size == 0 {
-                (self.sections[section].spec.kind, self.sections[section].spec.entry_size) =
-                    (spec.kind, spec.entry_size);
-            }
-            starts.push(self.place(
-                (spec.name.as_str().into(), 0),
-                &chunk.bytes,
-                chunk.alignment,
-                assembled.span,
-            )?);
+            let section = self.section_like(spec);
+            let start =
+                self.append(section, &chunk.bytes, chunk.bytes.len() as u64, chunk.alignment);
+            starts.push(start.map_err(|message| Diagnostic::error(assembled.span, message))?);
         }
         for symbol in &assembled.symbols {
             anchors.names.push(match &symbol.name {

@@ -178,6 +178,17 @@ impl<'a> Image<'a> {
         id
     }
 
+    /// The section that an `asm` means. Each group has its own of a name.
+    fn section_like(&mut self, spec: &SectionSpec) -> SectionId {
+        let key = spec.group.as_ref().map(|group| format!("{}\0{group}", spec.name).into());
+        let id = self.section((key.unwrap_or(spec.name.as_str().into()), spec.flags));
+        let section = &mut self.sections[id];
+        if section.size == 0 {
+            section.spec = SectionSpec { flags: section.spec.flags, ..spec.clone() };
+        }
+        id
+    }
+
     /// A section that was made earlier.
     pub fn spec(&self, name: &str) -> &SectionSpec {
         &self.sections[self.section_ids[name]].spec

@@ -8,6 +8,9 @@ use object::elf;
 
 use super::{EntryId, Home, Image, Reference, Relocation, SectionOffset, Target};
 
+/// The linker makes the table, and defines this, for a relocation that says that it is meant.
+const OFFSET_TABLE: &str = "_GLOBAL_OFFSET_TABLE_";
+
 impl Image<'_> {
     pub fn resolve(&mut self) -> Result<(), Diagnostic> {
         for id in self.entries.indices() {
@@ -134,7 +137,14 @@ impl Image<'_> {
                 self.entries[id].kind = SymbolType::ThreadLocal;
             }
         }
-        let kind = relocation_type(&it).ok_or_else(|| {
+        let is_offset_table =
+            matches!(target, Target::Entry(id) if self.entries[id].name == OFFSET_TABLE);
+        let kind = relocation_type(&it).map(|kind| match kind {
+            elf::R_X86_64_PC32 if is_offset_table => elf::R_X86_64_GOTPC32,
+            elf::R_X86_64_PC64 if is_offset_table => elf::R_X86_64_GOTPC64,
+            kind => kind,
+        });
+        let kind = kind.ok_or_else(|| {
             format!("no {}-byte relocation can hold this address", it.kind.size())
         })?;
         self.sections[it.at.section].relocations.push(Relocation {
@@ -178,13 +188,15 @@ fn relocation_type(reference: &Reference) -> Option<elf::RelocationType> {
     use FixupKind::*;
     Some(match (reference.kind, reference.reloc) {
         (Absolute(8), Reloc::Direct) if reference.minus.is_some() => elf::R_X86_64_PC64,
-        (Absolute(4), Reloc::Direct) if reference.minus.is_some() => elf::R_X86_64_PC32,
+        (Absolute(4) | Signed32, Reloc::Direct) if reference.minus.is_some() => elf::R_X86_64_PC32,
         _ if reference.minus.is_some() => return None,
         (Absolute(8), Reloc::Direct) => elf::R_X86_64_64,
         (Absolute(4), Reloc::Direct) => elf::R_X86_64_32,
         (Absolute(2), Reloc::Direct) => elf::R_X86_64_16,
         (Absolute(1), Reloc::Direct) => elf::R_X86_64_8,
         (Signed32, Reloc::Direct) => elf::R_X86_64_32S,
+        (Absolute(8), Reloc::GotOff) => elf::R_X86_64_GOTOFF64,
+        (Absolute(8), Reloc::GotSlot) => elf::R_X86_64_GOT64,
         (Absolute(8), Reloc::TpOff) => elf::R_X86_64_TPOFF64,
         (Absolute(8), Reloc::DtpOff) => elf::R_X86_64_DTPOFF64,
         (Absolute(4) | Signed32, Reloc::TpOff) => elf::R_X86_64_TPOFF32,
@@ -199,7 +211,7 @@ fn relocation_type(reference: &Reference) -> Option<elf::RelocationType> {
             Reloc::Got => elf::R_X86_64_GOTPCREL,
             Reloc::GotTpOff => elf::R_X86_64_GOTTPOFF,
             Reloc::TlsGd => elf::R_X86_64_TLSGD,
-            Reloc::TpOff | Reloc::DtpOff => return None,
+            Reloc::TpOff | Reloc::DtpOff | Reloc::GotOff | Reloc::GotSlot => return None,
         },
         _ => return None,
     })

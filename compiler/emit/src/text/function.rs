@@ -37,7 +37,12 @@ impl Text<'_> {
         self.about(symbol, format_args!("\t.type\t{name}, @function"));
         self.about(symbol, format_args!("{name}:"));
         self.directive(format_args!(".cfi_startproc"));
+        let first_line = self.assembly.lines.len();
         self.body(emitted, &printer);
+        if self.is_opaque && emitted.has_asm {
+            // Its bytes are for another assembler to find.
+            self.assembly.lines[first_line..].iter_mut().for_each(|line| line.code = 0..0);
+        }
         self.directive(format_args!(".cfi_endproc"));
         self.about(symbol, format_args!("\t.size\t{name}, .-{name}"));
         for &(label_symbol, label) in &function.label_symbols {
@@ -58,7 +63,7 @@ impl Text<'_> {
 
     fn body(
         &mut self,
-        EmittedFunction { function, encoded, description }: &EmittedFunction,
+        EmittedFunction { function, encoded, description, .. }: &EmittedFunction,
         printer: &Printer,
     ) {
         let mut asm_texts = encoded.assembled.iter().flat_map(|assembled| &assembled.texts);
@@ -89,7 +94,8 @@ impl Text<'_> {
                     }
                 }
                 Item::Asm(_, origin) => {
-                    self.user_text(asm_texts.next().map_or("", |it| it), Some(*origin), start..end)
+                    let text = asm_texts.next().map_or("", |it| it);
+                    self.user_text((text, origin.location.span), Some(*origin), start..end)
                 }
                 &Item::Label(label) if unplaced.remove(label) => {
                     self.label(printer, Anchor::Label(label))
@@ -143,14 +149,17 @@ impl Text<'_> {
                 &self.emitter.symbols[function.symbol],
                 self.emitter.options,
             ));
-            self.align(4);
+            let is_absolute = self.emitter.options.machine.has_absolute_jump_tables();
+            self.align(if is_absolute { 8 } else { 4 });
             self.label(printer, Anchor::Table(table));
             for &label in labels {
                 self.code_line(users.get(&Anchor::Table(table)).copied(), 0..0, |out| {
-                    out.push_str("\t.long\t");
+                    out.push_str(if is_absolute { "\t.quad\t" } else { "\t.long\t" });
                     printer.address(out, Anchor::Label(label), 0);
-                    out.push('-');
-                    printer.address(out, Anchor::Table(table), 0);
+                    if !is_absolute {
+                        out.push('-');
+                        printer.address(out, Anchor::Table(table), 0);
+                    }
                 });
             }
         }
@@ -158,7 +167,10 @@ impl Text<'_> {
 
     fn constants(&mut self, function: &Function, printer: &Printer, users: &Users) {
         for (id, constant) in function.constants.iter_enumerated() {
-            self.enter_section(sections::for_constants());
+            self.enter_section(sections::for_constants(
+                &self.emitter.symbols[function.symbol],
+                self.emitter.options,
+            ));
             self.align(constant.size.into());
             self.label(printer, Anchor::Constant(id));
             let quads = constant.bits.into_iter().flat_map(|it| [it as u64, (it >> 64) as u64]);

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use gimlet_base::options::Syntax;
 use gimlet_base::symbol::{Definition, Linkage, Visibility};
-use gimlet_base::{Symbol, SymbolId};
+use gimlet_base::{Span, Symbol, SymbolId};
 use gimlet_x86::Origin;
 use gimlet_x86::print::{in_att_syntax, is_intel_keyword, write_name, write_string};
 
@@ -77,6 +77,7 @@ pub fn write(
         section: None,
         syntax: Syntax::Att,
         symbol: None,
+        is_opaque: contents.assembled.is_opaque,
         marks: dwarf
             .map(|it| debug::Marks::new(it, emitter.options.debug_format.version))
             .unwrap_or_default(),
@@ -94,9 +95,9 @@ pub fn write(
         // With no section named, the rules go nowhere.
         text.directive(format_args!(".cfi_sections"));
     }
-    for (asm, _) in contents.top_level_asm {
+    for (asm, span) in contents.top_level_asm {
         text.enter_syntax(emitter.options.syntax);
-        text.user_text(asm, None, 0..0);
+        text.user_text((asm, *span), None, 0..0);
     }
     for function in contents.functions {
         text.symbol = Some(function.symbol());
@@ -133,6 +134,8 @@ struct Text<'a> {
     section: Option<&'a str>,
     syntax: Syntax,
     symbol: Option<SymbolId>,
+    /// Our assembler has not read the unit's `asm`, which may have faults.
+    is_opaque: bool,
     marks: debug::Marks,
 }
 
@@ -183,11 +186,29 @@ impl Text<'_> {
     }
 
     /// The text of an `asm`, as it was written.
-    fn user_text(&mut self, text: &str, origin: Option<Origin>, mut code: Range<u32>) {
+    fn user_text(
+        &mut self,
+        (text, span): (&str, Span),
+        origin: Option<Origin>,
+        mut code: Range<u32>,
+    ) {
         self.line(|out| out.push_str("#APP"));
+        // With this, the other assembler's messages name the line of C.
+        let source = self.is_opaque.then(|| self.emitter.sources.position(span.start)).flatten();
+        if let Some(position) = &source {
+            let file = self.emitter.options.preprocessor.prefix_map.apply(position.file);
+            self.line(|out| {
+                _ = write!(out, "# {} ", position.line);
+                write_string(out, file.as_bytes(), false);
+                out.push_str(" 1");
+            });
+        }
         for line in text.split('\n').map(str::trim).filter(|line| !line.is_empty()) {
             self.code_line(origin, code.clone(), |out| out.extend(["\t", line]));
             code.start = code.end;
+        }
+        if source.is_some() {
+            self.line(|out| out.push_str("# 0 \"\" 2"));
         }
         self.line(|out| out.push_str("#NO_APP"));
         if text.contains("_syntax") {

@@ -5,7 +5,7 @@
 
 use gimlet_base::options::{FloatEnvironment, FunctionOptions};
 use gimlet_base::symbol::{CallDiagnostic, FunctionAttributes};
-use gimlet_base::target::{Feature, Features};
+use gimlet_base::target::{Feature, Features, Unit};
 use gimlet_base::{ExchangeOrders, Symbol};
 
 use super::parse::{Cursor, Parsed};
@@ -114,7 +114,7 @@ impl Attributed for Symbol {
         let FunctionAttributes {
             inlining, purity, no_return, returns_twice, malloc, cold, opaque, naked, flatten, options,
             stack_protect, zeroed_registers, untracked, no_plt, library, constructor, destructor,
-            realigns_stack, target: _,
+            realigns_stack, branch_thunks, return_thunks, target: _,
         } = attributes;
         fields![
             name as "asm", visibility, align, section, thread_local, tls_model, read_only, scalar, used,
@@ -123,6 +123,7 @@ impl Attributed for Symbol {
             options as "optimize", stack_protect, zeroed_registers as "zero_call_used_regs",
             untracked as "nocf_check", no_plt as "noplt", library, constructor, destructor,
             realigns_stack as "force_align_arg_pointer",
+            branch_thunks, return_thunks,
         ]
     }
 }
@@ -193,9 +194,9 @@ impl Attributed for Traits {
         #[rustfmt::skip]
         let Traits {
             reentered, pinned, exposes_labels, executes_stack, measures_objects, float_environment,
-            features, lacks_features: _, variadic: _, has_inlined_labels: _,
+            features, fixed_registers, lacks_features: _, variadic: _, has_inlined_labels: _,
         } = self;
-        let mut fields = fields![reentered, pinned, exposes_labels, executes_stack, measures_objects, features as "target"];
+        let mut fields = fields![reentered, pinned, exposes_labels, executes_stack, measures_objects, features as "target", fixed_registers];
         fields.extend(float_environment.fields());
         fields
     }
@@ -328,12 +329,18 @@ impl Argument for ExchangeOrders {
 
 impl Argument for Features {
     fn text(&self) -> String {
-        self.iter().map(Spelled::spelling).collect::<Vec<_>>().join(", ")
+        let lacking = Unit::ALL.into_iter().filter(|&it| self.lacks(it)).map(Unit::absence);
+        self.iter().map(Spelled::spelling).chain(lacking).collect::<Vec<_>>().join(", ")
     }
 
     fn parse(cursor: &mut Cursor) -> Parsed<Self> {
-        let named = cursor.list(&[")"], |it| it.spelled::<Feature>())?;
-        Ok(named.into_iter().fold(Features::NONE, |all, it| all.union(it.with_implied())))
+        let named = cursor.list(&[")"], |cursor| {
+            match Unit::ALL.into_iter().find(|it| cursor.eat(it.absence())) {
+                Some(unit) => Ok(unit.lacking()),
+                None => cursor.spelled().map(Feature::with_implied),
+            }
+        })?;
+        Ok(named.into_iter().fold(Features::NONE, Features::union))
     }
 }
 

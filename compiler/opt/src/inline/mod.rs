@@ -118,9 +118,11 @@ fn candidate_for<'a>(
     let summary = (context.unit.summaries)(site.callee).ok_or(InlineFailure::Recursive)?;
     let candidate = summary.candidate.as_ref().map_err(|&failure| failure)?;
     let mut enclosing = inline_chain(&function.scopes, function[site.call].location.scope);
+    let (offered, needed) = (function.traits.features, candidate.body.traits.features);
     match enclosing.any(|(inlined, _)| inlined == site.callee) {
         true => Err(InlineFailure::Recursive),
-        false if !function.traits.features.includes(candidate.body.traits.features) => {
+        false if !offered.includes(needed.extensions()) => Err(InlineFailure::NeedsFeatures),
+        false if offered.lacks_more_than(needed) && !policy::is_forced(callee) => {
             Err(InlineFailure::NeedsFeatures)
         }
         false if !candidate.fits(function, site.call) => {

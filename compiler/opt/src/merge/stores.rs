@@ -4,6 +4,7 @@ use gimlet_gimple::{Access, BinaryOp, Builder, Function, Op, StatementId, Ty, Va
 use smallvec::SmallVec;
 
 use super::origin::{self, Byte};
+use crate::loops::vectorize::has_vector_registers;
 use crate::{Context, Unit};
 
 /// Longer runs of stores are taken in pieces.
@@ -95,7 +96,7 @@ fn constant(function: &mut Function, stores: &[Store], ty: Ty) -> Option<ValueId
     };
     let bits = stores.iter().map(placed).sum::<Option<u128>>()? as i128;
     let is_cheap = if ty.is_vector() {
-        bits == 0
+        bits == 0 && has_vector_registers(function)
     } else {
         i32::try_from(ty.signed(bits)).is_ok() || stores.len() > 2
     };

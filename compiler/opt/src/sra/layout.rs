@@ -6,6 +6,8 @@
 use gimlet_base::{Idx, IndexVec};
 use gimlet_gimple::{Function, Op, SlotId, StatementId, Ty, Value, ValueId};
 
+use crate::loops::vectorize::has_vector_registers;
+
 const LARGEST_SLOT: u64 = 512;
 /// A larger block is better moved or cleared in memory.
 const LARGEST_BLOCK: u64 = 160;
@@ -152,8 +154,9 @@ impl Survey {
 
     /// The parts of each slot, with fresh names; none for a slot that stays in memory.
     pub fn partition(&self, function: &mut Function) -> IndexVec<SlotId, Vec<Part>> {
+        let widest = if has_vector_registers(function) { 16 } else { 8 };
         let parts_of = |(slot, usage): (usize, &Usage)| {
-            let layout = if usage.is_rejected { Vec::new() } else { usage.layout() };
+            let layout = if usage.is_rejected { Vec::new() } else { usage.layout(widest) };
             let variable = function.slots[SlotId::from_usize(slot)].variable;
             let fits = layout.len() <= MOST_PARTS;
             let part = |(offset, ty)| Part { offset, ty, name: function.new_name(ty, variable) };
@@ -174,7 +177,7 @@ impl Byte {
 }
 
 impl Usage {
-    fn layout(&self) -> Vec<(u64, Ty)> {
+    fn layout(&self, widest: u64) -> Vec<(u64, Ty)> {
         let mut layout = Vec::new();
         let mut start = 0;
         for end in (1..self.bytes.len()).filter(|&at| self.bytes[at].is_cut()) {
@@ -182,9 +185,11 @@ impl Usage {
             match first.ty {
                 _ if !first.is_used => {}
                 Some(ty) if ty.size() == size => layout.push((start as u64, ty)),
-                _ => layout.extend(chunks(start as u64, end as u64, 16).map(|(offset, size)| {
-                    (offset, Ty::int_of_size(size).filter(|_| size < 16).unwrap_or(Ty::I64x2))
-                })),
+                _ => {
+                    layout.extend(chunks(start as u64, end as u64, widest).map(|(offset, size)| {
+                        (offset, Ty::int_of_size(size).filter(|_| size < 16).unwrap_or(Ty::I64x2))
+                    }))
+                }
             }
             start = end;
         }

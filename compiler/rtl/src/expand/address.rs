@@ -1,7 +1,7 @@
 //! Address modes: finds `base + index * scale + displacement` in a tree of sums, and reaches
 //! symbols as position-independent code must.
 
-use gimlet_base::options::Pic;
+use gimlet_base::options::{CodeModel, Pic};
 use gimlet_base::symbol::{Linkage, SymbolKind, TlsModel};
 use gimlet_base::{Runtime, SymbolId};
 use gimlet_gimple::{Access, BinaryOp, Op, Use, Value, ValueId};
@@ -208,6 +208,13 @@ impl Expander<'_> {
 
     /// Whether `rip` reaches a symbol. The linker copies a library's variable into an executable.
     fn is_near(&self, id: SymbolId) -> bool {
+        match self.options.machine.code_model {
+            CodeModel::Small => {}
+            // From the top of the address space it reaches 0 too, where a missing weak symbol is.
+            CodeModel::Kernel => return true,
+            _ if self.is_far(id) => return false,
+            _ => {}
+        }
         let symbol = &self.symbols[id];
         let is_copied = symbol.kind == SymbolKind::Variable
             && symbol.linkage != Linkage::Weak
@@ -218,7 +225,8 @@ impl Expander<'_> {
     pub(super) fn symbol_in_reg(&mut self, symbol: SymbolId, offset: i64) -> Reg {
         let at = |reloc| Mem::rip(Anchor::Symbol(symbol, reloc), 0);
         let start = if !self.is_near(symbol) {
-            self.invariant(pat::MOV, Mode::DI, Some(at(Reloc::Got).into()))
+            let far = self.is_far(symbol).then(|| self.far_address(symbol)).flatten();
+            far.unwrap_or_else(|| self.invariant(pat::MOV, Mode::DI, Some(at(Reloc::Got).into())))
         } else if let Some(address) = near_offset(at(Reloc::Direct), offset) {
             return self.invariant(pat::LEA, Mode::DI, Some(address.into()));
         } else {
@@ -232,7 +240,10 @@ impl Expander<'_> {
     }
 
     /// The target of a direct call.
-    pub(super) fn call_target(&self, symbol: SymbolId) -> Operand {
+    pub(super) fn call_target(&mut self, symbol: SymbolId) -> Operand {
+        if self.options.machine.code_model == CodeModel::Large {
+            return self.symbol_in_reg(symbol, 0).into();
+        }
         let is_local = self.symbols[symbol].binds_locally(self.options.pic);
         if (self.options.no_plt || self.symbols[symbol].attributes.no_plt) && !is_local {
             return Mem::rip(Anchor::Symbol(symbol, Reloc::Got), 0).into();

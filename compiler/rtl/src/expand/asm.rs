@@ -1,38 +1,53 @@
 //! Inline `asm`: chooses for each operand a register, memory or a constant that its constraint
 //! allows, and moves values to and from there.
 
+use gimlet_base::options::Pic;
+use gimlet_base::target::Unit;
 use gimlet_gimple::{self as gimple, AsmId, StatementId, Ty, Value, ValueId};
-use gimlet_x86::{Anchor, Cond, Mode, Operand, Reg, RegClass, RegSet, Reloc, Role, pat};
+use gimlet_x86::{
+    Anchor, Cond, Mem, Mode, Operand, Reg, RegClass, RegSet, Reloc, Role, Segment, pat,
+};
 
 use super::Expander;
-use super::constraint::{Allowed, Clobbers, register_named};
+use super::constraint::{Allowed, Clobbers, mmx_bit, register_named};
 use super::value::{in_sse, is_pair, mode_of, register_mode};
 use crate::{Asm, AsmOperand, Kind};
 
-const IMPOSSIBLE: &str = "impossible constraint in 'asm'";
+pub const IMPOSSIBLE: &str = "impossible constraint in 'asm'";
 
 /// An operand as the source gives it.
-struct Request<'a> {
+pub struct Request<'a> {
     source: &'a gimple::AsmOperand,
-    value: ValueId,
-    is_output: bool,
+    pub value: ValueId,
+    pub is_output: bool,
     allowed: Allowed<'a>,
 }
 
 /// What must be done with an output once the `asm` has run.
-enum Collect {
+pub enum Collect {
     Flag(ValueId, Cond),
     /// It is in a register of the other file than its name's.
     Cross(ValueId, Reg),
+    /// It belongs in a pseudo, and is in an MMX register.
+    Mmx(Reg, Reg),
 }
 
 /// The operands chosen so far.
 #[derive(Default)]
-struct Plan {
+pub struct Plan {
     operands: Vec<AsmOperand>,
-    collect: Vec<Collect>,
+    /// Those that the template cannot name.
+    pub unnumbered: Vec<AsmOperand>,
+    pub collect: Vec<Collect>,
     /// The registers that some operand or clobber names.
-    taken: RegSet,
+    pub taken: RegSet,
+    pub taken_mmx: u8,
+}
+
+impl Plan {
+    pub fn take_mmx(&mut self, reg: Reg) {
+        self.taken_mmx |= mmx_bit(reg);
+    }
 }
 
 impl<'a> Expander<'a> {
@@ -49,9 +64,11 @@ impl<'a> Expander<'a> {
     fn try_asm(&mut self, statement: StatementId, asm: &'a gimple::Asm) -> Result<(), String> {
         let (requests, clobbers) =
             (self.requests(statement, asm)?, Clobbers::parse(&asm.clobbers)?);
-        let mut plan = Plan { taken: clobbers.registers, ..Plan::default() };
+        let mut plan =
+            Plan { taken: clobbers.registers, taken_mmx: clobbers.mmx, ..Plan::default() };
         for request in &requests {
             let named = request.source.register.as_deref().and_then(register_named);
+            named.filter(|it| it.class() == Some(RegClass::Mmx)).inspect(|&it| plan.take_mmx(it));
             let only =
                 request.allowed.choices.first().filter(|_| request.allowed.choices.len() == 1);
             if let Some(reg) =
@@ -64,6 +81,7 @@ impl<'a> Expander<'a> {
                 plan.taken.insert(reg);
             }
         }
+        plan.taken |= self.rtl.frame.fixed;
         for request in &requests {
             let operand = self.asm_operand(request, &mut plan)?;
             plan.operands.push(operand);
@@ -74,13 +92,14 @@ impl<'a> Expander<'a> {
             template: asm.template.clone(),
             is_basic: asm.is_basic,
             first_label: plan.operands.len() as u32,
-            operands: plan.operands,
+            operands: [plan.operands, plan.unnumbered].concat(),
             names: Vec::new(),
             clobbers: clobbers.registers,
             is_volatile: asm.volatile
                 || asm.outputs.is_empty()
                 || asm.labels > 0
-                || !x87_outputs.is_empty(),
+                || !x87_outputs.is_empty()
+                || plan.taken_mmx != clobbers.mmx,
             clobbers_memory: clobbers.memory || asm.is_basic,
         });
         if asm.labels > 0 {
@@ -150,9 +169,8 @@ impl<'a> Expander<'a> {
                 .into_iter()
                 .find(|&value| allowed.takes_integer(value))
                 .map(Operand::Imm),
-            // Where a register will do, it is the one choice that position-independent code has.
             Value::Symbol(symbol, offset)
-                if allowed.takes_symbol() && !allowed.takes_register() =>
+                if allowed.takes_symbol(self.options.pic == Pic::Off && !self.is_far(symbol)) =>
             {
                 Some(Operand::Address(
                     Anchor::Symbol(symbol, Reloc::Direct),
@@ -175,7 +193,16 @@ impl<'a> Expander<'a> {
         let plain =
             |value: Operand, mode| AsmOperand { value, mode, role, fixed: None, tied_to: None };
         if source.in_memory {
-            return Ok(plain(self.address(value).volatile().into(), Mode::BLK));
+            let segment = match source.register.as_deref() {
+                None => Segment::None,
+                Some("fs") => Segment::Fs,
+                Some("gs") => Segment::Gs,
+                Some(name) => return Err(format!("invalid segment '{}'", name.escape_debug())),
+            };
+            let is_whole = |ty: &Ty| !ty.is_vector() || ty.size() >= 16;
+            let mode = source.pointee.filter(is_whole).map(mode_of);
+            let memory = Mem { segment, ..self.address(value).volatile() };
+            return Ok(plain(memory.into(), mode.unwrap_or(Mode::BLK)));
         }
         if let Some(cond) = allowed.flag {
             plan.collect.insert(0, Collect::Flag(value, cond));
@@ -200,6 +227,23 @@ impl<'a> Expander<'a> {
             None => None,
         };
         let tied_reg = tied.and_then(|it| it.value.reg());
+        let named = tied_reg.or(source.register.as_deref().and_then(register_named));
+        if let Some(reg) = self.register_in_place(request, named) {
+            return Ok(plain(reg.into(), mode_of(ty)));
+        }
+        let wants_mmx = allowed.mmx && !allowed.general && !(allowed.sse && in_sse(ty));
+        if named.map_or(wants_mmx, |it| it.class() == Some(RegClass::Mmx)) {
+            if self.features.lacks(Unit::Mmx) {
+                return Err(IMPOSSIBLE.into());
+            }
+            let (mmx, mode) = self.mmx_operand(request, named, plan)?;
+            return Ok(plain(mmx.into(), mode));
+        }
+        let is_tied_to_pair =
+            tied.is_some_and(|it| it.fixed == Some(Reg::RAX)) && !plan.unnumbered.is_empty();
+        if ty == Ty::I128 && (allowed.takes_pair() || is_tied_to_pair) {
+            return Ok(self.pair_operand(request, role, plan));
+        }
         let on_x87 = allowed.x87.is_some()
             && !(allowed.sse && in_sse(ty))
             && ty.is_float()
@@ -211,6 +255,7 @@ impl<'a> Expander<'a> {
             return Ok(plain(place.into(), Mode::XF));
         }
         let (class, fixed) = match tied_reg {
+            Some(output) if output.is_hard() => (output.class().ok_or(IMPOSSIBLE)?, tied_reg),
             Some(output) => (RegClass::of(self.rtl.mode_of(output)), tied.and_then(|it| it.fixed)),
             None => choose_register(request, in_sse(ty), &mut plan.taken)?,
         };
@@ -228,7 +273,12 @@ impl<'a> Expander<'a> {
     }
 
     /// A pseudo of this class for the operand, and the mode that the template sees it in.
-    fn asm_register(&mut self, request: &Request, class: RegClass, plan: &mut Plan) -> (Reg, Mode) {
+    pub(super) fn asm_register(
+        &mut self,
+        request: &Request,
+        class: RegClass,
+        plan: &mut Plan,
+    ) -> (Reg, Mode) {
         let (value, ty) = (request.value, self.ty(request.value));
         if in_sse(ty) == (class == RegClass::Sse) {
             return (
@@ -258,6 +308,7 @@ impl<'a> Expander<'a> {
                 let dest = self.dest(name);
                 self.store_flag(dest, cond.into());
             }
+            Collect::Mmx(pseudo, mmx) => self.move_mmx(mmx, pseudo, Role::Def),
             Collect::Cross(name, pseudo) => {
                 let dest = self.dest(name);
                 self.cross_over(dest, register_mode(self.ty(name)), pseudo);

@@ -1,6 +1,7 @@
 //! Copying and filling blocks of memory: by moves when they are small, else by the C library.
 
 use gimlet_base::Runtime;
+use gimlet_base::target::Unit;
 use gimlet_gimple::{Constant, Ty, ValueId};
 use gimlet_x86::{Mem, Mode, Operand, pat};
 use smallvec::SmallVec;
@@ -8,18 +9,20 @@ use smallvec::SmallVec;
 use super::Expander;
 use super::call::Argument;
 
-const LONGEST_INLINE: u64 = 256;
+const MOST_MOVES: u64 = 16;
+const LONGEST_INLINE: u64 = MOST_MOVES * 16;
 const LONGEST_INLINE_FOR_SIZE: u64 = 32;
 /// An overlapping copy holds all its bytes in registers at once.
 const LONGEST_OVERLAPPING: u64 = 64;
 
 /// The offsets and modes of moves that cover `size` bytes. The last may overlap the one before.
-fn pieces(size: u64) -> impl Iterator<Item = (i64, Mode)> {
+fn pieces(size: u64, widest: u64) -> impl Iterator<Item = (i64, Mode)> {
     let mut done = 0;
     std::iter::from_fn(move || {
         let rest = (done < size).then(|| size - done)?;
         let covering = rest.next_power_of_two();
-        let length = if covering <= size.min(16) { covering } else { 1 << rest.min(16).ilog2() };
+        let length =
+            if covering <= size.min(widest) { covering } else { 1 << rest.min(widest).ilog2() };
         done = size.min(done + length);
         let mode = if length == 16 { Some(Mode::V2DI) } else { Mode::integer(length as u32) };
         Some(((done - length) as i64, mode?))
@@ -28,7 +31,15 @@ fn pieces(size: u64) -> impl Iterator<Item = (i64, Mode)> {
 
 impl Expander<'_> {
     fn longest_inline(&self) -> u64 {
-        if self.options.optimize_size { LONGEST_INLINE_FOR_SIZE } else { LONGEST_INLINE }
+        if self.options.optimize_size {
+            LONGEST_INLINE_FOR_SIZE
+        } else {
+            MOST_MOVES * self.widest_move()
+        }
+    }
+
+    fn widest_move(&self) -> u64 {
+        if self.features.lacks(Unit::Sse2) { 8 } else { 16 }
     }
 
     fn block_at(&mut self, pointer: ValueId, volatile: bool) -> Mem {
@@ -64,7 +75,7 @@ impl Expander<'_> {
             );
         }
         let mut held = SmallVec::<[_; 4]>::new();
-        for (offset, mode) in pieces(size) {
+        for (offset, mode) in pieces(size, self.widest_move()) {
             let (register, source) = (self.temporary(mode), self.displaced(from, offset));
             self.load_register(register, mode, source);
             let target = self.displaced(to, offset);
@@ -91,7 +102,7 @@ impl Expander<'_> {
         let to = self.block_at(to, volatile);
         let constant = self.int(byte).map(|byte| u128::from_le_bytes([byte as u8; 16]));
         let (mut vector, mut word) = (None, None);
-        for (offset, mode) in pieces(size) {
+        for (offset, mode) in pieces(size, self.widest_move()) {
             let source = match constant {
                 Some(bits) if mode.is_vector() => *vector.get_or_insert_with(|| {
                     self.sse_constant(mode, Constant::new(Ty::I128, bits)).into()
@@ -118,13 +129,13 @@ mod tests {
 
     #[test]
     fn pieces_cover_every_byte_and_no_other() {
-        for size in 0..=LONGEST_INLINE {
+        for (size, widest) in (0..=LONGEST_INLINE).flat_map(|size| [(size, 8), (size, 16)]) {
             let mut covered = vec![false; size as usize];
-            for (offset, mode) in pieces(size) {
+            for (offset, mode) in pieces(size, widest) {
                 covered[offset as usize..][..mode.size() as usize].fill(true);
             }
             assert!(covered.iter().all(|&byte| byte), "{size} bytes");
-            assert!(pieces(size).count() as u64 <= size / 16 + 2, "{size} bytes");
+            assert!(pieces(size, widest).count() as u64 <= size / widest + 2, "{size} bytes");
         }
     }
 }

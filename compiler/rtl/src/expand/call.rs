@@ -1,6 +1,7 @@
 //! Calls, tail calls, calls of the run-time library, and returns.
 
 use gimlet_base::Runtime;
+use gimlet_base::target::Unit;
 use gimlet_gimple::{CallId, Op, Passing, StatementId, Ty, Value, ValueId};
 use gimlet_x86::{Mem, Mode, Operand, Reg, RegSet, insn, pat};
 use smallvec::{SmallVec, smallvec};
@@ -113,7 +114,8 @@ impl Expander<'_> {
         for (&value, place) in values.iter().zip(&layout.places) {
             self.bind_inputs(value, place, &mut bindings);
         }
-        if call.variadic {
+        let skips_count = self.options.machine.skips_rax_setup && self.features.lacks(Unit::Sse);
+        if call.variadic && !skips_count {
             let value = Operand::Imm(layout.sse_count as i64);
             bindings.push(Binding { reg: Reg::RAX, mode: Mode::SI, value });
         }
@@ -168,6 +170,7 @@ impl Expander<'_> {
         }
         self.emit_plain_call(target, args, results, tracking);
         for &name in names.iter().filter(|&&it| gimple.ty(it) == Ty::F80) {
+            self.check_x87_result();
             self.x87_pop(name);
         }
     }
@@ -253,6 +256,7 @@ impl Expander<'_> {
         }
         for (index, _) in gimple.returns.iter().enumerate().rev().filter(|(_, ty)| **ty == Ty::F80)
         {
+            self.check_x87_result();
             match values.get(index) {
                 Some(&value) => self.x87_push(value),
                 // The caller pops a result even if the function has forgotten to return one.

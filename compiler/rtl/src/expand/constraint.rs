@@ -8,6 +8,7 @@ pub struct Allowed<'a> {
     letters: &'a str,
     pub general: bool,
     pub sse: bool,
+    pub mmx: bool,
     /// If only some registers will do: those.
     pub choices: RegSet,
     /// A place on the x87's stack, or `Some(None)` for any.
@@ -42,6 +43,7 @@ impl<'a> Allowed<'a> {
                 b'r' | b'q' | b'l' => it.general = true,
                 b'g' | b'X' => (it.general, it.memory) = (true, true),
                 b'x' | b'v' => it.sse = true,
+                b'y' => it.mmx = true,
                 b'a' | b'A' => it.choices.insert(Reg::RAX),
                 b'b' => it.choices.insert(Reg::RBX),
                 b'c' => it.choices.insert(Reg::RCX),
@@ -89,8 +91,16 @@ impl<'a> Allowed<'a> {
         })
     }
 
-    pub fn takes_symbol(&self) -> bool {
-        self.letters.contains(['i', 's'])
+    /// Where a register will do, that is the one choice that position-independent code has.
+    pub fn takes_symbol(&self, is_absolute: bool) -> bool {
+        self.letters.contains('X')
+            || (self.letters.contains(['i', 's']) && !self.takes_register())
+            || (self.address && is_absolute)
+    }
+
+    /// Whether 16 bytes go in `rdx:rax`.
+    pub fn takes_pair(&self) -> bool {
+        self.letters.contains('A')
     }
 
     pub fn is_early_clobber(&self) -> bool {
@@ -98,13 +108,19 @@ impl<'a> Allowed<'a> {
     }
 
     pub fn takes_register(&self) -> bool {
-        self.general || self.sse || self.address || !self.choices.is_empty() || self.x87.is_some()
+        self.general
+            || self.sse
+            || self.mmx
+            || self.address
+            || !self.choices.is_empty()
+            || self.x87.is_some()
     }
 }
 
 /// The register that a clobber or an `asm ("name")` variable names.
 pub fn register_named(name: &str) -> Option<Reg> {
-    let (reg, _) = Reg::named(name.trim_start_matches(['%', '#']).trim_end_matches("(0)"))?;
+    let name = name.trim_start_matches(['%', '#']).trim_end_matches("(0)").replace("zmm", "xmm");
+    let (reg, _) = Reg::named(&name)?;
     let whole = (0..4).map(Reg::new).find(|it| it.high_byte() == Some(reg));
     whole.or(reg.class().map(|_| reg))
 }
@@ -115,6 +131,7 @@ pub struct Clobbers {
     pub memory: bool,
     /// The places on the x87's stack, one bit each. An input there is popped by the `asm` itself.
     pub x87: u8,
+    pub mmx: u8,
 }
 
 impl Clobbers {
@@ -126,12 +143,13 @@ impl Clobbers {
                 Some(reg) if reg.class() == Some(RegClass::X87) => {
                     it.x87 |= 1 << (reg.number() - Reg::ST0.number())
                 }
+                Some(reg) if reg.class() == Some(RegClass::Mmx) => it.mmx |= mmx_bit(reg),
                 Some(Reg::RSP) => {}
                 Some(reg) => it.registers.insert(reg),
                 None if bare == "memory" => it.memory = true,
                 // Nothing is ever kept in these.
                 None if matches!(bare, "cc" | "flags" | "fpsr" | "dirflag" | "") => {}
-                None if matches!(bare.as_bytes(), [b'm', b'm', b'0'..=b'7']) => {}
+                None if is_of_avx512(bare) => {}
                 None => {
                     return Err(format!(
                         "unknown register name '{}' in 'asm'",
@@ -142,4 +160,17 @@ impl Clobbers {
         }
         Ok(it)
     }
+}
+
+pub fn mmx_bit(reg: Reg) -> u8 {
+    1 << (reg.number() - Reg::mm(0).number())
+}
+
+/// The mask registers, and the upper sixteen vector registers.
+fn is_of_avx512(name: &str) -> bool {
+    let family = name.trim_end_matches(|it: char| it.is_ascii_digit());
+    matches!(
+        (family, name[family.len()..].parse()),
+        ("k", Ok(0..8u8)) | ("xmm" | "ymm" | "zmm", Ok(16..32))
+    )
 }

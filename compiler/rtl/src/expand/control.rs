@@ -31,7 +31,12 @@ impl<'a> Expander<'a> {
             }
             (Op::Switch(switch), &[index]) => self.expand_switch(index, &gimple.switches[switch]),
             (Op::ComputedGoto, &[address]) => {
-                let (target, edges) = (self.reg_or_mem(address), self.edges());
+                let machine = &self.options.machine;
+                let target = match machine.branch_thunks || machine.branches_by_register {
+                    true => self.reg(address).into(),
+                    false => self.reg_or_mem(address),
+                };
+                let edges = self.edges();
                 self.end_block(Kind::ComputedJump(target), edges);
             }
             (Op::Asm(asm), _) => self.expand_asm(terminator, asm),

@@ -1,6 +1,7 @@
 //! The function's entry: parameters come from their incoming places to their homes, and a variadic
 //! function saves the registers that `va_arg` may want.
 
+use gimlet_base::target::Unit;
 use gimlet_base::{Location, ScopeId};
 use gimlet_gimple::{self as gimple, Op, Passing, SlotId, StatementId, Value, ValueId};
 use gimlet_x86::{Mem, Mode, Operand, Reg};
@@ -11,7 +12,6 @@ use super::abi::{ArgumentLocation, Arguments, GENERAL_ARGUMENTS, SSE_ARGUMENTS};
 use crate::{Binding, Kind, Note, Param};
 
 const GENERAL_SAVE_SIZE: usize = GENERAL_ARGUMENTS.len() * 8;
-const SAVE_AREA_SIZE: usize = GENERAL_SAVE_SIZE + SSE_ARGUMENTS * 16;
 
 pub struct Incoming {
     layout: Arguments,
@@ -92,6 +92,7 @@ impl Expander<'_> {
         let saved = self.registers_to_save();
         bindings.extend(saved.iter().map(|&(binding, _)| binding));
         self.emit(Kind::Entry(bindings));
+        self.find_offset_table();
         for (Binding { mode, value, .. }, memory) in saved {
             self.mov(mode, memory, value);
         }
@@ -153,7 +154,7 @@ impl Expander<'_> {
         let Arguments { general_count, sse_count, .. } = self.incoming.layout;
         let general = (general_count..GENERAL_ARGUMENTS.len())
             .map(|index| (GENERAL_ARGUMENTS[index], Mode::DI, index * 8));
-        let sse = (sse_count..SSE_ARGUMENTS)
+        let sse = (sse_count..self.saved_sse_registers())
             .map(|index| (Reg::xmm(index as u32), Mode::V4SF, GENERAL_SAVE_SIZE + index * 16));
         let save = |(reg, mode, offset): (Reg, Mode, usize)| {
             let binding = Binding { reg, mode, value: self.temporary(mode).into() };
@@ -162,9 +163,14 @@ impl Expander<'_> {
         general.chain(sse).map(save).collect()
     }
 
+    fn saved_sse_registers(&self) -> usize {
+        if self.features.lacks(Unit::Sse) { 0 } else { SSE_ARGUMENTS }
+    }
+
     pub(super) fn expand_va_start(&mut self, list: ValueId) {
         let area = self.incoming.save_area;
-        let area = area.unwrap_or_else(|| self.allocate(SAVE_AREA_SIZE as u64, 16));
+        let size = GENERAL_SAVE_SIZE + self.saved_sse_registers() * 16;
+        let area = area.unwrap_or_else(|| self.allocate(size as u64, self.rtl.frame.boundary()));
         self.incoming.save_area = Some(area);
         let Arguments { general_count, sse_count, stack_size, .. } = self.incoming.layout;
         let list = self.address(list);

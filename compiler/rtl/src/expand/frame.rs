@@ -1,9 +1,9 @@
 //! Gives the function's slots their places in the frame, under the stack protector's canary.
 
-use gimlet_base::options::StackProtector;
+use gimlet_base::options::{CodeModel, StackProtector};
 use gimlet_base::{Level, Runtime};
 use gimlet_gimple::{Contents, Intrinsic, Op, Slot, SlotId, Value};
-use gimlet_x86::{Cond, Mem, Mode, Reg, pat};
+use gimlet_x86::{Cond, Mem, Mode, Reg, Segment, pat};
 use smallvec::smallvec;
 
 use super::Expander;
@@ -57,10 +57,8 @@ impl Expander<'_> {
         let usage = self.slot_usage();
         let needs_canary = self.needs_canary(&usage);
         let is_wanted = |&slot: &SlotId| {
-            let keeps_variable =
-                self.options.level == Level::O0 && gimple.slots[slot].variable.is_some();
             self.slots.placed(slot).is_none()
-                && (usage[slot.index()] > Usage::Unused || keeps_variable)
+                && (usage[slot.index()] > Usage::Unused || self.keeps_variable(&gimple.slots[slot]))
         };
         let mut slots: Vec<SlotId> = gimple.slots.indices().filter(is_wanted).collect();
         // Small slots go near the register that addresses them, for short displacements: `rbp`
@@ -81,6 +79,11 @@ impl Expander<'_> {
             let Slot { size, align, .. } = gimple.slots[slot];
             self.slots.addresses[slot.index()] = Some(self.allocate(size.max(1), align));
         }
+    }
+
+    /// At `-O0` a variable has its place even if nothing uses it.
+    fn keeps_variable(&self, slot: &Slot) -> bool {
+        self.options.level == Level::O0 && slot.variable.is_some()
     }
 
     fn slot_usage(&self) -> Vec<Usage> {
@@ -114,7 +117,7 @@ impl Expander<'_> {
             StackProtector::Strong => true,
         };
         let is_at_risk = |(slot, &usage): (&Slot, &Usage)| match slot.contents {
-            _ if usage == Usage::Unused => false,
+            _ if usage == Usage::Unused && !self.keeps_variable(slot) => false,
             Contents::Buffer | Contents::BufferInRecord => true,
             Contents::SmallCharacters | Contents::Array => is_strong,
             Contents::NoArray => is_strong && usage == Usage::Addressed,
@@ -138,13 +141,21 @@ impl Expander<'_> {
     }
 
     pub(super) fn scratch(&mut self) -> Mem {
-        let scratch = self.slots.scratch.unwrap_or_else(|| self.allocate(16, 16));
+        let scratch =
+            self.slots.scratch.unwrap_or_else(|| self.allocate(16, self.rtl.frame.boundary()));
         *self.slots.scratch.insert(scratch)
+    }
+
+    /// A kernel keeps `fs` for its users, and has its own data in `gs`.
+    fn canary_source(&self) -> Mem {
+        let is_kernel = self.options.machine.code_model == CodeModel::Kernel;
+        let segment = if is_kernel { Segment::Gs } else { Segment::Fs };
+        Mem { segment, ..Mem::thread(THREAD_CANARY) }.volatile()
     }
 
     pub(super) fn set_canary(&mut self) {
         if let Some(canary) = self.slots.canary {
-            let value = compute!(self, pat::MOV, Mode::DI, Mem::thread(THREAD_CANARY).volatile());
+            let value = compute!(self, pat::MOV, Mode::DI, self.canary_source());
             self.mov(Mode::DI, canary, value);
         }
     }
@@ -154,8 +165,7 @@ impl Expander<'_> {
         let Some(canary) = self.slots.canary else { return };
         let value = compute!(self, pat::MOV, Mode::DI, canary);
         // Subtracting leaves no copy of the secret in a register.
-        let difference =
-            compute!(self, pat::SUB, Mode::DI, value, Mem::thread(THREAD_CANARY).volatile());
+        let difference = compute!(self, pat::SUB, Mode::DI, value, self.canary_source());
         emit!(self, pat::TEST_ZERO, Mode::DI, difference);
         let (intact, smashed) = (self.add_block(1.0), self.add_block(0.0));
         let edges = smallvec![Edge::new(intact, 1.0), Edge::new(smashed, 0.0)];

@@ -115,10 +115,11 @@ impl Expander<'_> {
 
     fn alloca(&mut self, result: ValueId, bytes: ValueId, align: u32) {
         self.rtl.frame.is_dynamic = true;
-        let align = i64::from(align.max(16));
-        // The stack moves by multiples of 16, with room to align the block further.
+        let step = i64::from(self.rtl.frame.boundary());
+        let align = i64::from(align).max(step);
+        // The stack moves by multiples of its boundary, with room to align the block further.
         let padded = compute!(self, pat::ADD, DI, self.reg(bytes), align - 1);
-        let size = compute!(self, pat::AND, DI, padded, -16);
+        let size = compute!(self, pat::AND, DI, padded, -step);
         if self.options.stack_clash_protection {
             let rest = self.temporary(DI);
             self.fixed_sequence(PROBED_ALLOCA, size, Some(rest), RegSet::EMPTY);
@@ -126,14 +127,14 @@ impl Expander<'_> {
             emit!(self, pat::SUB, DI, Reg::RSP, Reg::RSP, size);
         }
         let dest = self.dest(result);
-        if align == 16 {
+        if align == step {
             emit!(self, pat::LEA, DI, dest, Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, 0));
         } else {
             let beyond = compute!(
                 self,
                 pat::LEA,
                 DI,
-                Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, align as i32 - 16)
+                Mem::at(Reg::VIRTUAL_STACK_DYNAMIC, (align - step) as i32)
             );
             emit!(self, pat::AND, DI, dest, beyond, -align);
         }
@@ -206,6 +207,9 @@ impl Expander<'_> {
                 expected,
                 desired
             );
+        }
+        if self.rtl.frame.fixed.contains(Reg::RBX) {
+            self.error("'cmpxchg16b' needs '%rbx', which is reserved");
         }
         let bind = |(reg, value): (Reg, Operand)| Binding { reg, mode: DI, value };
         let [expected, desired] = values.map(|it| self.halves(it));

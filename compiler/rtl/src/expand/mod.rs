@@ -37,6 +37,7 @@ macro_rules! compute {
 mod abi;
 mod address;
 mod asm;
+mod asm_registers;
 mod bits;
 mod block_move;
 mod call;
@@ -48,6 +49,7 @@ mod convert;
 mod debug;
 mod entry;
 mod estimate;
+mod far;
 mod floating;
 mod frame;
 mod fused;
@@ -59,6 +61,7 @@ mod multiply;
 mod select;
 mod statement;
 mod switch;
+mod units;
 mod value;
 mod vector;
 mod wide;
@@ -69,7 +72,7 @@ use std::ops::Range;
 use gimlet_base::target::Features;
 use gimlet_base::{Diagnostic, FxHashMap, Level, Location, Options, Symbols};
 use gimlet_gimple::{self as gimple, StatementId};
-use gimlet_x86::{Constant, ConstantId, Reg};
+use gimlet_x86::{Constant, ConstantId, Reg, RegSet};
 
 use crate::{BlockId, Context, Function, Insn, InsnId, Kind, Note};
 use constant::Invariants;
@@ -84,6 +87,9 @@ pub fn run(gimple: &gimple::Function, context: &mut Context) -> Function {
         _ => Estimate::new(gimple, context.symbols),
     };
     let mut expander = Expander::new(gimple, &estimate, context.options, context.symbols);
+    let (frame, machine) = (&mut expander.rtl.frame, &context.options.machine);
+    frame.fixed = RegSet(gimple.traits.fixed_registers | machine.fixed_registers).without(Reg::RSP);
+    frame.has_word_boundary = machine.stack_boundary == 8;
     expander.create_blocks();
     expander.lay_out_frame();
     for &block in estimate.order.iter().rev().filter(|&&it| it != gimple::BlockId::EXIT) {
@@ -92,6 +98,7 @@ pub fn run(gimple: &gimple::Function, context: &mut Context) -> Function {
     expander.order_blocks();
     expander.describe_variables();
     expander.note_vector_registers();
+    expander.check_units();
     expander.errors.sort_by_key(|error| error.span.start);
     context.report.errors.append(&mut expander.errors);
     expander.rtl
@@ -118,6 +125,8 @@ struct Expander<'a> {
     invariants: Invariants,
     /// Divisions still to come that must also leave their other result in this pseudo.
     shared_divisions: Vec<(StatementId, Reg)>,
+    /// The address of the global offset table, once the large model has asked for it.
+    offset_table: Option<Reg>,
 
     block: gimple::BlockId,
     statement: Option<StatementId>,
@@ -152,6 +161,7 @@ impl<'a> Expander<'a> {
             pool: FxHashMap::default(),
             invariants: Invariants::default(),
             shared_divisions: Vec::new(),
+            offset_table: None,
             block: gimple::BlockId::ENTRY,
             statement: None,
             location: Location::NONE,
@@ -268,6 +278,10 @@ impl<'a> Expander<'a> {
         /// With more wide pseudos than this some may be spilled, and a slot should not straddle cache lines.
         const FEW: usize = 24;
         self.rtl.features = self.features;
+        // Packed instructions count on a spill slot's alignment.
+        if self.rtl.frame.has_word_boundary && self.rtl.pseudos.iter().any(|it| it.size() >= 16) {
+            self.rtl.frame.align = self.rtl.frame.align.max(16);
+        }
         if self.gimple.has_vectors() {
             let wide = self.rtl.pseudos.iter().filter(|it| it.is_wide()).count();
             self.rtl.frame.has_wide_vectors = wide > 0;

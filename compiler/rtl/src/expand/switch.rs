@@ -147,6 +147,7 @@ impl Expander<'_> {
             self.compare_each(switch, &node);
         } else if let Some(range) = node.indexed_range(table_limit)
             && !self.options.no_jump_tables
+            && !self.options.machine.branch_thunks
         {
             self.jump_through_table(switch, &node, range);
         } else {
@@ -257,6 +258,16 @@ impl Expander<'_> {
             Mode::SI if offset == switch.index => self.extended(switch.value, Mode::DI, false),
             _ => offset,
         };
+        // Linux's `objtool` follows only tables of whole addresses.
+        if self.options.machine.has_absolute_jump_tables() {
+            let entry =
+                Mem { anchor: Anchor::Table(table), index: Some(index), scale: 8, ..Mem::ZERO };
+            let target = match self.options.machine.branches_by_register {
+                true => compute!(self, pat::MOV, Mode::DI, entry).into(),
+                false => entry.into(),
+            };
+            return self.end_block(Kind::Switch(target, table), edges);
+        }
         let start =
             self.invariant(pat::LEA, Mode::DI, Some(Mem::rip(Anchor::Table(table), 0).into()));
         let distance =

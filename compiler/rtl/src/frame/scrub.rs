@@ -2,6 +2,7 @@
 //! leak values nor make the end of the function a useful gadget.
 
 use gimlet_base::options::ZeroedRegisters;
+use gimlet_base::target::Unit;
 use gimlet_x86::{Mode, Reg, RegSet, insn, pat};
 
 use crate::{Function, Insn, Kind};
@@ -41,9 +42,11 @@ pub fn before_returns(function: &mut Function, choice: ZeroedRegisters) {
 
 /// The registers to clear, and whether the x87's are too.
 fn chosen(function: &Function, choice: ZeroedRegisters) -> (RegSet, bool) {
-    let mut registers = RegSet::CALL_CLOBBERED & (RegSet::GENERAL | RegSet::SSE);
-    let mut clears_x87 = !choice.is_only_general() && !choice.is_only_arguments();
-    if choice.is_only_general() {
+    let mut registers = RegSet::CALL_CLOBBERED - function.frame.fixed;
+    let mut clears_x87 = !choice.is_only_general()
+        && !choice.is_only_arguments()
+        && !function.features.lacks(Unit::X87);
+    if choice.is_only_general() || function.features.lacks(Unit::Sse2) {
         registers = registers & RegSet::GENERAL;
     }
     if choice.is_only_arguments() {

@@ -8,8 +8,6 @@ use crate::{Function, Kind};
 
 /// The bytes under `rsp` that signal handlers leave alone.
 const RED_ZONE: i32 = 128;
-/// A call needs the stack this aligned, and so the canonical frame address is.
-const STACK_ALIGN: u64 = 16;
 pub const WORD: i32 = 8;
 
 pub struct Shape {
@@ -53,7 +51,9 @@ impl Shape {
             let top = pushed.next_multiple_of(align);
             let bottom = if frame.size > 0 { top + frame.size } else { pushed };
             let depth = match (is_leaf, options.no_red_zone) {
-                (false, _) => (bottom + frame.outgoing_size).next_multiple_of(STACK_ALIGN),
+                (false, _) => {
+                    (bottom + frame.outgoing_size).next_multiple_of(frame.boundary().into())
+                }
                 (true, true) => bottom.next_multiple_of(WORD as u64),
                 (true, false) => {
                     bottom.next_multiple_of(WORD as u64).saturating_sub(RED_ZONE as u64).max(pushed)

@@ -29,7 +29,12 @@ pub fn run(function: &mut Function, context: &mut Context) {
     let (frame, options) = (&function.frame, context.options);
     // The loop that probes a large frame needs a register.
     let may_probe = options.stack_clash_protection && frame.size + frame.outgoing_size >= 4096;
-    if frame.needs_pointer || may_probe || options.optimize_size || !function.labels.is_empty() {
+    if frame.needs_pointer
+        || !frame.fixed.is_empty()
+        || may_probe
+        || options.optimize_size
+        || !function.labels.is_empty()
+    {
         return;
     }
     if needs_frame(function, &function.blocks[Function::ENTRY]) {

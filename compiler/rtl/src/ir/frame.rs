@@ -18,12 +18,16 @@ use super::BlockId;
 pub struct Frame {
     /// The bytes of slots.
     pub size: u64,
-    /// The largest alignment of a slot or of the outgoing arguments. Past 16, the prologue aligns
-    /// the stack.
+    /// The largest alignment of a slot or of the outgoing arguments. Past the boundary, the
+    /// prologue aligns the stack.
     pub align: u32,
+    /// At a call the stack is aligned to 8 bytes, not 16.
+    pub has_word_boundary: bool,
+    /// The registers that are not the function's to use, nor to save.
+    pub fixed: RegSet,
     /// The most bytes that a call passes on the stack.
     pub outgoing_size: u64,
-    /// The body moves `rsp`, by multiples of 16: `alloca`, and arrays of variable length.
+    /// The body moves `rsp`, by multiples of the boundary: `alloca`, and arrays of variable length.
     pub is_dynamic: bool,
     /// The body reads `rbp`, which then points at the caller's `rbp`, under the return address.
     pub needs_pointer: bool,
@@ -62,12 +66,17 @@ impl Frame {
 
     /// Reserves a slot for a register. It is too late for that to realign the stack.
     pub(crate) fn allocate_spill(&mut self, size: u32) -> i32 {
-        self.allocate(size.into(), size.min(self.align.max(16)))
+        self.allocate(size.into(), size.min(self.align.max(self.boundary())))
+    }
+
+    /// What the stack pointer is a multiple of at a call, and so the canonical frame address is.
+    pub fn boundary(&self) -> u32 {
+        if self.has_word_boundary { 8 } else { 16 }
     }
 
     /// Whether the prologue must align the stack further than the caller did.
     pub fn is_realigned(&self) -> bool {
-        self.align > 16
+        self.align > self.boundary()
     }
 
     /// What a register holds in the body, as a distance from the canonical frame address.
@@ -82,7 +91,7 @@ impl Frame {
 
     /// Settles whether there is a frame pointer, which the allocator must know.
     pub(crate) fn choose_base(&mut self, options: &Options) {
-        let is_asked_for = options.level == Level::O0 || options.keep_frame_pointer;
+        let is_asked_for = options.keep_frame_pointer.unwrap_or(options.level == Level::O0);
         self.needs_pointer |= is_asked_for || self.is_dynamic || self.is_realigned();
     }
 
@@ -98,6 +107,11 @@ impl Frame {
 
     /// The registers that hold no pseudo.
     pub(crate) fn reserved(&self) -> RegSet {
+        self.pointers() | self.fixed
+    }
+
+    /// Those that point into the frame.
+    pub(crate) fn pointers(&self) -> RegSet {
         let pointer = if self.needs_pointer { Reg::RBP } else { Reg::RSP };
         RegSet::of(&[Reg::RSP, pointer, self.base()])
     }

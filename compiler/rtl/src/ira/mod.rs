@@ -99,7 +99,11 @@ pub fn run(function: &mut Function, options: &Options) -> Result<Allocation, Dia
     function.frame.choose_base(options);
     let usable = (RegSet::GENERAL | RegSet::SSE) - function.frame.reserved();
     let clobbered = program.reserved.iter().fold(RegSet::CALL_CLOBBERED, |all, it| all | it.1);
-    if let Some(reg) = (clobbered & function.frame.reserved().without(Reg::RSP)).first() {
+    if function.frame.base() == Reg::RBX && function.frame.fixed.contains(Reg::RBX) {
+        return Err(Diagnostic::error(function.span, "this frame needs '%rbx', which is reserved"));
+    }
+    let pointers = function.frame.pointers().without(Reg::RSP) - function.frame.fixed;
+    if let Some(reg) = (clobbered & pointers).first() {
         let message = format!("'%{reg}' cannot be used in 'asm' here: it points to the frame");
         return Err(Diagnostic::error(function.span, message));
     }
@@ -126,7 +130,7 @@ pub fn run(function: &mut Function, options: &Options) -> Result<Allocation, Dia
     for (web, piece) in webs.iter_mut().zip(&pieces) {
         web.recent = piece.reg();
     }
-    function.frame.saved = used & RegSet::CALLEE_SAVED;
+    function.frame.saved = used & (RegSet::CALLEE_SAVED - function.frame.fixed);
     let (busy, writable) = (occupancy.into_busy(), used & usable);
     Ok(Allocation { program, webs, remats, places, transfers, busy, writable })
 }

@@ -200,7 +200,10 @@ impl Reloader<'_> {
         }
         let taken = values.iter().filter_map(|it| it.reg().filter(|reg| reg.is_hard()));
         let taken = taken.fold(unsafe_regs, RegSet::with);
-        let mut spares = TARGET_REGISTERS.into_iter().filter(|&reg| !taken.contains(reg));
+        // A call may clobber even a fixed one of these, so that is the last resort.
+        let mut spares = TARGET_REGISTERS;
+        spares.sort_by_key(|&reg| self.function.frame.fixed.contains(reg));
+        let mut spares = spares.into_iter().filter(|&reg| !taken.contains(reg));
         let mut values = values.into_iter();
         each_register(target, |reg| {
             let value = values.next().expect("one for each register");

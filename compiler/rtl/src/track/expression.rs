@@ -21,7 +21,7 @@ pub fn address(frame: &Frame, mem: &Mem) -> Option<DebugExpr> {
         (Reg::RIP, Anchor::Symbol(symbol, Reloc::Direct)) => {
             Some(plus(just(DebugOp::Address(symbol)), offset))
         }
-        (base, Anchor::None) if frame.reserved().contains(base) => {
+        (base, Anchor::None) if frame.pointers().contains(base) => {
             Some(just(match frame.offset_from_cfa(base) {
                 Some(start) => DebugOp::Frame(i64::from(start) + offset),
                 None => DebugOp::Reg(base, offset),

@@ -100,6 +100,13 @@ impl Checker<'_, '_> {
         build: impl FnOnce(&mut Self, ExprId, Type) -> ExprId,
     ) -> ExprId {
         let mut pointer = call.arguments[0];
+        if call.arguments.iter().any(|&it| self.points_into_segment(it)) {
+            return invalid!(
+                self,
+                call.span,
+                "atomic operations in a named address space are not supported"
+            );
+        }
         if let (Class::Pointer, (_, Some(kind))) =
             (self.class(pointer), split_size(self.name(call.name)))
         {

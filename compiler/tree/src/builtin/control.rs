@@ -24,6 +24,16 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// The first word of the `fs` segment holds the segment's own address.
+    pub(super) fn thread_pointer(&mut self, call: &Invocation) -> ExprId {
+        let word = self.unit.types.qualified(Type::VOID_POINTER, Qualifiers::SEG_FS);
+        let (zero, pointer) =
+            (self.int(0, Type::LONG, call.span), self.unit.types.pointer_to(word));
+        let first = self.convert(zero, pointer);
+        let first = self.dereference(first, call.span);
+        self.value(first)
+    }
+
     pub(super) fn prefetch(&mut self, call: &Invocation) -> ExprId {
         let [is_write, locality] = [(1, 0), (2, 3)].map(|(index, default)| {
             let value = match call.arguments.get(index).map(|&it| self.fold_integer(it)) {

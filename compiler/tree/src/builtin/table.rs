@@ -80,6 +80,7 @@ fn general<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
         "return_address" => Typed(sig!((UInt) -> Ptr), |checker, call| {
             checker.frame_query(Builtin::ReturnAddress, call)
         }),
+        "thread_pointer" => Typed(sig!(() -> Ptr), Checker::thread_pointer),
         "setjmp" => Typed(sig!((Ptr) -> Int), Checker::set_jump),
         "longjmp" => Typed(sig!((Ptr, Int) -> Void), Checker::long_jump),
 

@@ -35,9 +35,18 @@ impl Checker<'_, '_> {
         }
     }
 
+    pub fn points_into_segment(&self, pointer: ExprId) -> bool {
+        self.unit.types.pointee(self.ty(pointer)).is_some_and(|it| !it.address_space().is_empty())
+    }
+
     pub fn mark_address_taken(&mut self, lvalue: ExprId, span: Span) {
         let whole = self.unit[self.whole_object(lvalue)].kind;
-        let (ExprKind::Local(decl) | ExprKind::CompoundLiteral(decl, _)) = whole else { return };
+        let (ExprKind::Local(decl)
+        | ExprKind::CompoundLiteral(decl, _)
+        | ExprKind::Global(_, Some(decl))) = whole
+        else {
+            return;
+        };
         if let DeclKind::Local(local) = &mut self.unit.decls[decl].kind {
             local.address_taken = true;
         }

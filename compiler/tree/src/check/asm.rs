@@ -1,5 +1,9 @@
 //! The operands of `asm` statements, and variables in named registers.
 
+use gimlet_base::target::{FIRST_SSE_REGISTER, STACK_POINTER, register_number};
+
+use super::declaration::Declared;
+use super::specifiers::{Specifiers, Storage};
 use crate::prelude::*;
 
 /// gcc's limit.
@@ -23,16 +27,57 @@ pub(crate) fn is_register_name(name: &str) -> bool {
             "al" | "bl" | "cl" | "dl" | "ah" | "bh" | "ch" | "dh" | "sil" | "dil" | "bpl" | "st"
         )
         || matches!(name.as_bytes(), [b's', b't', b'(', b'0'..=b'7', b')'])
-        || [("r", 16), ("xmm", 16), ("ymm", 16), ("mm", 8), ("", 53)]
+        || [("r", 16), ("xmm", 32), ("ymm", 32), ("zmm", 32), ("mm", 8), ("k", 8), ("", 53)]
             .iter()
             .any(|&(prefix, limit)| numbered(prefix, limit))
 }
 
 impl Checker<'_, '_> {
-    pub fn check_register_variable(&mut self, register: Name, it: &super::declaration::Declared) {
+    pub fn check_register_variable(&mut self, register: Name, it: &Declared) {
         if !is_register_name(self.name(register)) {
             error!(self, it.span, "invalid register name for '{}'", self.name(it.name));
         }
+    }
+
+    /// `register long x asm ("r15");` at file scope. It is declared as an external variable that nothing defines.
+    pub fn declare_global_register(&mut self, it: Declared, register: Name) -> Parsed<()> {
+        let (class, size) = (self.class_of(it.ty), self.unit.types.fixed_size(it.ty).unwrap_or(0));
+        let fits = |number| match class {
+            Class::Error => true,
+            Class::Integer | Class::Pointer => (1..=8).contains(&size),
+            _ if number == STACK_POINTER => false,
+            _ if class == Class::Vector => size == 16 && number >= FIRST_SSE_REGISTER,
+            _ => self.unit.types.float_kind(it.ty).is_some() && matches!(size, 4 | 8),
+        };
+        let problem = match register_number(self.name(register)) {
+            _ if it.is_definition => "global register variable '%' has an initial value",
+            None => "invalid register name for '%'",
+            Some(number) if !fits(number) || it.ty.is_atomic() || it.specifiers.is_thread_local => {
+                "data type of '%' isn't suitable for a register"
+            }
+            Some(_) => "",
+        };
+        if !problem.is_empty() {
+            error!(self, it.span, "{}", problem.replace('%', self.name(it.name)));
+            return Err(Reported);
+        }
+        let specifiers = &Specifiers { storage: Storage::Extern, ..*it.specifiers };
+        let decl = self.declare_linked(&Declared { specifiers, asm_name: None, ..it });
+        self.unit.decls[decl].flags |= DeclFlags::REGISTER;
+        match self.unit[decl].kind {
+            DeclKind::Static(symbol)
+                if !self.unit[decl].flags.has(DeclFlags::DEFINED | DeclFlags::TENTATIVE) =>
+            {
+                self.unit.global_registers.push((symbol, register))
+            }
+            _ => error!(
+                self,
+                it.span,
+                "redeclaration of '{}' as a register variable",
+                self.name(it.name)
+            ),
+        }
+        Ok(())
     }
 
     pub fn check_asm_output(&mut self, value: ExprId) {

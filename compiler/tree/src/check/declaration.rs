@@ -108,15 +108,17 @@ impl Checker<'_, '_> {
         let (types, name) = (&self.unit.types, it.name);
         let problem = match storage {
             Storage::Auto if at_file_scope => "file-scope declaration of '%' specifies 'auto'",
-            Storage::Register if at_file_scope && it.asm_name.is_some() => {
-                "global register variable '%' is not supported"
-            }
             Storage::Register if at_file_scope => "register name not specified for '%'",
             Storage::Extern if it.is_definition && !at_file_scope => {
                 "'%' has both 'extern' and initializer"
             }
             Storage::None if specifiers.is_thread_local && !at_file_scope => {
                 "function-scope '%' implicitly auto and declared '_Thread_local'"
+            }
+            Storage::None | Storage::Auto | Storage::Register
+                if !at_file_scope && !ty.address_space().is_empty() =>
+            {
+                "address space specified for auto variable '%'"
             }
             Storage::Static if types.has_variable_size(ty) => "storage size of '%' isn't constant",
             _ if specifiers.is_constexpr && !it.is_definition => {

@@ -80,7 +80,9 @@ impl Checker<'_, '_> {
         let matches =
             types.is_void(from) || types.is_void(to) || types.compatible_targets(from, to);
         let differ_in_sign = unsigned(from).is_some() && unsigned(from) == unsigned(to);
-        if !matches && (!differ_in_sign || from.is_atomic() != to.is_atomic()) {
+        if from.address_space() != to.address_space() {
+            Some(Fault::Incompatible)
+        } else if !matches && (!differ_in_sign || from.is_atomic() != to.is_atomic()) {
             Some(Fault::IncompatiblePointer)
         } else if !lost.is_empty() {
             Some(Fault::Discards(lost))

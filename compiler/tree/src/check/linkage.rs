@@ -333,6 +333,10 @@ impl Checker<'_, '_> {
             // Only what has no initializer then has no bytes.
             data.bytes.resize(data.bytes.len().max(symbol.size.min(1) as usize), 0);
         }
+        // The linker would put a common one among the small data.
+        if symbol.linkage == Linkage::Common && self.pp.options.machine.is_large_data(symbol) {
+            symbol.linkage = Linkage::Weak;
+        }
         symbol.read_only = ty.is_const() && !ty.is_volatile();
         symbol.scalar = self.unit.types.class(ty).is_scalar();
         let is_aligned = self.unit[decl].flags.has(DeclFlags::ALIGNED);
@@ -486,6 +490,8 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
     it.options = attributes.optimize.or(it.options);
     it.naked |= marks.has(Marks::NAKED);
     it.flatten |= marks.has(Marks::FLATTEN);
+    it.branch_thunks = attributes.branch_thunks.or(it.branch_thunks);
+    it.return_thunks = attributes.return_thunks.or(it.return_thunks);
     it.no_plt |= marks.has(Marks::NO_PLT);
     it.zeroed_registers = attributes.zeroed_registers.or(it.zeroed_registers);
     if marks.has(Marks::STACK_PROTECT | Marks::NO_STACK_PROTECTOR) {

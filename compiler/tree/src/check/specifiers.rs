@@ -107,6 +107,8 @@ impl Checker<'_, '_> {
         {
             let what = if class == Class::Array { "array" } else { "function" };
             error!(self, span, "'_Atomic'-qualified {what} type");
+        } else if let Some(problem) = address_space_fault(ty.qualifiers() | qualifiers) {
+            error!(self, span, "{problem}");
         } else if class == Class::Function {
             self.pedantic(span, "ISO C forbids qualified function types");
         } else {
@@ -175,5 +177,15 @@ impl Checker<'_, '_> {
             );
         }
         Type::ERROR
+    }
+}
+
+fn address_space_fault(qualifiers: Qualifiers) -> Option<&'static str> {
+    match [Qualifiers::SEG_FS, Qualifiers::SEG_GS].map(|it| qualifiers.contains(it)) {
+        [true, true] => Some("incompatible address space qualifiers '__seg_fs' and '__seg_gs'"),
+        [false, false] => None,
+        _ => qualifiers
+            .contains(Qualifiers::ATOMIC)
+            .then_some("'_Atomic' in a named address space is not supported"),
     }
 }

@@ -126,6 +126,11 @@ impl Parser<'_, '_> {
         let (specifiers, sizes) = (it.specifiers, self.checker.pending_sizes.len());
         let value =
             if specifiers.infers_type { Some(self.inferring_initializer(&mut it)?) } else { None };
+        if let (Storage::Register, 0, Some(register)) =
+            (specifiers.storage, self.checker.scopes.depth(), it.asm_name)
+        {
+            return self.checker.declare_global_register(it, register);
+        }
         self.checker.check_variable(&mut it);
         self.checker.has_constexpr |= specifiers.is_constexpr;
         if self.checker.scopes.depth() == 0 || specifiers.storage == Storage::Extern {

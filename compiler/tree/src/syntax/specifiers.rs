@@ -59,9 +59,7 @@ impl Parser<'_, '_> {
                 Keyword::Atomic if self.peek().kind == T::LeftParen => {
                     self.compound_type(&mut words, &mut it)?
                 }
-                Keyword::Const | Keyword::Volatile | Keyword::Restrict | Keyword::Atomic => {
-                    qualifiers |= self.qualifier()
-                }
+                keyword if keyword.is_qualifier() => qualifiers |= self.qualifier(),
                 Keyword::Attribute => self.attributes(&mut it.attributes)?,
                 Keyword::Alignas => it.align = it.align.max(self.nested(Self::alignas)?),
                 keyword if keyword.is_type_word() => self.type_keyword(&mut words),
@@ -87,6 +85,8 @@ impl Parser<'_, '_> {
             Keyword::Const => Qualifiers::CONST,
             Keyword::Volatile => Qualifiers::VOLATILE,
             Keyword::Restrict => Qualifiers::RESTRICT,
+            Keyword::SegFs => Qualifiers::SEG_FS,
+            Keyword::SegGs => Qualifiers::SEG_GS,
             _ => Qualifiers::ATOMIC,
         }
     }

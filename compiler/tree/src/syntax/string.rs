@@ -12,7 +12,7 @@ impl Parser<'_, '_> {
         while self.at(T::String) {
             let spelling = self.checker.pp.spelling(self.cursor.token());
             length += spelling.len();
-            match Encoding::of(spelling) {
+            match self.checker.pp.encoding(self.cursor.token()) {
                 Encoding::Narrow => {}
                 own if encoding == Encoding::Narrow || encoding == own => encoding = own,
                 _ => error!(

@@ -35,6 +35,8 @@ impl Qualifiers {
     pub const VOLATILE: Self = Self(2);
     pub const RESTRICT: Self = Self(4);
     pub const ATOMIC: Self = Self(8);
+    pub const SEG_FS: Self = Self(16);
+    pub const SEG_GS: Self = Self(32);
 
     pub fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
@@ -69,7 +71,7 @@ impl BitOrAssign for Qualifiers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
-const QUALIFIER_BITS: u32 = 4;
+const QUALIFIER_BITS: u32 = 6;
 
 impl Type {
     /// The type of what could not be understood. No finished unit has it.
@@ -117,6 +119,11 @@ impl Type {
 
     pub fn is_atomic(self) -> bool {
         self.qualifiers().contains(Qualifiers::ATOMIC)
+    }
+
+    /// Its `__seg_fs` or `__seg_gs`, if it has one.
+    pub fn address_space(self) -> Qualifiers {
+        Qualifiers(self.qualifiers().0 & (Qualifiers::SEG_FS.0 | Qualifiers::SEG_GS.0))
     }
 
     /// The same entry with no qualifier bits: a key for tables of types.

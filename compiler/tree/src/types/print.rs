@@ -12,6 +12,8 @@ impl Qualifiers {
             (Self::CONST, "const"),
             (Self::VOLATILE, "volatile"),
             (Self::RESTRICT, "restrict"),
+            (Self::SEG_FS, "__seg_fs"),
+            (Self::SEG_GS, "__seg_gs"),
         ];
         all.into_iter()
             .filter(move |&(qualifier, _)| self.contains(qualifier))

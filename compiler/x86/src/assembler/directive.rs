@@ -1,4 +1,4 @@
-//! Directives: data, alignment, sections, symbols and unwinding.
+//! Directives: sections, symbols and unwinding.
 
 use gimlet_base::options::Syntax;
 use gimlet_base::symbol::{Linkage, Visibility};
@@ -8,47 +8,21 @@ use super::scanner::Scanner;
 use super::{AsmDefinition, AsmSymbol, Assembler, Frame, Result, SectionSpec, SymbolType, Target};
 use crate::{Anchor, AsmName, Cfi, Reg, Reloc};
 
-impl Assembler {
+impl Assembler<'_> {
     pub(super) fn directive(&mut self, name: &str, scanner: &mut Scanner) -> Result<()> {
         match name {
-            ".byte" => self.integers(scanner, 1)?,
-            ".word" | ".short" | ".value" | ".hword" | ".2byte" => self.integers(scanner, 2)?,
-            ".long" | ".int" | ".4byte" => self.integers(scanner, 4)?,
-            ".quad" | ".8byte" | ".dc.a" => self.integers(scanner, 8)?,
-            ".float" | ".single" => {
-                self.list(scanner, |it, scanner| it.float(scanner, |x: f32| x.to_le_bytes()))?
-            }
-            ".double" => {
-                self.list(scanner, |it, scanner| it.float(scanner, |x: f64| x.to_le_bytes()))?
-            }
-            ".ascii" => self.strings(scanner, &[])?,
-            ".asciz" | ".string" => self.strings(scanner, &[0])?,
-            ".zero" | ".skip" | ".space" => {
-                let (count, fill) = (self.constant(scanner)?, self.optional(scanner)?);
-                self.fill(count, 1, fill.unwrap_or(0))?;
-            }
-            ".fill" => {
-                let (count, size, value) =
-                    (self.constant(scanner)?, self.optional(scanner)?, self.optional(scanner)?);
-                self.fill(
-                    count,
-                    size.unwrap_or(1).clamp(0, 8) as usize,
-                    value.unwrap_or(0) & 0xffff_ffff,
-                )?;
-            }
-            ".align" | ".balign" | ".p2align" => self.align(scanner, name == ".p2align")?,
-
-            ".text" | ".data" | ".bss" => self.enter_section(SectionSpec::named(name)),
-            ".section" => self.section_directive(scanner)?,
+            ".text" | ".data" | ".bss" => self.enter_section(SectionSpec::named(name), false),
+            ".section" => self.section_directive(scanner, false)?,
+            ".subsection" => self.subsection(scanner)?,
             ".pushsection" => {
                 self.section_stack.push((self.current, self.previous));
-                self.section_directive(scanner)?;
+                self.section_directive(scanner, true)?;
             }
             ".popsection" => {
                 (self.current, self.previous) =
                     self.section_stack.pop().ok_or("no section was pushed")?
             }
-            ".previous" if self.previous == Target::Function && self.function.is_none() => {}
+            ".previous" if self.previous == Target::Function && self.host.is_none() => {}
             ".previous" => std::mem::swap(&mut self.current, &mut self.previous),
 
             ".globl" | ".global" => self.mark(scanner, |it| {
@@ -65,9 +39,12 @@ impl Assembler {
                 self.names.sizes.push((name, size));
             }
             ".set" | ".equ" | ".equiv" => {
-                let name = scanner.name().ok_or("expected a name")?;
+                let subject = scanner.name().ok_or("expected a name")?;
                 let value = scanner.expect(",").and_then(|()| self.expression(scanner))?;
-                self.names.assign(&name, value)?;
+                if name == ".equiv" && self.is_defined(&subject) {
+                    return Err(format!("'{subject}' is already defined"));
+                }
+                self.assign(&subject, value)?;
             }
             ".comm" | ".lcomm" => self.common(scanner, name == ".lcomm")?,
             ".symver" => {
@@ -76,7 +53,7 @@ impl Assembler {
                 if !versioned.contains('@') || versioned.contains('\0') {
                     return Err("expected 'name@version'".into());
                 }
-                self.names.assign(&versioned, Value::address(target))?;
+                self.assign(&versioned, Value::address(target))?;
             }
 
             ".att_syntax" | ".intel_syntax" => {
@@ -88,32 +65,29 @@ impl Assembler {
             ".extern" | ".ident" | ".file" | ".code64" | ".arch" | ".cfi_sections" => {
                 scanner.rest = ""
             }
-            ".incbin" | ".include" => {
-                return Err(format!("'{name}' is not supported, as it reads a file; use '#embed'"));
+            ".include" => {
+                let text = self.file(scanner)?;
+                self.charge(text.len())?;
+                self.read_text(&String::from_utf8_lossy(&text))?;
             }
+            ".purgem" => self.purge_macro(scanner)?,
+            ".altmacro" | ".noaltmacro" => self.macro_state.is_alternate = name == ".altmacro",
+            _ if self.data_directive(name, scanner)? => {}
             _ => self.frame_directive(name, scanner)?,
         }
         Ok(())
     }
 
-    fn list(
-        &mut self,
-        scanner: &mut Scanner,
-        each: impl Fn(&mut Self, &mut Scanner) -> Result<()>,
-    ) -> Result<()> {
-        while !scanner.rest.is_empty() {
-            each(self, scanner)?;
-            if !scanner.eat(",") {
-                break;
+    /// `name = value`
+    pub(super) fn assign(&mut self, name: &str, value: Value) -> Result<()> {
+        let definition = match value.minus {
+            Anchor::None if value.plus != Anchor::None => {
+                AsmDefinition::Alias(value.plus, value.offset)
             }
-        }
-        Ok(())
-    }
-
-    /// A further argument, which may be missing or empty.
-    fn optional(&mut self, scanner: &mut Scanner) -> Result<Option<i64>> {
-        let is_given = scanner.eat(",") && scanner.peek().is_some_and(|next| next != b',');
-        is_given.then(|| self.constant(scanner)).transpose()
+            _ => AsmDefinition::Constant(self.number(value)?),
+        };
+        let name = self.names.named(name);
+        self.names.define(name, definition)
     }
 
     /// `name,`
@@ -121,69 +95,6 @@ impl Assembler {
         let name = scanner.name().ok_or("expected a name")?;
         scanner.eat(",");
         Ok(self.names.named(&name))
-    }
-
-    fn integers(&mut self, scanner: &mut Scanner, size: u8) -> Result<()> {
-        self.list(scanner, |assembler, scanner| {
-            let value = assembler.expression(scanner)?;
-            assembler.buffer().datum(size, value.plus, value.minus, value.offset);
-            Ok(())
-        })
-    }
-
-    fn float<T: std::str::FromStr, const N: usize>(
-        &mut self,
-        scanner: &mut Scanner,
-        bytes: fn(T) -> [u8; N],
-    ) -> Result<()> {
-        let value = scanner.field().parse().map_err(|_| "bad floating constant")?;
-        self.buffer().bytes(&bytes(value));
-        Ok(())
-    }
-
-    fn strings(&mut self, scanner: &mut Scanner, terminator: &[u8]) -> Result<()> {
-        self.list(scanner, |assembler, scanner| {
-            assembler.buffer().bytes(&scanner.string()?);
-            while scanner.peek() == Some(b'"') {
-                assembler.buffer().bytes(&scanner.string()?);
-            }
-            assembler.buffer().bytes(terminator);
-            Ok(())
-        })
-    }
-
-    fn fill(&mut self, count: i64, size: usize, value: i64) -> Result<()> {
-        let count = usize::try_from(count).unwrap_or(0);
-        self.charge(count.saturating_mul(size))?;
-        self.buffer().bytes(&value.to_le_bytes()[..size].repeat(count));
-        Ok(())
-    }
-
-    /// `boundary [, fill [, most bytes to skip]]`
-    fn align(&mut self, scanner: &mut Scanner, is_logarithm: bool) -> Result<()> {
-        let (amount, fill, max_skip) =
-            (self.constant(scanner)?, self.optional(scanner)?, self.optional(scanner)?);
-        let boundary =
-            self.boundary(if is_logarithm { 1 << amount.clamp(0, 32) } else { amount })?;
-        let is_code = match self.current {
-            Target::Function => true,
-            Target::Section(index) => self.sections[index].0.is_code(),
-        };
-        let fill = fill
-            .map(|fill| fill as u8)
-            .or((!is_code).then_some(0))
-            .filter(|&fill| !is_code || fill != 0x90);
-        let max_skip = max_skip.and_then(|skip| u32::try_from(skip).ok()).filter(|&skip| skip > 0);
-        self.buffer().align(boundary, max_skip.unwrap_or(u32::MAX), fill);
-        Ok(())
-    }
-
-    fn boundary(&mut self, bytes: i64) -> Result<u32> {
-        let boundary = u32::try_from(bytes.max(1))
-            .ok()
-            .filter(|it| it.is_power_of_two())
-            .ok_or("bad alignment")?;
-        self.charge(boundary as usize).map(|()| boundary)
     }
 
     fn mark(&mut self, scanner: &mut Scanner, change: fn(&mut AsmSymbol)) -> Result<()> {

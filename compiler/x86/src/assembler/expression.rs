@@ -1,7 +1,7 @@
 //! Expressions, with GNU `as`'s operators and precedence.
 
 use super::scanner::{NESTING_LIMIT, Scanner};
-use super::{Assembler, Result};
+use super::{AsmDefinition, Assembler, Result};
 use crate::{Anchor, Reloc};
 
 /// `plus - minus + offset`.
@@ -29,20 +29,24 @@ impl Value {
         Value { plus: self.minus, minus: self.plus, offset: self.offset.wrapping_neg() }
     }
 
-    pub fn sum(self, other: Value) -> Result<Value> {
+    fn sum(self, other: Value) -> Option<Value> {
         let either = |a, b| match (a, b) {
-            (Anchor::None, only) | (only, Anchor::None) => Ok(only),
-            _ => Err("addresses cannot be added".to_owned()),
+            (Anchor::None, only) | (only, Anchor::None) => Some(only),
+            _ => None,
         };
         let (plus, minus) = (either(self.plus, other.plus)?, either(self.minus, other.minus)?);
-        Ok(Value { plus, minus, offset: self.offset.wrapping_add(other.offset) })
+        Some(Value { plus, minus, offset: self.offset.wrapping_add(other.offset) })
+    }
+
+    fn is_difference(self) -> bool {
+        self.plus != Anchor::None && self.minus != Anchor::None
     }
 }
 
 /// Binary operators with their precedence. Where one begins another, the longer comes first.
 const OPERATORS: [(&str, u8); 19] = [
     ("&&", 1),
-    ("||", 1),
+    ("||", 0),
     ("<<", 5),
     (">>", 5),
     ("==", 2),
@@ -65,7 +69,7 @@ const OPERATORS: [(&str, u8); 19] = [
 /// The precedence above that of `+` and `-`.
 pub(super) const TERM: u8 = 4;
 
-impl Assembler {
+impl Assembler<'_> {
     pub(super) fn expression(&mut self, scanner: &mut Scanner) -> Result<Value> {
         self.binary(scanner, 0, 0)
     }
@@ -75,8 +79,33 @@ impl Assembler {
         self.number(value)
     }
 
-    fn number(&self, value: Value) -> Result<i64> {
-        self.names.distance(value).ok_or_else(|| "expected a constant".into())
+    /// A distance between labels that is not known yet is [estimated](super::estimate).
+    pub(super) fn number(&mut self, value: Value) -> Result<i64> {
+        match self.names.distance(value) {
+            Some(number) => Ok(number),
+            None if value.is_difference() => {
+                Ok(self.estimates.distance(value.plus, value.minus).wrapping_add(value.offset))
+            }
+            None => Err("expected a constant".into()),
+        }
+    }
+
+    /// A value has room for one difference, so where there are more, they must be numbers.
+    pub(super) fn sum(&mut self, mut left: Value, mut right: Value) -> Result<Value> {
+        for is_left in [false, true] {
+            let is_crowded = left.sum(right).is_none();
+            let term = if is_left { &mut left } else { &mut right };
+            if is_crowded && term.is_difference() {
+                *term = Value::constant(self.number(*term)?);
+            }
+        }
+        left.sum(right).ok_or_else(|| "addresses cannot be added".into())
+    }
+
+    /// `.`
+    pub(super) fn here(&mut self) -> Result<Anchor> {
+        let here = self.names.anonymous();
+        self.define_here(here).map(|()| Anchor::Named(here, Reloc::Direct))
     }
 
     /// An expression whose operators bind at least as tightly as `lowest`.
@@ -94,8 +123,8 @@ impl Assembler {
             scanner.eat(operator);
             let right = self.binary(scanner, precedence + 1, depth)?;
             left = match operator {
-                "+" => left.sum(right)?,
-                "-" => left.sum(right.negated())?,
+                "+" => self.sum(left, right)?,
+                "-" => self.sum(left, right.negated())?,
                 _ => Value::constant(apply(operator, self.number(left)?, self.number(right)?)?),
             };
             left = self.names.distance(left).map_or(left, Value::constant);
@@ -145,14 +174,14 @@ impl Assembler {
                     }
                 }
             }
-            _ if scanner.eat_keyword(".") => {
-                let here = self.names.anonymous();
-                self.define_here(here)?;
-                here
-            }
+            _ if scanner.eat_keyword(".") => return self.here().map(Value::address),
             _ => {
                 let name = scanner.name().ok_or("expected an expression")?;
-                return Ok(self.names.value(&name, reloc(scanner)?));
+                let is_own = !matches!(self.names.definition_of(&name), AsmDefinition::Elsewhere);
+                return Ok(match self.unit.constants.get(&name) {
+                    Some(&earlier) if !is_own => Value::constant(earlier),
+                    _ => self.names.value(&name, reloc(scanner)?),
+                });
             }
         };
         Ok(Value::address(Anchor::Named(label, Reloc::Direct)))

@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use gimlet_base::options::Syntax;
 
 use super::expression::Value;
-use super::operand::Written;
+use super::operand::{CS, DS, ES, SS, Written};
 use super::scanner::Scanner;
 use super::{Assembler, Result};
 use crate::md::{Constraint, Form, MAX_OPERANDS, OperandPosition, Vex};
 use crate::print::{float_suffix, in_syntax, size_suffix};
-use crate::{Anchor, Cond, Immediate, Insn, Mem, Mode, Operand, Pattern, RegClass};
+use crate::{Anchor, Cond, Immediate, Insn, Mem, Mode, Operand, Pattern, Reg, RegClass};
 
-const PREFIXES: [(&str, u8); 17] = [
+const PREFIXES: [(&str, u8); 19] = [
     ("lock", 0xf0),
     ("rep", 0xf3),
     ("repe", 0xf3),
@@ -26,8 +26,10 @@ const PREFIXES: [(&str, u8); 17] = [
     ("data16", 0x66),
     ("addr32", ADDRESS_SIZE),
     ("rex64", 0x48),
-    ("cs", 0x2e),
-    ("ds", 0x3e),
+    ("cs", CS),
+    ("ds", DS),
+    ("es", ES),
+    ("ss", SS),
     ("fs", 0x64),
     ("gs", 0x65),
 ];
@@ -40,7 +42,7 @@ const PREDICATES: &str = "eq lt le unord neq nlt nle ord eq_uq nge ngt false neq
 /// Which halves `pclmullqhqdq` and its kind multiply.
 const HALVES: [(&str, i64); 4] = [("lqlq", 0x00), ("hqlq", 0x01), ("lqhq", 0x10), ("hqhq", 0x11)];
 
-impl Assembler {
+impl Assembler<'_> {
     pub(super) fn instruction<'a>(
         &mut self,
         mut word: &'a str,
@@ -67,10 +69,17 @@ impl Assembler {
             mnemonic = plain;
             operands.push(Written::Imm(Value::constant(predicate)));
         }
+        if let Some(bytes) = short_form(&mnemonic, &operands) {
+            self.buffer().bytes(bytes);
+            return Ok(());
+        }
         let (insn, form) = select(&mnemonic, &operands, self.syntax)?;
         let buffer = self.buffer();
-        if operands.iter().any(|it| matches!(it, Written::Mem(reference) if reference.is_32_bit)) {
-            buffer.bytes(&[ADDRESS_SIZE]);
+        for operand in &operands {
+            if let Written::Mem(reference) = operand {
+                buffer.bytes(reference.idle_prefix().as_slice());
+                buffer.bytes(reference.is_32_bit.then_some(ADDRESS_SIZE).as_slice());
+            }
         }
         let first_fixup = buffer.fixups.len();
         if !buffer.instruction(&insn, form) {
@@ -94,10 +103,22 @@ impl Assembler {
 impl Written {
     fn value(&self) -> Option<Value> {
         match self {
-            Written::Reg(..) => None,
+            Written::Reg(..) | Written::System(..) => None,
             Written::Imm(value) => Some(*value),
             Written::Mem(reference) => Some(reference.displacement),
         }
+    }
+}
+
+/// Code that patches itself counts on these two lengths.
+fn short_form(mnemonic: &str, operands: &[Written]) -> Option<&'static [u8]> {
+    const AX: (Reg, Mode) = (Reg::RAX, Mode::HI);
+    match (mnemonic, operands) {
+        ("int", [Written::Imm(number)]) if number.as_constant() == Some(3) => Some(&[0xcc]),
+        ("xchg" | "xchgw", &[Written::Reg(a, a_mode), Written::Reg(b, b_mode)]) => {
+            ([(a, a_mode), (b, b_mode)] == [AX; 2]).then_some(&[0x66, 0x90])
+        }
+        _ => None,
     }
 }
 
@@ -119,8 +140,9 @@ fn candidates(mnemonic: &str) -> &'static [Pattern] {
         let mut lists = vec![Vec::new(); 1 << u8::BITS];
         for pattern in Pattern::all() {
             let row = pattern.row();
-            let initials = row.forms().iter().filter_map(|form| row.mnemonic(form).bytes().next());
-            initials
+            let spellings = row.forms().iter().flat_map(|form| row.mnemonic(form).split('|'));
+            spellings
+                .filter_map(|it| it.bytes().next())
                 .chain((row.vex == Vex::Twin).then_some(b'v'))
                 .for_each(|it| lists[usize::from(it)].push(pattern));
         }
@@ -222,6 +244,8 @@ fn convert(written: &Written, constraint: &Constraint, mode: Mode) -> Option<Ope
     let address =
         |value: Value| Some(Operand::Address(value.plus, i32::try_from(value.offset).ok()?));
     match *written {
+        Written::System(bank, reg) => (constraint.bank == Some(bank)).then_some(Operand::Reg(reg)),
+        _ if constraint.bank.is_some() => None,
         Written::Reg(reg, width) => {
             let fits = match reg.class() {
                 Some(RegClass::General) => width == mode,

@@ -1,29 +1,40 @@
 //! The assembler behind `asm`: text to bytes, by the same rows that compiled code is encoded from.
 //!
-//! It reads the part of GNU `as`'s language that C programs use, in either syntax. It never opens a file. What it
-//! does not know is an error that names it.
+//! It reads the part of GNU `as`'s language that C programs use, in either syntax. What it does not know is an error
+//! that names it.
 
+mod block;
+mod data;
 mod directive;
+mod estimate;
 mod expression;
 mod instruction;
+mod macros;
 mod names;
 mod operand;
 mod scanner;
 mod section;
 mod template;
+mod unit;
+
+use std::rc::Rc;
 
 use gimlet_base::options::Syntax;
-use gimlet_base::{Diagnostic, IndexVec, Span, SymbolId};
+use gimlet_base::{Diagnostic, FxHashMap, IndexVec, Span};
 
 pub use names::{AsmDefinition, AsmSymbol, SymbolType};
 pub use section::{SectionKind, SectionSpec};
+pub use unit::{FileReader, UnitAssembler};
 
-use crate::encode::{Buffer, Chunk, Layout, Mark};
-use crate::{Anchor, AsmName, Cfi, InlineAsm, Printer, Reloc};
+use crate::encode::{Buffer, Chunk, Encoded, Layout, Mark};
+use crate::{Anchor, AsmName, Cfi, Function, InlineAsm, Printer, Reloc};
+use estimate::{Attempt, Estimates};
+use macros::Macro;
 use names::Names;
 use scanner::Scanner;
+use unit::{Legacy, MacroState};
 
-/// The most statements, and the most bytes, that `.rept`, `.fill` and alignment may make of one function's text.
+/// The most statements, and the most bytes, that macros, `.rept`, `.fill` and alignment may make of one function's text.
 const EXPANSION_LIMIT: usize = 1 << 24;
 
 type Result<T, E = String> = std::result::Result<T, E>;
@@ -38,6 +49,8 @@ pub struct Assembled {
     pub texts: Vec<String>,
     /// The first statement, for faults that show only when the object is laid out.
     pub span: Span,
+    /// The texts were not read, so no offset in the function means anything but an order.
+    pub is_opaque: bool,
 }
 
 /// From `.cfi_startproc` to `.cfi_endproc`.
@@ -51,15 +64,9 @@ pub struct AsmFrame {
     pub rules: Vec<(u32, Cfi)>,
 }
 
-/// Assembles the unit's `asm` declarations, as one text.
+/// Assembles texts that belong to no function, and read no file.
 pub fn assemble(texts: &[(String, Span)], syntax: Syntax) -> Result<Assembled, Diagnostic> {
-    let mut assembler = Assembler::default();
-    assembler.switch_section(SectionSpec::named(".text"));
-    for (text, span) in texts {
-        assembler.syntax = syntax;
-        assembler.run(text.clone(), *span).map_err(|message| Diagnostic::error(*span, message))?;
-    }
-    Ok(assembler.finish(None))
+    UnitAssembler::default().declarations(texts, syntax)
 }
 
 /// Where bytes go: into the function, or into one of [`Assembler::sections`].
@@ -78,9 +85,18 @@ struct Frame {
     rules: Vec<(Mark, Cfi)>,
 }
 
-#[derive(Default)]
-pub(crate) struct Assembler {
-    function: Option<SymbolId>,
+/// The function that statements are in.
+#[derive(Clone, Copy)]
+struct Host<'a> {
+    function: &'a Function,
+    printer: &'a Printer<'a>,
+    section: &'a str,
+}
+
+/// One reading of a function's `asm` statements, or of the unit's declarations.
+pub(crate) struct Assembler<'a> {
+    unit: &'a UnitAssembler<'a>,
+    host: Option<Host<'a>>,
     syntax: Syntax,
     /// The function's code and unwinding rules, on loan while a statement is read.
     code: Buffer,
@@ -90,28 +106,61 @@ pub(crate) struct Assembler {
     previous: Target,
     section_stack: Vec<(Target, Target)>,
     names: Names,
+    /// What it has defined or purged, which hides the unit's.
+    macros: FxHashMap<String, Option<Rc<Macro>>>,
+    macro_state: MacroState,
+    estimates: Estimates,
     frames: Vec<Frame>,
     texts: Vec<String>,
     span: Span,
+    /// The innermost statement that an error arose in.
+    faulty_statement: Option<String>,
+    depth: usize,
     expansion: usize,
+    bytes_from_files: usize,
 }
 
-impl Assembler {
-    pub fn in_function(function: SymbolId) -> Assembler {
-        Assembler { function: Some(function), ..Assembler::default() }
+impl<'a> Assembler<'a> {
+    fn new(unit: &'a UnitAssembler<'a>, host: Option<Host<'a>>, answers: Vec<i64>) -> Self {
+        Assembler {
+            unit,
+            host,
+            syntax: Syntax::Att,
+            code: Buffer::default(),
+            frame_rules: Vec::new(),
+            sections: Vec::new(),
+            current: Target::Function,
+            previous: Target::Function,
+            section_stack: Vec::new(),
+            names: Names::default(),
+            macros: FxHashMap::default(),
+            macro_state: unit.macro_state,
+            estimates: Estimates::new(answers),
+            frames: Vec::new(),
+            texts: Vec::new(),
+            span: Span::NONE,
+            faulty_statement: None,
+            depth: 0,
+            expansion: 0,
+            bytes_from_files: 0,
+        }
     }
 
     /// Assembles one statement of the function into `code`.
     pub fn statement(
         &mut self,
         (asm, span): (&InlineAsm, Span),
-        printer: &Printer,
         code: &mut Buffer,
         frame_rules: &mut Vec<(Mark, Cfi)>,
     ) -> Result<()> {
-        let unique =
-            self.function.map_or(0, |function| function.index()) * 10_000 + self.texts.len();
+        let Host { function, printer, .. } = self.host.expect("a statement is in a function");
+        let unique = function.symbol.index() * 10_000 + self.texts.len();
         let text = template::expand(asm, printer, unique)?;
+        if self.unit.is_opaque {
+            self.names.mention_operands(asm, printer);
+            // The debug information must not take its start for its end.
+            code.bytes(&[0]);
+        }
         self.names.learn_operands(asm, printer);
         self.syntax = printer.syntax;
         (self.code, self.frame_rules) = (std::mem::take(code), std::mem::take(frame_rules));
@@ -131,68 +180,18 @@ impl Assembler {
         if self.span.is_none() {
             self.span = span;
         }
-        self.block(&scanner::statements(&text)?, 0)?;
+        if !self.unit.is_opaque {
+            self.read_text(&text).map_err(|message| match &self.faulty_statement {
+                Some(statement) => format!("{message} in 'asm' statement '{statement}'"),
+                None => message,
+            })?;
+        }
         self.texts.push(text);
         Ok(())
     }
 
-    /// Runs statements, repeating and skipping as `.rept` and `.if` say.
-    fn block(&mut self, mut statements: &[String], depth: usize) -> Result<()> {
-        if depth > scanner::NESTING_LIMIT {
-            return Err(format!(
-                "'.rept' and '.if' are nested more than {} deep in 'asm'",
-                scanner::NESTING_LIMIT
-            ));
-        }
-        while let [statement, rest @ ..] = statements {
-            statements = rest;
-            let in_context =
-                |message: String| format!("{message} in 'asm' statement '{statement}'");
-            let mut scanner = Scanner::new(statement);
-            match self.labels(&mut scanner).map_err(in_context)? {
-                opener if scanner::opens_block(opener) => {
-                    let count = self.repetitions(opener, &mut scanner).map_err(in_context)?;
-                    let (body, otherwise, rest) = scanner::split_block(rest)
-                        .ok_or("no end".to_owned())
-                        .map_err(in_context)?;
-                    self.charge(
-                        count.saturating_mul(1 + body.iter().map(String::len).sum::<usize>()),
-                    )
-                    .map_err(in_context)?;
-                    (0..count).try_for_each(|_| self.block(body, depth + 1))?;
-                    self.block(if count == 0 { otherwise } else { &[] }, depth + 1)?;
-                    statements = rest;
-                }
-                word => self.operation(word, &mut scanner).map_err(in_context)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// How often the body of a `.rept` or a conditional is assembled.
-    fn repetitions(&mut self, opener: &str, scanner: &mut Scanner) -> Result<usize> {
-        let holds = match opener {
-            ".rept" => return Ok(self.constant(scanner)?.max(0) as usize),
-            ".if" | ".ifne" => self.constant(scanner)? != 0,
-            ".ifeq" => self.constant(scanner)? == 0,
-            ".iflt" => self.constant(scanner)? < 0,
-            ".ifle" => self.constant(scanner)? <= 0,
-            ".ifgt" => self.constant(scanner)? > 0,
-            ".ifge" => self.constant(scanner)? >= 0,
-            ".ifb" | ".ifnb" => scanner.rest.is_empty() == (opener == ".ifb"),
-            ".ifc" | ".ifnc" | ".ifeqs" | ".ifnes" => {
-                let (a, b) =
-                    scanner.rest.split_once(',').ok_or("expected two texts and a comma")?;
-                (a.trim() == b.trim()) == matches!(opener, ".ifc" | ".ifeqs")
-            }
-            // Each function is assembled by itself, and cannot tell what the others define.
-            _ => return Err(format!("unsupported directive '{opener}'")),
-        };
-        Ok(holds.into())
-    }
-
     /// Defines the labels that start a statement, and returns the word after them.
-    fn labels<'a>(&mut self, scanner: &mut Scanner<'a>) -> Result<&'a str> {
+    fn labels<'s>(&mut self, scanner: &mut Scanner<'s>) -> Result<&'s str> {
         loop {
             let mut ahead = scanner.clone();
             let Some(name) = ahead.name().filter(|_| ahead.eat(":")) else {
@@ -204,13 +203,15 @@ impl Assembler {
         }
     }
 
-    fn operation<'a>(&mut self, word: &'a str, scanner: &mut Scanner<'a>) -> Result<()> {
+    fn operation<'s>(&mut self, word: &'s str, scanner: &mut Scanner<'s>) -> Result<()> {
         if word.is_empty() {
             return scanner.finish();
         }
         if scanner.eat("=") {
             let value = self.expression(scanner)?;
-            self.names.assign(word, value)?;
+            self.assign(word, value)?;
+        } else if let Some(definition) = self.find_macro(word) {
+            self.invoke(&definition, std::mem::take(&mut scanner.rest))?;
         } else if word.starts_with('.') {
             self.directive(&word.to_ascii_lowercase(), scanner)?;
         } else {
@@ -232,13 +233,11 @@ impl Assembler {
     }
 
     fn switch_section(&mut self, spec: SectionSpec) {
-        let index =
-            self.sections.iter().position(|(known, _)| known.name == spec.name).unwrap_or_else(
-                || {
-                    self.sections.push((spec, Buffer::default()));
-                    self.sections.len() - 1
-                },
-            );
+        let is_same = |known: &SectionSpec| known.name == spec.name && known.group == spec.group;
+        let index = self.sections.iter().position(|it| is_same(&it.0)).unwrap_or_else(|| {
+            self.sections.push((spec, Buffer::default()));
+            self.sections.len() - 1
+        });
         (self.previous, self.current) = (self.current, Target::Section(index));
     }
 
@@ -256,7 +255,10 @@ impl Assembler {
         find(&self.names, target, Target::Function)
     }
 
-    pub fn finish(self, function: Option<&Layout>) -> Assembled {
+    fn finish(
+        self,
+        function: Option<(&Encoded, &Layout)>,
+    ) -> Result<Attempt<(Assembled, Legacy)>, Diagnostic> {
         let (mut sections, mut layouts) = (Vec::new(), Vec::new());
         for (index, (spec, buffer)) in self.sections.into_iter().enumerate() {
             let (chunk, layout) =
@@ -271,11 +273,26 @@ impl Assembler {
             Some(AsmFrame { section: frame.section, start, len: since_start(frame.end?), rules })
         });
         let frames = frames.collect();
-        let symbols = self.names.finish(|target, mark| match target {
-            Target::Function => (None, function.map_or(0, |layout| layout.offset(mark))),
+        let locate = |target, mark| match target {
+            Target::Function => (None, function.map_or(0, |(_, layout)| layout.offset(mark))),
             Target::Section(index) => (Some(index), layouts[index].offset(mark)),
+        };
+        let place = |anchor| match anchor {
+            Anchor::Label(label) => Some((None, function?.0.label_offsets[label])),
+            _ => self.names.position(anchor).map(|(target, mark)| locate(target, mark)),
+        };
+        let corrections = self.estimates.corrections(|[end, start]| {
+            let (end, start) = (place(end)?, place(start)?);
+            (end.0 == start.0).then(|| i64::from(end.1) - i64::from(start.1))
         });
-        Assembled { symbols, sections, frames, texts: self.texts, span: self.span }
+        if let Some(answers) = corrections.map_err(|it| Diagnostic::error(self.span, it))? {
+            return Ok(Attempt::Again(answers, self.span));
+        }
+        let symbols = self.names.finish(locate);
+        let (texts, span, is_opaque) = (self.texts, self.span, self.unit.is_opaque);
+        let assembled = Assembled { symbols, sections, frames, texts, span, is_opaque };
+        let legacy = Legacy { macros: self.macros, macro_state: self.macro_state };
+        Ok(Attempt::Settled((assembled, legacy)))
     }
 }
 

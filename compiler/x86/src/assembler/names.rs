@@ -112,26 +112,24 @@ impl Names {
         }
     }
 
+    /// Notes the symbols among the operands, for a text that will not be read.
+    pub fn mention_operands(&mut self, asm: &InlineAsm, printer: &Printer) {
+        for symbol in asm.operands.iter().filter_map(|it| it.operand.anchor().symbol()) {
+            self.named(&printer.symbols[symbol].name);
+        }
+    }
+
     pub fn place(&mut self, name: AsmName, target: Target, mark: Mark) -> Result<()> {
         self.define(name, AsmDefinition::At { section: None, offset: 0 })?;
         self.positions.insert(name, (target, mark));
         Ok(())
     }
 
-    /// `text = value`. A constant may be set again.
-    pub fn assign(&mut self, text: &str, value: Value) -> Result<()> {
-        let name = self.named(text);
-        let definition = match self.distance(value) {
-            Some(constant) => AsmDefinition::Constant(constant),
-            None if value.minus == Anchor::None => AsmDefinition::Alias(value.plus, value.offset),
-            None => return Err(
-                "a name cannot be set to a difference of addresses across a jump or an alignment"
-                    .into(),
-            ),
-        };
-        self.define(name, definition)
+    pub fn definition_of(&self, text: &str) -> AsmDefinition {
+        self.by_text.get(text).map(|&name| self.symbols[name].definition).unwrap_or_default()
     }
 
+    /// A constant may be set again.
     pub fn define(&mut self, name: AsmName, definition: AsmDefinition) -> Result<()> {
         let symbol = &mut self.symbols[name];
         match std::mem::replace(&mut symbol.definition, definition) {
@@ -145,7 +143,7 @@ impl Names {
         }
     }
 
-    fn position(&self, anchor: Anchor) -> Option<(Target, Mark)> {
+    pub fn position(&self, anchor: Anchor) -> Option<(Target, Mark)> {
         let Anchor::Named(name, _) = anchor else { return None };
         self.positions.get(&name).copied()
     }

@@ -5,12 +5,19 @@ use gimlet_base::options::Syntax;
 use super::expression::{TERM, Value};
 use super::scanner::Scanner;
 use super::{Assembler, Result};
-use crate::{Mem, Mode, Reg, Segment};
+use crate::bank::Bank;
+use crate::{Mem, Mode, Reg, RegClass, Segment};
+
+pub(super) const CS: u8 = 0x2e;
+pub(super) const DS: u8 = 0x3e;
+pub(super) const ES: u8 = 0x26;
+pub(super) const SS: u8 = 0x36;
 
 /// An operand as it is written, before a pattern gives it a meaning.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Written {
     Reg(Reg, Mode),
+    System(Bank, Reg),
     Imm(Value),
     Mem(Reference),
 }
@@ -28,6 +35,8 @@ pub(super) struct Reference {
     pub index_mode: Option<Mode>,
     /// It is a bare expression, so a jump goes to it rather than through it.
     pub is_bare: bool,
+    /// The prefix of a segment that means nothing in 64-bit code, but takes a byte.
+    idle_segment: Option<u8>,
 }
 
 impl Reference {
@@ -38,12 +47,42 @@ impl Reference {
         is_32_bit: false,
         index_mode: None,
         is_bare: false,
+        idle_segment: None,
     };
+
+    /// Like `as`, this leaves out the segment that the address has anyway.
+    pub fn idle_prefix(&self) -> Option<u8> {
+        let is_on_stack = matches!(self.mem.base, Some(Reg::RSP | Reg::RBP));
+        self.idle_segment.filter(|&prefix| prefix != if is_on_stack { SS } else { DS })
+    }
+
+    /// Takes a segment override, if one comes next.
+    fn segment(&mut self, scanner: &mut Scanner, sigil: &str) -> bool {
+        let Some(mut ahead) = scanner.rest.strip_prefix(sigil).map(Scanner::new) else {
+            return false;
+        };
+        let (segment, idle) = match ahead.word().to_ascii_lowercase().as_str() {
+            "fs" => (Segment::Fs, None),
+            "gs" => (Segment::Gs, None),
+            "cs" => (Segment::None, Some(CS)),
+            "ds" => (Segment::None, Some(DS)),
+            "es" => (Segment::None, Some(ES)),
+            "ss" => (Segment::None, Some(SS)),
+            "flat" => (Segment::None, None),
+            _ => return false,
+        };
+        let is_override = ahead.eat(":");
+        if is_override {
+            (*scanner, self.mem.segment, self.idle_segment) = (ahead, segment, idle);
+        }
+        is_override
+    }
 
     fn address_register(&mut self, (reg, mode): (Reg, Mode)) -> Result<Option<Reg>> {
         self.is_32_bit |= mode == Mode::SI;
         self.index_mode = Some(mode).filter(|it| it.is_vector()).or(self.index_mode);
-        if matches!(mode, Mode::SI | Mode::DI) || mode.is_vector() {
+        let is_word = matches!(mode, Mode::SI | Mode::DI) && reg.class() != Some(RegClass::Mmx);
+        if is_word || mode.is_vector() {
             Ok(Some(reg))
         } else {
             Err("bad register in an address".into())
@@ -59,8 +98,16 @@ impl Reference {
     }
 }
 
-impl Assembler {
+impl Assembler<'_> {
     pub(super) fn operand(&mut self, scanner: &mut Scanner) -> Result<Written> {
+        let mut ahead = scanner.clone();
+        if (ahead.eat("%") || self.syntax == Syntax::Intel)
+            && let Some((bank, reg)) = Bank::named(ahead.word())
+            && ahead.peek() != Some(b':')
+        {
+            *scanner = ahead;
+            return Ok(Written::System(bank, reg));
+        }
         match self.syntax {
             Syntax::Att => self.att_operand(scanner),
             Syntax::Intel => self.intel_operand(scanner),
@@ -74,11 +121,8 @@ impl Assembler {
             return self.expression(scanner).map(Written::Imm);
         }
         let mut reference = Reference::EMPTY;
-        let segment = segment(scanner, "%");
-        reference.mem.segment = segment.unwrap_or_default();
-        if segment.is_none()
-            && let Some((reg, mode)) = self.register(scanner)?
-        {
+        let has_segment = reference.segment(scanner, "%");
+        if !has_segment && let Some((reg, mode)) = self.register(scanner)? {
             return Ok(Written::Reg(reg, mode));
         }
         let mut ahead = scanner.clone();
@@ -87,7 +131,7 @@ impl Assembler {
         }
         if !scanner.eat("(") {
             return Ok(Written::Mem(Reference {
-                is_bare: !is_indirect && segment.is_none(),
+                is_bare: !is_indirect && !has_segment,
                 ..reference
             }));
         }
@@ -106,8 +150,9 @@ impl Assembler {
 
     /// `register`, `number`, `OFFSET address`, or `SIZE PTR segment:displacement[base + index * scale + offset]`.
     fn intel_operand(&mut self, scanner: &mut Scanner) -> Result<Written> {
+        let mut reference = Reference::EMPTY;
         if scanner.eat_keyword("offset") {
-            segment(scanner, "");
+            reference.segment(scanner, "");
             return self.expression(scanner).map(Written::Imm);
         }
         let sizes = [
@@ -127,13 +172,11 @@ impl Assembler {
         if size.is_some() && !scanner.eat_keyword("ptr") {
             return Err("expected 'PTR'".into());
         }
-        let segment = segment(scanner, "");
-        let is_marked = size.is_some() || segment.is_some();
+        let is_marked = reference.segment(scanner, "") || size.is_some();
         if !is_marked && let Some((reg, mode)) = self.register(scanner)? {
             return Ok(Written::Reg(reg, mode));
         }
-        let mut reference = Reference { size, is_bare: !is_marked, ..Reference::EMPTY };
-        reference.mem.segment = segment.unwrap_or_default();
+        (reference.size, reference.is_bare) = (size, !is_marked);
         if scanner.peek() != Some(b'[') {
             reference.displacement = self.expression(scanner)?;
         }
@@ -156,7 +199,8 @@ impl Assembler {
             ahead = scanner.clone();
         }
         let Some(named) = self.register(&mut ahead)? else {
-            reference.displacement = reference.displacement.sum(self.binary(scanner, TERM, 0)?)?;
+            let term = self.binary(scanner, TERM, 0)?;
+            reference.displacement = self.sum(reference.displacement, term)?;
             return Ok(());
         };
         *scanner = ahead;
@@ -206,19 +250,4 @@ impl Assembler {
         *scanner = ahead;
         Ok(Some((reg, mode)))
     }
-}
-
-/// Takes a segment override. Only `fs` and `gs` mean anything in 64-bit code.
-fn segment(scanner: &mut Scanner, sigil: &str) -> Option<Segment> {
-    let mut ahead = Scanner::new(scanner.rest.strip_prefix(sigil)?);
-    let segment = match ahead.word().to_ascii_lowercase().as_str() {
-        "fs" => Segment::Fs,
-        "gs" => Segment::Gs,
-        "cs" | "ds" | "es" | "ss" | "flat" => Segment::None,
-        _ => return None,
-    };
-    ahead.eat(":").then(|| {
-        *scanner = ahead;
-        segment
-    })
 }

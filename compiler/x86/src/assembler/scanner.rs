@@ -44,7 +44,7 @@ pub fn statements(text: &str) -> Result<Vec<String>> {
 }
 
 /// The length of the string that starts `text`, with its quotes.
-fn quoted_length(text: &str) -> Option<usize> {
+pub fn quoted_length(text: &str) -> Option<usize> {
     let mut at = 1;
     loop {
         match text.as_bytes().get(at)? {
@@ -53,30 +53,6 @@ fn quoted_length(text: &str) -> Option<usize> {
             _ => at += 1,
         }
     }
-}
-
-/// `.rept`, or `.if` in any of its forms.
-pub fn opens_block(word: &str) -> bool {
-    word == ".rept" || word.starts_with(".if")
-}
-
-/// Splits what follows a `.rept` or an `.if` into its body, its `.else` part and the rest.
-pub fn split_block(statements: &[String]) -> Option<(&[String], &[String], &[String])> {
-    let (mut depth, mut otherwise) = (0, None);
-    for (index, statement) in statements.iter().enumerate() {
-        match (Scanner::new(statement).word(), depth) {
-            (word, _) if opens_block(word) => depth += 1,
-            (".else", 0) => otherwise = Some(index),
-            (".endr" | ".endif", 0) => {
-                let (body, otherwise) =
-                    otherwise.map_or((0..index, 0..0), |at| (0..at, at + 1..index));
-                return Some((&statements[body], &statements[otherwise], &statements[index + 1..]));
-            }
-            (".endr" | ".endif", _) => depth -= 1,
-            _ => {}
-        }
-    }
-    None
 }
 
 /// What is left of one statement. It never starts with a space.

@@ -11,6 +11,8 @@ pub struct SectionSpec {
     pub kind: SectionKind,
     /// Of the entries that the linker may merge; 0 if it may not.
     pub entry_size: u8,
+    /// The signature of its group. Of all groups with one signature, the linker keeps one.
+    pub group: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,16 +48,23 @@ impl SectionSpec {
     pub const EXECUTE: u32 = 0x4;
     pub const MERGE: u32 = 0x10;
     pub const STRINGS: u32 = 0x20;
+    pub const GROUP: u32 = 0x200;
     pub const TLS: u32 = 0x400;
     pub const RETAIN: u32 = 0x20_0000;
-    const LETTERS: [(char, u32); 7] = [
+    /// It may be out of the reach of 32 bits.
+    pub const LARGE: u32 = 0x1000_0000;
+    const EXCLUDE: u32 = 0x8000_0000;
+    const LETTERS: [(char, u32); 10] = [
         ('a', Self::ALLOC),
         ('w', Self::WRITE),
         ('x', Self::EXECUTE),
         ('M', Self::MERGE),
         ('S', Self::STRINGS),
+        ('G', Self::GROUP),
         ('T', Self::TLS),
         ('R', Self::RETAIN),
+        ('l', Self::LARGE),
+        ('e', Self::EXCLUDE),
     ];
 
     /// The section with the kind and flags that its name implies, if any.
@@ -66,13 +75,12 @@ impl SectionSpec {
         let (flags, kind) = match (rest.split('.').next().unwrap_or(rest), rest) {
             ("text", _) | (_, "init" | "fini") => (Self::ALLOC | Self::EXECUTE, SectionKind::Bytes),
             ("rodata", _) | (_, "rodata1") => (Self::ALLOC, SectionKind::Bytes),
-            (_, "persistent.bss") | ("bss" | "sbss" | "lbss" | "noinit", _) => {
-                (DATA, SectionKind::Zeros)
-            }
+            (_, "persistent.bss") | ("bss" | "sbss" | "noinit", _) => (DATA, SectionKind::Zeros),
             _ if rest.starts_with("gnu.linkonce.b.") => (DATA, SectionKind::Zeros),
-            ("data" | "ldata" | "persistent", _) | (_, "data1" | "got") => {
-                (DATA, SectionKind::Bytes)
-            }
+            ("data" | "persistent", _) | (_, "data1" | "got") => (DATA, SectionKind::Bytes),
+            ("lbss", _) => (DATA | Self::LARGE, SectionKind::Zeros),
+            ("ldata", _) => (DATA | Self::LARGE, SectionKind::Bytes),
+            ("lrodata", _) => (Self::ALLOC | Self::LARGE, SectionKind::Bytes),
             ("tdata", _) => (DATA | Self::TLS, SectionKind::Bytes),
             ("tbss", _) => (DATA | Self::TLS, SectionKind::Zeros),
             ("init_array", _) => (DATA, SectionKind::InitArray),
@@ -81,7 +89,7 @@ impl SectionSpec {
             _ if rest.starts_with("note") && rest != "note.GNU-stack" => (0, SectionKind::Note),
             _ => (0, SectionKind::Bytes),
         };
-        SectionSpec { name: name.into(), flags, kind, entry_size: 0 }
+        SectionSpec { name: name.into(), flags, kind, entry_size: 0, group: None }
     }
 
     /// With the flags that a directive or an object asks for. As in GNU `as`, they replace those
@@ -106,23 +114,21 @@ impl SectionSpec {
     }
 }
 
-impl Assembler {
-    /// `name [, "flags" [, @kind [, entry size]]]`
-    pub(super) fn section_directive(&mut self, scanner: &mut Scanner) -> Result<()> {
-        let name = if scanner.peek() == Some(b'"') {
-            scanner.name()
-        } else {
-            Some(scanner.field().to_owned())
-        };
-        let mut spec = SectionSpec::named(
-            &name.filter(|it| !it.is_empty() && !it.contains('\0')).ok_or("expected a name")?,
-        );
+impl Assembler<'_> {
+    /// `name [, "flags" [, @kind [, entry size] [, group, comdat]]]`
+    pub(super) fn section_directive(
+        &mut self,
+        scanner: &mut Scanner,
+        is_pushed: bool,
+    ) -> Result<()> {
+        let mut spec = SectionSpec::named(&field_name(scanner)?);
         if scanner.eat(",") {
             let mut flags = 0;
-            // `?` keeps the current section's group, and no section here is in one.
-            for letter in
-                scanner.string()?.into_iter().map(char::from).filter(|&letter| letter != '?')
-            {
+            for letter in scanner.string()?.into_iter().map(char::from) {
+                if letter == '?' {
+                    spec.group = self.current_section().and_then(|it| it.group.clone());
+                    continue;
+                }
                 let known = SectionSpec::LETTERS.iter().find(|&&(known, _)| known == letter);
                 flags |= known.ok_or(format!("unsupported section flag '{letter}'"))?.1;
             }
@@ -138,16 +144,51 @@ impl Assembler {
             spec.entry_size =
                 u8::try_from(self.constant(scanner)?).map_err(|_| "bad entry size")?;
         }
-        self.enter_section(spec);
+        if spec.flags & SectionSpec::GROUP != 0 {
+            spec.group = Some(scanner.expect(",").and_then(|()| field_name(scanner))?);
+            if !(scanner.eat(",") && scanner.eat_keyword("comdat")) {
+                return Err("unsupported group that is not 'comdat'".into());
+            }
+        }
+        spec.flags |= if spec.group.is_some() { SectionSpec::GROUP } else { 0 };
+        self.enter_section(spec, is_pushed);
         Ok(())
     }
 
-    /// In a function, `.text` is the way back to its own code.
-    pub(super) fn enter_section(&mut self, spec: SectionSpec) {
-        if self.function.is_some() && spec.name == ".text" {
+    fn current_section(&self) -> Option<&SectionSpec> {
+        let Target::Section(index) = self.current else { return None };
+        Some(&self.sections[index].0)
+    }
+
+    /// Code that is to be out of a function's way. It follows the function.
+    pub(super) fn subsection(&mut self, scanner: &mut Scanner) -> Result<()> {
+        let (number, name) = (self.constant(scanner)?, self.current_section().map(|it| &it.name));
+        let own = self.host.map(|it| it.section).filter(|own| name.is_none_or(|it| it == own));
+        let code = SectionSpec::ALLOC | SectionSpec::EXECUTE;
+        match (number, own) {
+            (0, Some(_)) => (self.previous, self.current) = (self.current, Target::Function),
+            (1, Some(own)) => self.switch_section(SectionSpec::named(own).with_flags(code)),
+            _ => return Err("unsupported subsection".into()),
+        }
+        Ok(())
+    }
+
+    /// A function's own section is the way back to its code. So is `.text`, unless that is only visited.
+    pub(super) fn enter_section(&mut self, spec: SectionSpec, is_pushed: bool) {
+        let is_own = |own: &str| spec.name == own || spec.name == ".text" && !is_pushed;
+        if spec.group.is_none() && self.host.is_some_and(|host| is_own(host.section)) {
             (self.previous, self.current) = (self.current, Target::Function);
         } else {
             self.switch_section(spec);
         }
     }
+}
+
+/// The name of a section or of a group, which may hold more kinds of character than a symbol's.
+fn field_name(scanner: &mut Scanner) -> Result<String> {
+    let name = match scanner.peek() {
+        Some(b'"') => scanner.name(),
+        _ => Some(scanner.field().to_owned()),
+    };
+    name.filter(|it| !it.is_empty() && !it.contains('\0')).ok_or_else(|| "expected a name".into())
 }

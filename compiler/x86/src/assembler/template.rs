@@ -4,7 +4,7 @@ use gimlet_base::options::Syntax;
 
 use super::Result;
 use crate::print::{size_suffix, write_decimal};
-use crate::{AsmOperand, InlineAsm, Mode, Operand, Printer, RegClass};
+use crate::{Anchor, AsmOperand, InlineAsm, Mode, Operand, Printer, Reg, RegClass, Reloc};
 
 /// The statement's text. `unique` is the number that `%=` gives.
 pub fn expand(asm: &InlineAsm, printer: &Printer, unique: usize) -> Result<String> {
@@ -24,6 +24,10 @@ pub fn expand(asm: &InlineAsm, printer: &Printer, unique: usize) -> Result<Strin
             ('}', Some(_)) => alternative = None,
             ('%', _) => match rest.clone().next() {
                 Some('%' | '{' | '|' | '}') => out.extend(rest.next()),
+                Some('v') => out.extend(rest.next().filter(|_| asm.has_avx)),
+                Some('*') => out.extend(rest.next().filter(|_| wanted == 0)),
+                // These serve assemblers and processors that Gimlet does not.
+                Some(';' | '^' | '+' | '!') => _ = rest.next(),
                 Some('=') => {
                     rest.next();
                     write_decimal(out, unique as i64);
@@ -32,7 +36,11 @@ pub fn expand(asm: &InlineAsm, printer: &Printer, unique: usize) -> Result<Strin
                     let modifier = next.filter(char::is_ascii_alphabetic).and_then(|_| rest.next());
                     let (operand, after) = find_operand(asm, rest.as_str())?;
                     rest = after.chars();
-                    write_operand(out, printer, operand, modifier)?;
+                    if modifier == Some('d') && asm.has_avx {
+                        write_operand(out, printer, operand, None)?;
+                        out.push_str(", ");
+                    }
+                    write_operand(out, printer, operand, modifier.filter(|&it| it != 'd'))?;
                 }
             },
             _ => out.push(letter),
@@ -76,9 +84,14 @@ fn write_operand(
         ('w', _) => printer.operand(out, &it.operand, Mode::HI),
         ('k', _) => printer.operand(out, &it.operand, Mode::SI),
         ('q', _) => printer.operand(out, &it.operand, Mode::DI),
-        ('x' | 't', Operand::Reg(reg)) if reg.class() != Some(RegClass::Sse) => {
+        ('x' | 't' | 'g', Operand::Reg(reg)) if reg.class() != Some(RegClass::Sse) => {
             return Err(unsuitable());
         }
+        ('g', Operand::Reg(reg)) => {
+            let sigil = if printer.syntax == Syntax::Att { "%" } else { "" };
+            out.extend([sigil, "z", &reg.name(Mode::V2DI)[1..]]);
+        }
+        ('g' | 'X' | 'y', _) => printer.operand(out, &it.operand, it.mode),
         ('t', _) => printer.operand(out, &it.operand, Mode::V4DI),
         ('x', _) => printer.operand(out, &it.operand, Mode::V2DI),
         ('h', Operand::Reg(reg)) => {
@@ -88,17 +101,30 @@ fn write_operand(
         ('H', Operand::Mem(mem)) => {
             printer.memory(out, &mem.offset(8).ok_or_else(unsuitable)?, Mode::DI)
         }
-        ('z', _) if printer.syntax == Syntax::Intel => {}
+        ('z' | 'Z', _) if printer.syntax == Syntax::Intel => {}
         ('z', _) if it.mode.is_integer() => out.push_str(size_suffix(it.mode, Syntax::Att)),
+        ('z' | 'Z', _) if it.mode.is_float() => out.push_str(match it.mode {
+            Mode::SF => "s",
+            Mode::DF => "l",
+            _ => "t",
+        }),
+        ('B' | 'W' | 'L' | 'Q' | 'S' | 'T', _) => {
+            out.extend((printer.syntax == Syntax::Att).then(|| modifier.to_ascii_lowercase()))
+        }
         ('A', Operand::Reg(_) | Operand::Mem(_)) => {
             out.push_str(if printer.syntax == Syntax::Att { "*" } else { "" });
             printer.operand(out, &it.operand, Mode::DI);
         }
-        ('a', Operand::Reg(reg)) => printer.memory(out, &crate::Mem::at(reg, 0), Mode::BLK),
+        ('a' | 'E', Operand::Reg(reg)) => printer.memory(out, &crate::Mem::at(reg, 0), Mode::BLK),
         ('a', Operand::Address(anchor, offset)) => {
             printer.memory(out, &crate::Mem::rip(anchor, offset), Mode::BLK)
         }
-        ('a' | 'P', Operand::Mem(mem)) => printer.memory(out, &mem, Mode::BLK),
+        // Code that is copied elsewhere, or that adds a segment, wants the symbol's own address.
+        ('P', Operand::Mem(mem)) if matches!(mem.anchor, Anchor::Symbol(_, Reloc::Direct)) => {
+            let base = mem.base.filter(|&base| base != Reg::RIP);
+            printer.memory(out, &crate::Mem { base, ..mem }, Mode::BLK)
+        }
+        ('a' | 'P' | 'p', Operand::Mem(mem)) => printer.memory(out, &mem, Mode::BLK),
         ('c' | 'a' | 'p' | 'P', Operand::Imm(value)) => {
             write_decimal(out, it.mode.sign_extend(value))
         }

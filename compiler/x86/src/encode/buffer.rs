@@ -12,7 +12,7 @@ use crate::{Anchor, Cond, Insn, Operand, pat};
 const MAX_ROUNDS: usize = 24;
 
 /// A position in a [`Buffer`], whose offset is known only after relaxation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mark {
     bytes: u32,
     gaps: u32,
@@ -30,14 +30,12 @@ enum Gap {
     Jump {
         cond: Option<Cond>,
         target: Anchor,
+        /// From the target, as in `jmp . + 2`.
+        offset: i32,
         is_long: bool,
     },
     /// With no `fill`, pads with no-ops.
-    Align {
-        boundary: u32,
-        max_skip: u32,
-        fill: Option<u8>,
-    },
+    Align { boundary: u32, max_skip: u32, fill: Option<u8> },
 }
 
 #[derive(Default)]
@@ -77,11 +75,10 @@ impl Buffer {
             (pat::JCC, [Operand::Cond(cond), target]) => Some((Some(*cond), target)),
             _ => None,
         };
-        if let Some((cond, target @ (Operand::Label(_) | Operand::Address(_, 0)))) = jump {
-            self.gaps.push((
-                self.bytes.len() as u32,
-                Gap::Jump { cond, target: target.anchor(), is_long: false },
-            ));
+        if let Some((cond, operand @ (Operand::Label(_) | Operand::Address(..)))) = jump {
+            let offset = if let Operand::Address(_, offset) = *operand { offset } else { 0 };
+            let gap = Gap::Jump { cond, target: operand.anchor(), offset, is_long: false };
+            self.gaps.push((self.bytes.len() as u32, gap));
             return true;
         }
         let fields = Fields::new(insn, form);
@@ -128,16 +125,17 @@ impl Buffer {
             match gap {
                 Gap::Align { fill: Some(fill), .. } => chunk.bytes.resize(end as usize, fill),
                 Gap::Align { fill: None, .. } => pad_with_nops(&mut chunk.bytes, end as usize),
-                Gap::Jump { cond, target, is_long } => {
+                Gap::Jump { cond, target, offset, is_long } => {
+                    let offset = i64::from(offset);
                     write_jump_opcode(&mut chunk.bytes, cond, is_long);
-                    let distance =
-                        find(target).map(|mark| i64::from(layout.offset(mark)) - i64::from(end));
+                    let distance = find(target)
+                        .map(|mark| i64::from(layout.offset(mark)) + offset - i64::from(end));
                     if distance.is_none() {
                         chunk.fixups.push(Fixup::new(
                             chunk.bytes.len(),
                             FixupKind::Branch,
                             target,
-                            -4,
+                            offset - 4,
                         ));
                     }
                     write_int(&mut chunk.bytes, distance.unwrap_or(0), if is_long { 4 } else { 1 });
@@ -157,8 +155,10 @@ impl Buffer {
             }
             let mut is_settled = true;
             for (index, (at, gap)) in self.gaps.iter_mut().enumerate() {
-                let Gap::Jump { target, is_long: is_long @ false, .. } = gap else { continue };
-                let end = i64::from(*at + layout.0[index + 1]);
+                let Gap::Jump { target, offset, is_long: is_long @ false, .. } = gap else {
+                    continue;
+                };
+                let end = i64::from(*at + layout.0[index + 1]) - i64::from(*offset);
                 let reaches = |mark| i8::try_from(i64::from(layout.offset(mark)) - end).is_ok();
                 *is_long = round == MAX_ROUNDS || !find(*target).is_some_and(reaches);
                 is_settled &= !*is_long;

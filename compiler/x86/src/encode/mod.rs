@@ -9,10 +9,10 @@ pub use buffer::pad_with_nops;
 pub(crate) use buffer::{Buffer, Layout, Mark};
 
 use crate::assembler::{Assembled, Assembler};
-use crate::{Anchor, Cfi, Function, Insn, Item, Label, Printer};
+use crate::{Anchor, Cfi, Function, Insn, Item, Label};
 
 /// Bytes that are placed in a section as one piece.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Chunk {
     pub bytes: Vec<u8>,
     pub fixups: Vec<Fixup>,
@@ -69,7 +69,7 @@ impl FixupKind {
 }
 
 /// A function's machine code. Offsets count from its entry.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Encoded {
     pub code: Chunk,
     /// Where each item starts, and then where the last one ends.
@@ -81,13 +81,19 @@ pub struct Encoded {
     pub assembled: Option<Box<Assembled>>,
 }
 
-/// Encodes `function`. Only an `asm` statement can fail; `printer` spells the operands of those.
-pub fn encode(function: &Function, printer: &Printer) -> Result<Encoded, Diagnostic> {
+/// Encodes a function with no `asm` statement. The others need a [`UnitAssembler`](crate::assembler::UnitAssembler).
+pub fn encode(function: &Function) -> Encoded {
+    lay_out(function, None).expect("only an 'asm' statement can fail").0
+}
+
+pub(crate) fn lay_out(
+    function: &Function,
+    mut assembler: Option<&mut Assembler>,
+) -> Result<(Encoded, Layout), Diagnostic> {
     let mut buffer = Buffer::with_capacity(function.items.len() * 4);
     let mut marks = Vec::with_capacity(function.items.len() + 1);
     let mut labels: Vec<Option<Mark>> = vec![None; function.label_count];
     let mut frame_rules = Vec::new();
-    let mut assembler: Option<Assembler> = None;
     for item in &function.items {
         marks.push(buffer.mark());
         match item {
@@ -96,15 +102,10 @@ pub fn encode(function: &Function, printer: &Printer) -> Result<Encoded, Diagnos
                 insn.parts().for_each(|part| encode_part(&mut buffer, &part));
             }
             Item::Asm(asm, origin) => {
-                let assembler =
-                    assembler.get_or_insert_with(|| Assembler::in_function(function.symbol));
-                let outcome = assembler.statement(
-                    (asm, origin.location.span),
-                    printer,
-                    &mut buffer,
-                    &mut frame_rules,
-                );
-                outcome.map_err(|message| Diagnostic::error(origin.location.span, message))?;
+                let span = origin.location.span;
+                let assembler = assembler.as_mut().expect("a function with 'asm' has an assembler");
+                let outcome = assembler.statement((asm, span), &mut buffer, &mut frame_rules);
+                outcome.map_err(|message| Diagnostic::error(span, message))?;
             }
             Item::Label(label) => labels[label.index()] = Some(buffer.mark()),
             &Item::Align { log2, max_skip } => buffer.align(1 << log2, max_skip.into(), None),
@@ -119,13 +120,14 @@ pub fn encode(function: &Function, printer: &Printer) -> Result<Encoded, Diagnos
         _ => assembler.as_ref()?.find_in_function(target),
     });
     code.alignment = code.alignment.max(function.alignment);
-    Ok(Encoded {
+    let encoded = Encoded {
         code,
         item_offsets: marks.iter().map(|&mark| layout.offset(mark)).collect(),
         label_offsets: labels.iter().map(|mark| layout.offset(mark.unwrap_or(end))).collect(),
         frame_rules: frame_rules.iter().map(|&(mark, rule)| (layout.offset(mark), rule)).collect(),
-        assembled: assembler.map(|assembler| Box::new(assembler.finish(Some(&layout)))),
-    })
+        assembled: None,
+    };
+    Ok((encoded, layout))
 }
 
 #[inline]

@@ -13,6 +13,7 @@ use gimlet_base::target::Feature;
 
 use self::glossary::Entry;
 use self::spellings::Spelling;
+use crate::bank::Bank;
 use crate::md::{Constraint, OperandPosition};
 use crate::{FlagsEffect, Immediate, Mode, RegClass, RegSet};
 
@@ -137,6 +138,15 @@ fn operand_list(spelling: &Spelling) -> Option<String> {
 
 fn operand_kind(constraint: &Constraint, place: OperandPosition, mode: Mode) -> Option<String> {
     let register = match (constraint.fixed, constraint.class) {
+        (fixed, _) if let Some(bank) = constraint.bank => {
+            let kind = match bank {
+                Bank::Segment => "sreg",
+                Bank::Control => "cr",
+                Bank::Debug => "dr",
+            };
+            return Some(fixed.map_or(kind.into(), |it| bank.name(it)));
+        }
+        (None, Some(RegClass::Mmx)) => Some("mm"),
         (Some(fixed), _) => Some(fixed.name(constraint.mode_in(mode))),
         (None, Some(RegClass::General)) => Some("reg"),
         (None, Some(RegClass::X87)) => Some("st(i)"),

@@ -62,7 +62,7 @@ fn a_family_shares_a_sentence() {
 
 #[test]
 fn a_twin_has_a_source_of_its_own_and_wider_registers() {
-    assert_eq!(only("paddw").operands, ["xmm, xmm/mem"]);
+    assert_eq!(only("paddw").operands, ["xmm, xmm/mem", "mm, mm/mem"]);
     let twin = only("vpaddw");
     assert_eq!(twin.operands, ["xmm, xmm, xmm/mem", "ymm, ymm, ymm/mem"]);
     assert_eq!(twin.feature, "AVX, or AVX2 for ymm");

@@ -8,6 +8,8 @@
 //! | `%` | may change places with the next operand |
 //! | `0` to `3` | tied: the same register or memory as that output |
 //! | `r` `x` `f` | a general, SSE or x87 register |
+//! | `y` `S` `C` `D` | an MMX, segment, control or debug register |
+//! | `F` `G` | `fs`, `gs` |
 //! | `a` `c` `d` `t` `z` | `rax`, `rcx`, `rdx`, the top of the x87 stack, `xmm0` |
 //! | `m` `u` | memory, aligned if it is 16 bytes of an SSE operand; memory at any alignment |
 //! | `p` | an address, which is not read |
@@ -17,6 +19,7 @@
 //! | `:SI` | a mode of its own, instead of the insn's |
 //! | `/2` `/4` `/8` `/l` | the low half, quarter or eighth of the insn's vector; its low lane |
 
+use crate::bank::Bank;
 use crate::{Mode, Operand, Reg, RegClass};
 
 /// What an insn does to an operand.
@@ -69,6 +72,7 @@ pub struct Constraint {
     pub(crate) part: Option<Part>,
     /// The registers that it may be in, if any.
     pub class: Option<RegClass>,
+    pub(crate) bank: Option<Bank>,
     /// The one register that it must be in after reload, unless it is a constant.
     pub fixed: Option<Reg>,
     /// The output that this input must equal after reload.
@@ -92,6 +96,7 @@ impl Constraint {
         part: None,
         vector_index: false,
         class: None,
+        bank: None,
         fixed: None,
         tied_to: None,
         memory: false,
@@ -185,6 +190,12 @@ impl Constraint {
                 b'r' => it.class = Some(RegClass::General),
                 b'x' => it.class = Some(RegClass::Sse),
                 b'f' => it.class = Some(RegClass::X87),
+                b'y' => it.class = Some(RegClass::Mmx),
+                b'S' => it.name_bank(Bank::Segment, None),
+                b'C' => it.name_bank(Bank::Control, None),
+                b'D' => it.name_bank(Bank::Debug, None),
+                b'F' => it.name_bank(Bank::Segment, Some(Bank::FS)),
+                b'G' => it.name_bank(Bank::Segment, Some(Bank::GS)),
                 b'a' => it.fix(Reg::RAX),
                 b'c' => it.fix(Reg::RCX),
                 b'd' => it.fix(Reg::RDX),
@@ -212,6 +223,10 @@ impl Constraint {
             }
         }
         (it, text)
+    }
+
+    const fn name_bank(&mut self, bank: Bank, only: Option<Reg>) {
+        (self.bank, self.fixed, self.class) = (Some(bank), only, Some(RegClass::General));
     }
 
     const fn fix(&mut self, reg: Reg) {

@@ -148,6 +148,10 @@ impl Pattern {
         }
     }
 
+    pub fn uses_x87(self) -> bool {
+        compiled::X87.contains(&self.0)
+    }
+
     /// Without one, it needs its vector in memory aligned even under AVX.
     pub fn has_vex_form(self) -> bool {
         self.row().vex != Vex::Never

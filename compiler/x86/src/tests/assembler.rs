@@ -49,6 +49,47 @@ fn directives() {
 }
 
 #[test]
+fn macros_and_repetitions() {
+    same_as_theirs(
+        r#".macro pair first:req, second=7; .byte \first, \second; .endm
+        pair 1; PAIR 2, 3; pair 4 5; pair second=8, first=1 | (2 + 4); pair 1 + 2 (3 * 2); pair 9,
+        .macro all kind, rest:vararg; .\kind \rest; .endm; all word, 1, 2, 3
+        .macro run text; \text; .endm; run "nop; mov %eax, %ebx"
+        .macro down n; .if \n == 0; .exitm; .endif; .byte \n; down (\n-1); .endm; down 3
+        .macro mark name; \name\()_\@: jmp \name\()_\@; .endm; mark a; mark a
+        .purgem pair; .macro pair; ret; .endm; pair
+        .macro pause; int3; .endm; pause
+        .irp reg, rax, rbx r12; push %\reg; .endr; .irpc n, 123; movq %mm\n, %mm0; .endr; .irp x; .byte 1\x; .endr
+        .irp n, 1, 2, 3; .if \n == 1; .byte 11; .elseif \n == 2; .byte 22; .else; .byte 33; .endif; .endr
+        .ifdef a; .byte 1; .endif; a: .ifdef a; .byte 2; .endif; .ifndef b; .byte 3; .endif
+        .ifeqs "a,b", "a,b"; .byte 4; .endif; .byte 1 || 0 && 0
+        .altmacro; .macro show x; .ascii "\x"; .byte x; .endm; show %(6*7); show <1,2>; .noaltmacro"#,
+        Syntax::Att,
+    );
+}
+
+#[test]
+fn distances_that_are_needed_before_they_are_known() {
+    same_as_theirs(
+        r#"1: jmp 9f; 2: .skip -(((4f-3f)-(2b-1b)) > 0) * ((4f-3f)-(2b-1b)), 0x90; 5: .byte (5b - 1b) * 3, (4f - 3f) * 2
+        .pushsection .other, "ax"; 3: call *%rax; jmp 1b; 4: .popsection
+        6: jz 9f; .org 6b + 8, 0xcc; .fill 9f - 8f, 2, 0x1234; .nops 9f - 8f; .nops 9, 4; .org 70
+        .set length, 9f - 8f; .uleb128 length, 300; .sleb128 -length, 64; 8: jnz 1b; .skip 5; 9:
+        jmp . + 2; jne . + 200; jmp . - 4; .skip 200"#,
+        Syntax::Att,
+    );
+}
+
+#[test]
+fn system_idioms() {
+    same_as_theirs(
+        "mov %db6, %rax; movq %cr4, %r9; movl %eax, %ds; mov %cs, %ecx; mov %fs, (%rdi); pushq %fs; int $3
+        xchg %ax, %ax; nopw %cs:0(%rax,%rax,1); mov %ds:(%rax), %al; mov %ds:(%rsp), %al; rep outsb; fxsaveq (%rax)",
+        Syntax::Att,
+    );
+}
+
+#[test]
 fn a_jump_that_grows_pushes_its_neighbours_out_of_reach() {
     for padding in 120..130 {
         same_as_theirs(
@@ -62,14 +103,26 @@ fn a_jump_that_grows_pushes_its_neighbours_out_of_reach() {
 fn faults_are_named() {
     let cases = [
         ("vaddph %xmm0, %xmm1, %xmm2", "unsupported instruction 'vaddph'"),
-        ("movq %mm0, %rax", "unsupported register 'mm0'"),
+        ("kmovq %k1, %rax", "unsupported register 'k1'"),
+        ("mov %cr0, %eax", "bad operands for 'mov'"),
+        ("add %fs, %eax", "bad operands for 'add'"),
         ("movl %rax, %ebx", "bad operands for 'movl'"),
         ("movb $256, %al", "bad operands for 'movb'"),
         ("add (%rax), (%rbx)", "bad operands for 'add'"),
         ("mov %ah, %sil", "a high byte register"),
         ("mov (%rax,%rbx,3), %eax", "the scale must be"),
-        (".incbin \"file\"", "'.incbin' is not supported"),
-        (".macro m", "unsupported directive '.macro'"),
+        (".incbin \"file\"", "no file can be read"),
+        (".macro m", "no end"),
+        (".macro m; m; .endm; m", "nested more than 64 deep in 'asm' statement 'm'"),
+        (".macro m a; m \\a\\a\\a; .endm; m x", "expansion past the limit"),
+        (".macro m a:req; .endm; m", "no value for the parameter 'a'"),
+        (".macro m a; .endm; m 1, 2", "too many arguments"),
+        (".macro m; .endm; .macro M; .endm", "the macro 'M' is already defined"),
+        (".macro m; .endm; .purgem m; m", "unsupported instruction 'm'"),
+        ("1: nop; nop; .org 1b + 1", "cannot move backwards"),
+        ("1: .skip 2f - 1b + 1; 2:", "depends on itself"),
+        ("1: .skip 2f - 1b; .data; 2:", "is not a constant"),
+        (".equiv a, 1; .equiv a, 2", "'a' is already defined"),
         ("a: a:", "'a' is already defined"),
         ("jmp 1b", "no label '1' before"),
         (".byte 1/0", "division by zero"),

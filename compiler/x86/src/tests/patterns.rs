@@ -5,6 +5,7 @@ use gimlet_base::target::{Feature, Features};
 use gimlet_base::{Runtime, Symbols};
 
 use super::{ours, theirs};
+use crate::bank::Bank;
 use crate::encode::Buffer;
 use crate::md::{OperandPosition, Vex};
 use crate::*;
@@ -13,6 +14,9 @@ use crate::*;
 fn samples(constraint: &Constraint) -> Vec<Operand> {
     let regs = match (constraint.fixed, constraint.class) {
         (Some(reg), _) => vec![reg],
+        _ if constraint.bank == Some(Bank::Control) => [0, 3, 8].map(Reg::new).into(),
+        _ if constraint.bank.is_some() => [0, 3, 5].map(Reg::new).into(),
+        (_, Some(RegClass::Mmx)) => vec![Reg::mm(1), Reg::mm(6)],
         (_, Some(RegClass::General)) => vec![Reg::RAX, Reg::RSI, Reg::R13, Reg::RBX],
         (_, Some(RegClass::Sse)) => vec![Reg::xmm(1), Reg::xmm(10)],
         (_, Some(RegClass::X87)) => vec![Reg::st(3)],

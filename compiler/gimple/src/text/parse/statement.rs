@@ -299,6 +299,8 @@ impl<'a> Body<'a, '_> {
     ) -> Parsed<AsmOperand> {
         let constraint = cursor.text()?;
         let register = cursor.eat("register").then(|| cursor.text()).transpose()?;
+        let pointee = cursor.eat("<").then(|| cursor.spelled()).transpose()?;
+        pointee.map(|_| cursor.expect(">")).transpose()?;
         let in_memory = cursor.eat("[");
         if in_memory {
             operands.push(self.value(cursor, Some(Ty::POINTER))?);
@@ -308,7 +310,7 @@ impl<'a> Body<'a, '_> {
             operands.push(self.value(cursor, None)?);
             cursor.expect(")")?;
         }
-        Ok(AsmOperand { constraint, in_memory, register })
+        Ok(AsmOperand { constraint, in_memory, pointee, register })
     }
 
     /// `x_3 = PHI <x_1(2), 0(4)>`

@@ -122,6 +122,9 @@ impl Printer<'_> {
             if let Some(register) = &operand.register {
                 text += &format!(" register {}", quoted(register));
             }
+            if let Some(pointee) = operand.pointee {
+                text += &format!(" <{}>", pointee.spelling());
+            }
             match (is_input || operand.in_memory).then(|| values.next()).flatten() {
                 Some(&address) if operand.in_memory => format!("{text} [{}]", self.value(address)),
                 Some(&value) => format!("{text} ({})", self.typed(value)),

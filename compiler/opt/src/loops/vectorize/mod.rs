@@ -49,7 +49,7 @@ const SMALL_BODY: u64 = 12;
 
 pub fn run(function: &mut Function, context: &mut Context) {
     let unit = context.unit;
-    if unit.options.optimize_size && !is_eager(unit) {
+    if (unit.options.optimize_size && !is_eager(unit)) || !has_vector_registers(function) {
         return;
     }
     let (mut analyses, mut studied) = (None, Vec::new());
@@ -84,6 +84,10 @@ pub fn run(function: &mut Function, context: &mut Context) {
 fn is_eager(unit: Unit) -> bool {
     let is_asked_for = unit.options.level >= Level::O3 || unit.options.switches.vect == Some(true);
     unit.options.vectorizes_eagerly.unwrap_or(is_asked_for)
+}
+
+pub fn has_vector_registers(function: &Function) -> bool {
+    !function.traits.features.lacks(gimlet_base::target::Unit::Sse2)
 }
 
 /// The bytes of the widest vectors that the function can compute with.

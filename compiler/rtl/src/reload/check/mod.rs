@@ -226,7 +226,7 @@ impl Checker<'_> {
     }
 
     fn check_saved(&self, insn: &Insn, written: Spot) -> Result<(), String> {
-        let unsaved = RegSet::CALLEE_SAVED - self.function.frame.saved;
+        let unsaved = RegSet::CALLEE_SAVED - self.function.frame.saved - self.function.frame.fixed;
         match written {
             Spot::Reg(reg) if unsaved.contains(reg) => {
                 Err(format!("insn {} writes {reg}, which is not saved", insn.id))

@@ -29,6 +29,10 @@ pub(super) enum Kind {
     },
     TlsModel,
     ZeroedRegisters,
+    /// `indirect_branch`
+    BranchThunks,
+    /// `function_return`
+    ReturnThunks,
     StorageOrder,
     Optimize,
     Target,
@@ -122,6 +126,8 @@ pub(super) fn gnu_attribute(name: &str) -> Option<Kind> {
         "warning" => Kind::CallDiagnostic { is_error: false },
         "tls_model" => Kind::TlsModel,
         "zero_call_used_regs" => Kind::ZeroedRegisters,
+        "indirect_branch" => Kind::BranchThunks,
+        "function_return" => Kind::ReturnThunks,
         "optimize" => Kind::Optimize,
         "target" => Kind::Target,
         "scalar_storage_order" => Kind::StorageOrder,

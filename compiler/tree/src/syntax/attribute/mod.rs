@@ -74,6 +74,8 @@ pub(crate) struct Attributes {
     pub call_diagnostic: Option<(Name, bool)>,
     pub tls_model: Option<TlsModel>,
     pub zeroed_registers: Option<ZeroedRegisters>,
+    pub branch_thunks: Option<bool>,
+    pub return_thunks: Option<bool>,
     pub optimize: Option<FunctionOptions>,
     pub target: Option<Selection>,
     /// The words of `target_clones`, with commas between them.
@@ -90,6 +92,10 @@ pub(crate) fn visibility_named(name: &str) -> Option<Visibility> {
         "internal" => Visibility::Internal,
         _ => return None,
     })
+}
+
+fn has_thunks(kind: &str) -> Option<bool> {
+    matches!(kind, "keep" | "thunk-extern").then_some(kind != "keep")
 }
 
 /// The largest alignment that an ELF object can ask for.
@@ -252,6 +258,12 @@ impl Parser<'_, '_> {
             Kind::ZeroedRegisters => {
                 into.zeroed_registers =
                     self.choice_of("zero_call_used_regs", ZeroedRegisters::named)?
+            }
+            Kind::BranchThunks => {
+                into.branch_thunks = self.choice_of("indirect_branch", has_thunks)?
+            }
+            Kind::ReturnThunks => {
+                into.return_thunks = self.choice_of("function_return", has_thunks)?
             }
             Kind::StorageOrder => match self.string_text()?.as_str() {
                 "big-endian" => into.marks |= Marks::BIG_ENDIAN,

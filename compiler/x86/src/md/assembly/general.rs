@@ -1,4 +1,4 @@
-//! General-purpose and system instructions.
+//! General-purpose instructions.
 
 use gimlet_base::target::Feature::*;
 
@@ -58,6 +58,8 @@ pub(super) const ROWS: &[Row] = &[
     asm("loop", NO_MODE, "l", "J E2"),
     asm("loope", NO_MODE, "l", "J E1"),
     asm("loopne", NO_MODE, "l", "J E0"),
+    asm("loopz", NO_MODE, "l", "J E1"),
+    asm("loopnz", NO_MODE, "l", "J E0"),
     asm("jrcxz", NO_MODE, "l", "J E3"),
     asm("ret", NO_MODE, "e:HI", "h C2"),
     asm("nop*", HI_SI_DI, "rm", "m 0F 1F /0"),
@@ -73,7 +75,6 @@ pub(super) const ROWS: &[Row] = &[
     bare("cld", ". FC"),
     bare("std", ". FD"),
     bare("hlt", ". F4"),
-    bare("int3", ". CC"),
     asm("int", NO_MODE, "N", "i CD"),
     bare("syscall", ". 0F 05"),
     bare("cpuid", ". 0F A2"),
@@ -90,14 +91,21 @@ pub(super) const ROWS: &[Row] = &[
     asm("rdseed", HI_SI_DI, "r", "m 0F C7 /7").needs(Rdseed),
     asm("rdfsbase", SI_DI, "r", "m F3 0F AE /0"),
     asm("rdgsbase", SI_DI, "r", "m F3 0F AE /1"),
+    asm("wrfsbase", SI_DI, "r", "m F3 0F AE /2"),
+    asm("wrgsbase", SI_DI, "r", "m F3 0F AE /3"),
     asm("rdssp^", only(DI), "r", "m F3 0F 1E /1"),
     asm("incssp^", only(DI), "r", "m F3 0F AE /5"),
     asm("in*", QI_HI_SI, "a, dN:HI", "ai E5w | ac EDw"),
     asm("out*", QI_HI_SI, "dN:HI, a", "ia E7w | ca EFw"),
+    asm("ins^", QI_HI_SI, "", ". 6Dw"),
+    asm("outs^", QI_HI_SI, "", ". 6Fw"),
     asm("clflushopt", NO_MODE, "p", "m 66 0F AE /7"),
     asm("clwb", NO_MODE, "p", "m 66 0F AE /6"),
     asm("prefetch", NO_MODE, "p", "m 0F 0D /0"),
     asm("prefetchw", NO_MODE, "p", "m 0F 0D /1"),
+    // Before the plain ones, which would take the `q` for a suffix that says nothing.
+    asm("fxsaveq|fxsave64", NO_MODE, "p", "m 0F AE /0 W"),
+    asm("fxrstorq|fxrstor64", NO_MODE, "p", "m 0F AE /1 W"),
     asm("fxsave", NO_MODE, "p", "m 0F AE /0"),
     asm("fxrstor", NO_MODE, "p", "m 0F AE /1"),
     asm("xsave", NO_MODE, "p", "m 0F AE /4").needs(Xsave),
@@ -107,6 +115,9 @@ pub(super) const ROWS: &[Row] = &[
     asm("fxrstor64", NO_MODE, "p", "m 0F AE /1 W"),
     asm("xsave64", NO_MODE, "p", "m 0F AE /4 W").needs(Xsave),
     asm("xrstor64", NO_MODE, "p", "m 0F AE /5 W").needs(Xsave),
+    asm("xsavec", NO_MODE, "p", "m 0F C7 /4").needs(Xsave),
+    asm("xsavec64", NO_MODE, "p", "m 0F C7 /4 W").needs(Xsave),
+    asm("xsaveopt64", NO_MODE, "p", "m 0F AE /6 W").needs(Xsave),
     bare("xsetbv", ". 0F 01 D1").needs(Xsave),
     bare("monitor", ". 0F 01 C8").needs(Sse3),
     bare("mwait", ". 0F 01 C9").needs(Sse3),

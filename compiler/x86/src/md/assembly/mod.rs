@@ -3,14 +3,17 @@
 //! effects, and an operand's role does not matter.
 
 mod general;
+mod mmx;
 mod sse;
 mod sse_extensions;
+mod system;
 mod x87;
 
 use super::row::{NO_MODE, Row, only, row};
 use crate::{Mode, ModeSet};
 
-pub(super) const FILES: &[&[Row]] = &[general::ROWS, sse::ROWS, sse_extensions::ROWS, x87::ROWS];
+pub(super) const FILES: &[&[Row]] =
+    &[general::ROWS, sse::ROWS, sse_extensions::ROWS, x87::ROWS, mmx::ROWS, system::ROWS];
 
 const fn asm(mnemonic: &'static str, modes: ModeSet, operands: &str, forms: &str) -> Row {
     row(mnemonic, modes, operands).asm(mnemonic, forms)

@@ -1,6 +1,6 @@
 //! The rest of SSE and SSE2. With a `v` in front, each is AVX's.
 
-use super::{asm, bare, sse};
+use super::{asm, sse};
 use crate::Mode::*;
 use crate::ModeSet;
 use crate::md::row::*;
@@ -21,7 +21,6 @@ pub(super) const ROWS: &[Row] = &[
     asm("movmsk#", FLOAT_VECTORS, "r:DI, x", "rm # 0F 50"),
     asm("pmovmskb", B, "r:DI, x", "rm 66 0F D7"),
     sse("pinsrw", "=x, 0, m:HI, N", "rmi 66 0F C4"),
-    bare("emms", ". 0F 77"),
     asm("andpd", PD, "=x, 0, xm", "rm 66 0F 54"),
     asm("andnpd", PD, "=x, 0, xm", "rm 66 0F 55"),
     asm("orpd", PD, "=x, 0, xm", "rm 66 0F 56"),

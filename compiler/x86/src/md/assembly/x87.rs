@@ -23,6 +23,12 @@ const fn memory(
     )
 }
 
+/// The same for a `short` or an `int`.
+const fn integer(short: &'static str, short_form: &str, int: &'static str, int_form: &str) -> Row {
+    let row = row(short, only(HI).union(only(SI)), "m");
+    row.asm_in(only(HI), short, short_form).asm_in(only(SI), int, int_form)
+}
+
 pub(super) const ROWS: &[Row] = &[
     bare("fnop", ". D9 D0"),
     bare("ftst", ". D9 E4"),
@@ -47,6 +53,10 @@ pub(super) const ROWS: &[Row] = &[
     bare("fscale", ". D9 FD"),
     bare("fsin", ". D9 FE"),
     bare("fcos", ". D9 FF"),
+    bare("fcom", ". D8 D1"),
+    bare("fcomp", ". D8 D9"),
+    bare("fucom", ". DD E1"),
+    bare("fucomp", ". DD E9"),
     bare("fcompp", ". DE D9"),
     bare("fucompp", ". DA E9"),
     bare("fsubp|fsubrp", ". DE E1"),
@@ -70,6 +80,21 @@ pub(super) const ROWS: &[Row] = &[
     stack("fucomi", "t, f", "co DB E8"),
     stack("fcomip", "t, f", "co DF F0"),
     stack("fucomip", "t, f", "co DF E8"),
+    stack("fcmovb", "t, f", "co DA C0"),
+    stack("fcmove", "t, f", "co DA C8"),
+    stack("fcmovbe", "t, f", "co DA D0"),
+    stack("fcmovu", "t, f", "co DA D8"),
+    stack("fcmovnb", "t, f", "co DB C0"),
+    stack("fcmovne", "t, f", "co DB C8"),
+    stack("fcmovnbe", "t, f", "co DB D0"),
+    stack("fcmovnu", "t, f", "co DB D8"),
+    stack("fcomi", "f", "o DB F0"),
+    stack("fucomi", "f", "o DB E8"),
+    stack("fcomip", "f", "o DF F0"),
+    stack("fucomip", "f", "o DF E8"),
+    stack("ffreep", "f", "o DF C0"),
+    stack("faddp", "f", "o DE C0"),
+    stack("fmulp", "f", "o DE C8"),
     stack("fadd", "t, f", "co D8 C0"),
     stack("fmul", "t, f", "co D8 C8"),
     stack("fsub", "t, f", "co D8 E0"),
@@ -104,6 +129,17 @@ pub(super) const ROWS: &[Row] = &[
     memory("fcoms|fcom", "m D8 /2", "fcoml|fcom", "m DC /2"),
     memory("fcomps|fcomp", "m D8 /3", "fcompl|fcomp", "m DC /3"),
     memory("fsts|fst", "m D9 /2", "fstl|fst", "m DD /2"),
+    integer("fiadds|fiadd", "m DE /0 =", "fiaddl|fiadd", "m DA /0"),
+    integer("fimuls|fimul", "m DE /1 =", "fimull|fimul", "m DA /1"),
+    integer("ficoms|ficom", "m DE /2 =", "ficoml|ficom", "m DA /2"),
+    integer("ficomps|ficomp", "m DE /3 =", "ficompl|ficomp", "m DA /3"),
+    integer("fisubs|fisub", "m DE /4 =", "fisubl|fisub", "m DA /4"),
+    integer("fisubrs|fisubr", "m DE /5 =", "fisubrl|fisubr", "m DA /5"),
+    integer("fidivs|fidiv", "m DE /6 =", "fidivl|fidiv", "m DA /6"),
+    integer("fidivrs|fidivr", "m DE /7 =", "fidivrl|fidivr", "m DA /7"),
+    asm("fbld", only(XF), "m", "m DF /4"),
+    asm("fbstp", only(XF), "m", "m DF /6"),
+    asm("fisttpq|fisttp", only(DI), "m", "m DD /1 ="),
     asm("fildll|fild", only(DI), "m", "m DF /5 ="),
     asm("fistpll|fistp", only(DI), "m", "m DF /7 ="),
     asm("fists|fist", only(HI), "m", "m DF /2 ="),
@@ -118,4 +154,8 @@ pub(super) const ROWS: &[Row] = &[
     asm("fnstenv", NO_MODE, "p", "m D9 /6"),
     asm("frstor", NO_MODE, "p", "m DD /4"),
     asm("fnsave", NO_MODE, "p", "m DD /6"),
+    asm("fstenv", NO_MODE, "p", "m 9B D9 /6"),
+    asm("fsave", NO_MODE, "p", "m 9B DD /6"),
+    bare("fnstsw", ". DF E0"),
+    bare("fstsw", ". 9B DF E0"),
 ];

@@ -19,6 +19,7 @@ rows! {
         .asm("call", "j E8 | m FF /2");
     RET = row("simple_return", NO_MODE, "").rtl(rtl!(simple_return)).volatile().asm("ret", ". C3");
     UD2 = row("trap", NO_MODE, "").rtl(rtl!(trap_if [1] [6])).volatile().asm("ud2", ". 0F 0B");
+    INT3 = row("breakpoint", NO_MODE, "").volatile().asm("int3", ". CC");
     NOP = row("nop", NO_MODE, "").volatile().asm("nop", ". 90");
     ENDBR64 = row("nop_endbr", NO_MODE, "").volatile().asm("endbr64", ". F3 0F 1E FA");
     /// A prefix: the indirect call or jump that follows may land anywhere.

@@ -13,6 +13,8 @@ rows! {
         .asm_in(ModeSet::of(&[QI, HI, SI]), "mov*", "oz B8w")
         .asm("mov*", "mz C7w /0")
         .asm_in(only(DI), "movabs*", "oq B8");
+    /// An address that may take all 64 bits.
+    MOV_FAR = row("movdi_far", only(DI), "=r, n").asm("movabs*", "oq B8");
     /// Zero, in two bytes. In `SI` it clears the whole register.
     CLEAR = row("mov<mode>_xor", SI_DI, "=r").rtl(rtl!(set 0 [0])).flags(Clobbered).asm("xor*", "s 31");
     /// The recogniser falls back on this for any sum that is an address.

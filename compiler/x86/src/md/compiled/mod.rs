@@ -24,6 +24,8 @@ pub(super) const FILES: &[&[Row]] = &[
     fused::ROWS,
     x87::ROWS,
 ];
+/// The rows of the x87.
+pub(super) const X87: std::ops::Range<u16> = fused::END..x87::END;
 pub(super) const END: u16 = x87::END;
 
 /// The patterns by name.
