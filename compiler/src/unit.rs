@@ -100,6 +100,14 @@ pub fn compile(
     })
 }
 
+/// The output of `-E` begins by naming the file that it was made from.
+fn original_name<'a>(request: &Request<'a>, sources: &'a SourceMap) -> &'a str {
+    let main = sources.files.first().filter(|_| request.options.preprocessor.preprocessed);
+    let second_line =
+        main.and_then(|it| Some(it.start + it.text.iter().position(|&it| it == b'\n')? as u32 + 1));
+    second_line.and_then(|it| sources.position(it)).map_or(request.name, |it| it.file)
+}
+
 /// Each header that the main file's text led to, with how many `#include`s that took.
 fn inclusions(sources: &SourceMap) -> Vec<(usize, String)> {
     let mut depths = vec![Some(0)];
@@ -268,7 +276,7 @@ fn generate(
         Focus::Unit => emitter.unit(&Contents {
             live,
             functions,
-            file_name: request.name,
+            file_name: original_name(request, observer.dumps.sources),
             working_folder: request.folder,
             top_level_asm,
             assembled,

@@ -13,12 +13,17 @@ void j(void) __attribute__((constructor(70000))); // error:41: constructor prior
 void k(void) __attribute__((alias("missing"))); // error:6: 'k' aliased to undefined symbol 'missing'
 void l(void) __attribute__((alias("m"))); // error:6: 'l' is part of an alias cycle
 void m(void) __attribute__((alias("l"))); // error:6: 'm' is part of an alias cycle
-void n(void) __attribute__((ms_abi)); // error:29: the 'ms_abi' attribute is not supported
+void n(void) __attribute__((interrupt)); // error:29: the 'interrupt' attribute is not supported
 int gone __attribute__((unavailable("since 2.0"))); // note:5: declared here
-void release(int *);
+long double release(int *);
 int o(void) {
-    int unwound __attribute__((cleanup(release))); // error:9: the 'cleanup' attribute is not supported with -fexceptions
+    int unwound __attribute__((cleanup(release))); // error:9: under -fexceptions, a cleanup with 'ms_abi' or with a large result
     int p __attribute__((cleanup(a))); // error:34: cleanup argument not a function
     int q __attribute__((section("local"))); // error:9: section attribute cannot be specified for local variables
     return gone; // error:12: 'gone' is unavailable: since 2.0
 }
+__attribute__((symver("plain"))) void r(void) {} // error:23: 'symver' attribute argument must have format
+int s __attribute__((ms_abi)); // warning:5: 'ms_abi' attribute only applies to function types
+__attribute__((ms_abi)) void t(int n, ...) { __builtin_va_list l; __builtin_va_start(l, n); } // error:67: '__builtin_va_start' used in a function of the other
+int u = __builtin_has_attribute(u, fast); // error:36: unknown attribute 'fast'
+_Complex _Float16 v; // error:1: a complex '_Float16' is not supported

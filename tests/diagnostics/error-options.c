@@ -3,7 +3,7 @@ __attribute__((optimize("O3", "unroll-loops,no-tree-vectorize", 2, "-Os"))) void
 __attribute__((target("avx2,arch=haswell", "no-avx512f"), hot, nonnull)) void wider(void);
 __attribute__((optimize("no-such-pass"))) void a(void); // warning:25: bad option '-fno-such-pass' to 'optimize'
 __attribute__((optimize("PIC"))) void b(void); // warning:25: bad option '-fPIC' to 'optimize'
-__attribute__((optimize("trapv"))) void c(void); // error:25: unsupported option '-ftrapv' in 'optimize'
+__attribute__((optimize("openmp"))) void c(void); // error:25: unsupported option '-fopenmp' in 'optimize'
 __attribute__((target("neon"))) void d(void); // error:23: unknown option 'neon' in 'target'
 __attribute__((target("arch=armv8-a"))) void e(void); // error:23: unknown option 'arch=armv8-a' in 'target'
 __attribute__((target("long-double-64"))) void f(void); // error:23: unsupported option 'long-double-64'

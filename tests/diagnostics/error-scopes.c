@@ -1,5 +1,5 @@
 struct tail { int count; int items[]; };
-struct wrapped { struct tail tail; } wrapped = { { 1, { 2 } } }; // error:55: initialization of flexible array member in a nested context
+struct wrapped { struct tail tail; int after; } wrapped = { { 1, { 2 } } }; // error:66: initialization of flexible array member in a nested context
 struct single { int only[2]; } single = { { 1, 2 }, { 3 } }; // error:53: extra brace group at end of initializer // warning:53: excess elements in struct initializer
 char twice[2] = { "a", "b" }; // error:24: excess elements in 'char' array initializer
 enum __attribute__((mode(QI))) wide { LARGE = 1000 }; // error:32: specified mode too small for enumerated values

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod builds;
+mod conventions;
 mod features;
 mod flags;
 mod hardening;
@@ -182,7 +183,7 @@ fn fails_with_the_cause_and_loses_nothing() {
         ("cc", "no input files"),
         ("cc none.c", "none.c: No such file"),
         ("cc a.cpp", "C++"),
-        ("cc -ftrapv a.c", "unsupported command-line option '-ftrapv'"),
+        ("cc -fopenmp a.c", "unsupported command-line option '-fopenmp'"),
         ("cc a.c -o", "missing argument to '-o'"),
         ("cc -c a.c bad.c -o x.o", "multiple files"),
         ("cc a.c -o ./a.c", "same as output"),

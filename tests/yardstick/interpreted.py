@@ -100,5 +100,7 @@ def check_speed(arguments: argparse.Namespace) -> bool:
         cells = [f"{median(it):.1f}x ({min(it):.1f}-{max(it):.1f})" for it in slower]
         print(f"{name:8} {median(row[0].cpu for row in runs):6.2f} s  {cells[0]:20}{cells[1]}")
         ratios.append(median(slower[0]))
-    print(f"the interpreter is {geometric_mean(ratios):.1f}x slower, and {max(ratios):.1f}x at worst")
+    print(
+        f"the interpreter is {geometric_mean(ratios):.1f}x slower, and {max(ratios):.1f}x at worst"
+    )
     return bool(max(ratios) <= arguments.worst)

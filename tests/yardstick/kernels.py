@@ -85,9 +85,19 @@ class Kernel:
 
     def constant(self, ty: Scalar) -> str:
         if ty.kind == "float":
-            return f"({ty.name}){self.dice.choice([0.0, -0.0, 1.0, -1.0, 2.0, 0.25, 0.1, 3.0, 1e10])}"
+            return (
+                f"({ty.name}){self.dice.choice([0.0, -0.0, 1.0, -1.0, 2.0, 0.25, 0.1, 3.0, 1e10])}"
+            )
         power = 1 << self.dice.randrange(ty.bits)
-        values = [0, 1, -1, self.dice.randrange(20), power, power - 1, self.dice.getrandbits(ty.bits)]
+        values = [
+            0,
+            1,
+            -1,
+            self.dice.randrange(20),
+            power,
+            power - 1,
+            self.dice.getrandbits(ty.bits),
+        ]
         high, low = divmod(self.dice.choice(values) % (1 << ty.bits), 1 << 64)
         return f"({ty.name})((u128){high}u << 64 | {low}u)" if high else f"({ty.name}){low}u"
 
@@ -112,7 +122,9 @@ class Kernel:
         left, right = self.expression(ty, depth), self.expression(ty, depth - 1)
         test = f"{left} {self.dice.choice(COMPARISONS)} {right}"
         if depth > 0 and self.dice.random() < 0.3:
-            return f"(({test}) {self.dice.choice(['&&', '||', '&', '|'])} !{self.condition(depth - 1)})"
+            return (
+                f"(({test}) {self.dice.choice(['&&', '||', '&', '|'])} !{self.condition(depth - 1)})"
+            )
         return f"({test})"
 
     def expression(self, ty: Scalar, depth: int) -> str:
@@ -194,7 +206,9 @@ class Kernel:
         )
 
     def assignment(self) -> str:
-        name, ty = self.dice.choice([*self.variables.items(), *self.pointers.items()] + [("p", self.element)])
+        name, ty = self.dice.choice(
+            [*self.variables.items(), *self.pointers.items()] + [("p", self.element)]
+        )
         target = self.place(name) if name in self.pointers else name
         value = self.expression(ty, self.dice.randrange(4))
         if self.dice.random() < 0.4:
@@ -224,7 +238,9 @@ class Kernel:
             lambda: f"if {self.condition(1)} {self.dice.choice(['break', 'continue'])};",
         ]
         makers = simple + compound if depth > 0 else simple
-        return "{\n" + "\n".join(self.any_of(*makers) for _ in range(self.dice.randint(1, 3))) + "\n}"
+        return (
+            "{\n" + "\n".join(self.any_of(*makers) for _ in range(self.dice.randint(1, 3))) + "\n}"
+        )
 
     def definition(self, name: str) -> str:
         pointers = ", ".join(f"{ty.name} *{it}" for it, ty in self.pointers.items())

@@ -48,7 +48,10 @@ def _race(ours: Path, theirs: Path, runs: int) -> float | str:
                 return done.reason
             time, sums[binary] = map(float, done.stdout.split()[-2:])
             best[binary] = min(best[binary], time)
-    same = repr(sums[ours]) == repr(sums[theirs]) or abs(sums[ours] - sums[theirs]) <= abs(sums[theirs]) / 100
+    same = (
+        repr(sums[ours]) == repr(sums[theirs])
+        or abs(sums[ours] - sums[theirs]) <= abs(sums[theirs]) / 100
+    )
     return best[ours] / best[theirs] if same else f"WRONG CODE: {sums[ours]} for {sums[theirs]}"
 
 
@@ -58,19 +61,33 @@ def check(arguments: argparse.Namespace) -> bool:
         sources = {path.stem.split("-")[-1]: path for path in _prepare(Path(scratch, "tsvc"))}
         names = arguments.only.split(",") if arguments.only else list(sources)
         builds = [
-            [*cc, f"-O{arguments.level}", "-w", sources[name], "-o", sources[name].with_suffix(side), "-lm"]
+            [
+                *cc,
+                f"-O{arguments.level}",
+                "-w",
+                sources[name],
+                "-o",
+                sources[name].with_suffix(side),
+                "-lm",
+            ]
             for name in names
             for side, cc in sides.items()
         ]
         in_parallel(run, builds)
         results = {
-            name: _race(sources[name].with_suffix(".ours"), sources[name].with_suffix(".peer"), arguments.runs)
+            name: _race(
+                sources[name].with_suffix(".ours"),
+                sources[name].with_suffix(".peer"),
+                arguments.runs,
+            )
             for name in names
         }
     ratios = {name: ratio for name, ratio in results.items() if isinstance(ratio, float)}
     slowest = sorted(ratios, key=lambda name: -ratios[name])[:20]
     print("slowest:", ", ".join(f"{name} {ratios[name]:.1f}x" for name in slowest))
-    right = report({name: result if isinstance(result, str) else None for name, result in results.items()})
+    right = report(
+        {name: result if isinstance(result, str) else None for name, result in results.items()}
+    )
     mean = geometric_mean(ratios.values()) if ratios else float("inf")
     slow = sum(ratio > 2 for ratio in ratios.values())
     print(f"run time {mean:.2f}x that of {arguments.peer} -O{arguments.level}; {slow} loops over 2x")

@@ -43,13 +43,28 @@ class Nest(Kernel):
 
     def integer_operation(self, ty: Scalar, a: str, b: str) -> str:
         wide, count = f"({ty.wrapping})", self.dice.randrange(ty.bits)
-        forms = [*(f"{wide}{a} {op} {b}" for op in "+++--*&|^"), f"{a} >> {count}", f"{wide}{a} << {count}"]
+        forms = [
+            *(f"{wide}{a} {op} {b}" for op in "+++--*&|^"),
+            f"{a} >> {count}",
+            f"{wide}{a} << {count}",
+        ]
         forms += [f"{a} / {self.dice.randint(2, 9)}", f"{a} >> ({b} & 7)", f"~{a}"]
         if ty.bits <= 16:
             small = self.dice.randint(1, 300)
-            forms += [f"({a} + {b} + 1) >> 1", f"{a} * {small} >> {count}", f"__builtin_abs({a} - {b})"] * 2
-            forms += [f"({{ int t = {a} {op} {b}; t < 0 ? 0 : t > {small} ? {small} : t; }})" for op in "+-"]
-        return self.dice.choice(forms) if self.dice.random() < 0.95 else super().integer_operation(ty, a, b)
+            forms += [
+                f"({a} + {b} + 1) >> 1",
+                f"{a} * {small} >> {count}",
+                f"__builtin_abs({a} - {b})",
+            ] * 2
+            forms += [
+                f"({{ int t = {a} {op} {b}; t < 0 ? 0 : t > {small} ? {small} : t; }})"
+                for op in "+-"
+            ]
+        return (
+            self.dice.choice(forms)
+            if self.dice.random() < 0.95
+            else super().integer_operation(ty, a, b)
+        )
 
     def value(self, ty: Scalar) -> str:
         return self.expression(ty, self.dice.choice([0, 1, 1, 2, 2, 3]))
@@ -67,7 +82,10 @@ class Nest(Kernel):
 
     def record(self) -> str:
         """The same computation for neighbouring elements."""
-        size, counter = self.dice.choice([2, 2, 3, 4, 4]), self.counters[-1] if self.counters else "0"
+        size, counter = (
+            self.dice.choice([2, 2, 3, 4, 4]),
+            self.counters[-1] if self.counters else "0",
+        )
         indices, self.indices = self.indices, [f"{size} * {counter} + @"]
         store, self.indices = self.store(), indices
         lanes = range(size if self.counters else self.dice.choice([2, 4, 8, 11]))
@@ -94,18 +112,33 @@ class Nest(Kernel):
     def block(self, depth: int) -> str:
         both = f"{self.place('p')} = "
         simple = [self.store] * 6 + [self.reduction] * 3 + [self.record]
-        simple += [lambda: f"{self.place('p')} = {self.dice.choice(['0', 'c0', self.place('q'), self.place('p')])};"]
+        simple += [
+            lambda: (
+                f"{self.place('p')} = {self.dice.choice(['0', 'c0', self.place('q'), self.place('p')])};"
+            )
+        ]
         compound = [
             lambda: f"if {self.test()} {self.block(depth - 1)}",
             lambda: f"if {self.test()} {self.block(0)} else {self.block(depth - 1)}",
-            lambda: f"if {self.test()} {both}{self.value(self.element)}; else {both}{self.value(self.element)};",
+            lambda: (
+                f"if {self.test()} {both}{self.value(self.element)}; else {both}{self.value(self.element)};"
+            ),
         ]
         makers = simple + compound if depth > 0 else simple
-        return "{\n" + "\n".join(self.any_of(*makers) for _ in range(self.dice.choice([1, 1, 2, 3]))) + "\n}"
+        return (
+            "{\n"
+            + "\n".join(self.any_of(*makers) for _ in range(self.dice.choice([1, 1, 2, 3])))
+            + "\n}"
+        )
 
     def loop(self, depth: int) -> str:
-        it, ty = self.new_name(), self.dice.choice(["s32", "s32", "s32", "u32", "s64", "u64", "u8", "s16"])
-        bound = self.dice.choice(["n", "n", "n", "n / 2 + 1", "64", str(self.dice.randrange(MOST_STEPS))])
+        it, ty = (
+            self.new_name(),
+            self.dice.choice(["s32", "s32", "s32", "u32", "s64", "u64", "u8", "s16"]),
+        )
+        bound = self.dice.choice(
+            ["n", "n", "n", "n / 2 + 1", "64", str(self.dice.randrange(MOST_STEPS))]
+        )
         first = self.dice.choice(["0", "0", "0", "1", "step"])
         head = self.dice.choice(
             [
@@ -116,21 +149,42 @@ class Nest(Kernel):
                 f"{it} = {bound}; {it}--;",
             ]
         )
-        rare = [f"2 * {it}", f"3 * {it}", f"{MOST_STEPS} - {it}", f"{it} * step", f"{it} + step", "0"]
+        rare = [
+            f"2 * {it}",
+            f"3 * {it}",
+            f"{MOST_STEPS} - {it}",
+            f"{it} * step",
+            f"{it} + step",
+            "0",
+        ]
         rare += [f"(u8)({it} + 200)", f"all_u8[{it}]", f"{it} / 2"]
-        self.counters, self.indices = [it], [it] * 4 + self.dice.sample(rare, self.dice.choice([0, 0, 1, 1, 2]))
+        self.counters, self.indices = (
+            [it],
+            [it] * 4 + self.dice.sample(rare, self.dice.choice([0, 0, 1, 1, 2])),
+        )
         if self.dice.random() < 0.1:
-            self.indices, head = [f"{it} - {it}"], f"{head}{'' if head.endswith(';') else ','} p++, q++, r++"
+            self.indices, head = (
+                [f"{it} - {it}"],
+                f"{head}{'' if head.endswith(';') else ','} p++, q++, r++",
+            )
         saved = f"{self.element.name} *p0 = p, *q0 = q; {self.other.name} *r0 = r;"
         loop = f"for ({head}) {self.block(depth)}"
         return f"{{ {ty} {it}; {saved} {loop} mix({it}); mix(p - p0); p = p0; q = q0; r = r0; }}"
 
     def nest(self) -> str:
         """Down the columns of a matrix, mostly."""
-        ty, width = self.dice.choice(["s32", "s32", "u32", "s64"]), self.dice.choice([str(COLUMNS), "width"])
+        ty, width = (
+            self.dice.choice(["s32", "s32", "u32", "s64"]),
+            self.dice.choice([str(COLUMNS), "width"]),
+        )
         heads = [f"for ({ty} j = 1; j < {width} - 1; j++)", f"for ({ty} i = 1; i < {ROWS - 1}; i++)"]
-        near = [f"(i + {row}) * {width} + j + {column}" for row in (-1, 0, 1) for column in (-1, 0, 1)]
-        self.counters, self.indices = ["i", "j"], [near[4]] * 4 + self.dice.sample([*near, "i", "j"], 2)
+        near = [
+            f"(i + {row}) * {width} + j + {column}" for row in (-1, 0, 1) for column in (-1, 0, 1)
+        ]
+        self.counters, self.indices = (
+            ["i", "j"],
+            [near[4]] * 4 + self.dice.sample([*near, "i", "j"], 2),
+        )
         body = self.store() + self.dice.choice(["", self.store()])
         order = self.dice.choice([heads, heads, heads[::-1]])
         return f"{{ {ty} width = 3 + n % {COLUMNS - 2}; {' '.join(order)} {{ {body} }} }}"
@@ -144,7 +198,9 @@ class Nest(Kernel):
         pointers = [f"{ty.name} *{qualifier}{it}" for it, ty in self.pointers.items()]
         scalars = [f"{ty.name} {it}" for it, ty in (self.variables | self.constants).items()]
         arrays = self.arrays() if self.storage == "static" else []
-        redirects = "".join(f"{it} = {array}; " for it, array in zip(self.pointers, arrays, strict=False))
+        redirects = "".join(
+            f"{it} = {array}; " for it, array in zip(self.pointers, arrays, strict=False)
+        )
         makers = [lambda: self.loop(2)] * 8 + [self.nest, self.straight_line]
         body = "\n".join(self.any_of(*makers) for _ in range(2))
         results = " ".join(f"{mixer(ty)}({it});" for it, ty in self.variables.items())
@@ -157,7 +213,9 @@ class Nest(Kernel):
     def call(self, name: str) -> str:
         pointers = self.arrays()
         if self.storage == "overlapping" and self.dice.random() < 0.6:
-            distance = self.dice.choice([0, 1, -1, self.dice.randint(-9, 9), self.dice.randint(-35, 35)])
+            distance = self.dice.choice(
+                [0, 1, -1, self.dice.randint(-9, 9), self.dice.randint(-35, 35)]
+            )
             pointers[:2] = [f"{pointers[0]} + 35", f"{pointers[0]} + {35 + distance}"]
         values = [self.constant(ty) for ty in (self.variables | self.constants).values()]
         numbers = [self.dice.randrange(MOST_STEPS), self.dice.choice([1, 1, 1, 2, 3])]

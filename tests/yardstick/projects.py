@@ -63,7 +63,9 @@ def _step(script: str, project: Project, folder: Path, cc: str, level: str) -> b
     with (folder / "log").open("a") as log:
         environment = os.environ | settings
         shell = ["sh", "-c", script]
-        done = subprocess.run(shell, cwd=folder, env=environment, stdout=log, stderr=log, check=False)
+        done = subprocess.run(
+            shell, cwd=folder, env=environment, stdout=log, stderr=log, check=False
+        )
     return done.returncode == 0
 
 

@@ -277,8 +277,6 @@ pub struct Options {
     pub ms_extensions: bool,
     /// `-mms-bitfields`
     pub ms_bit_fields: bool,
-    /// `-funsigned-bitfields`
-    pub unsigned_bit_fields: bool,
     /// `-fpack-struct`
     pub packs_records: bool,
     /// `-fpack-struct=`: the largest alignment of a member, where no pragma gives one.

@@ -1,6 +1,8 @@
 /* The compiler, and the release of GCC whose dialect it speaks. */
 #define __gimlet__ 1
 #define __GCC_HAVE_DWARF2_CFI_ASM 1
+#define __GCC_ASM_FLAG_OUTPUTS__ 1
+#define __HAVE_SPECULATION_SAFE_VALUE 1
 #define __GXX_ABI_VERSION 1017
 #define __GNUC__ 12
 #define __GNUC_MINOR__ 2
@@ -232,6 +234,21 @@
 #define __LDBL_HAS_DENORM__ 1
 #define __LDBL_HAS_INFINITY__ 1
 #define __LDBL_HAS_QUIET_NAN__ 1
+#define __FLT16_MANT_DIG__ 11
+#define __FLT16_DIG__ 3
+#define __FLT16_DECIMAL_DIG__ 5
+#define __FLT16_MIN_EXP__ (-13)
+#define __FLT16_MAX_EXP__ 16
+#define __FLT16_MIN_10_EXP__ (-4)
+#define __FLT16_MAX_10_EXP__ 4
+#define __FLT16_MAX__ 65504.0F16
+#define __FLT16_NORM_MAX__ 65504.0F16
+#define __FLT16_MIN__ 6.103515625e-5F16
+#define __FLT16_DENORM_MIN__ 5.9604644775390625e-8F16
+#define __FLT16_EPSILON__ 9.765625e-4F16
+#define __FLT16_HAS_DENORM__ 1
+#define __FLT16_HAS_INFINITY__ 1
+#define __FLT16_HAS_QUIET_NAN__ 1
 #define __FLT32_MANT_DIG__ 24
 #define __FLT32_DIG__ 6
 #define __FLT32_DECIMAL_DIG__ 9

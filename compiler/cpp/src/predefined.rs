@@ -54,6 +54,7 @@ pub(crate) fn predefined(options: &Options) -> String {
     define_if(level == Level::O0 || options.no_inline, &["__NO_INLINE__ 1"]);
     define_if(options.pic != Pic::Off, &["__PIC__ 2", "__pic__ 2"]);
     define_if(options.pic == Pic::Executable, &["__PIE__ 2", "__pie__ 2"]);
+    define_if(options.exceptions, &["__EXCEPTIONS 1"]);
     define_if(options.unsigned_char, &["__CHAR_UNSIGNED__ 1"]);
     define_if(options.no_math_errno, &["__NO_MATH_ERRNO__ 1"]);
     let floats = options.float_environment;

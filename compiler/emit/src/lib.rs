@@ -151,7 +151,7 @@ impl Emitter<'_> {
         let assembly = self.text.then(|| text::write(self, contents, &image, for_text.as_ref()));
         let for_object = dwarf(self.object, Addressing::Offsets)?;
         if self.object && self.options.wants_unwind_tables() {
-            eh_frame::add(&mut image)?;
+            eh_frame::add(&mut image, self.symbols)?;
         }
         image.resolve()?;
         let mut split_debug_info = None;

@@ -86,6 +86,8 @@ pub struct Extent {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Traits {
     pub variadic: bool,
+    /// It takes its arguments as [`Call::is_microsoft`] says, and keeps more registers for its caller.
+    pub is_microsoft: bool,
     /// It calls `setjmp` or holds a `SetJump`, so control re-enters it along edges that the CFG
     /// lacks. Its variables are in memory, it takes the passes of `-O0`, and it is not inlined.
     pub reentered: bool,

@@ -64,7 +64,7 @@ pub enum Op {
     MemSet {
         volatile: bool,
     },
-    /// `[callee, argument...] ->` up to two values. Integers come back in `%rax` then `%rdx`,
+    /// `[callee, argument...] ->` up to two values of each kind. Integers come back in `%rax` then `%rdx`,
     /// `F80`s in `%st(0)` then `%st(1)`, all others in `%xmm0` then `%xmm1`.
     Call(CallId),
     Intrinsic(Intrinsic),
@@ -163,6 +163,8 @@ pub struct Call {
     pub untracked: bool,
     /// `indirect_return`: the callee may come back by an indirect jump.
     pub returns_indirectly: bool,
+    /// `ms_abi`: the first four arguments go in registers by their positions, and each has 8 bytes.
+    pub is_microsoft: bool,
     /// The result points to a block of this size, whose factors are among the arguments.
     pub allocates: Option<AllocatedSize>,
 }
@@ -195,6 +197,12 @@ pub enum Intrinsic {
     VaStart,
     /// `[] ->` this frame's `%rbp`, which the function then keeps. The return address is above it.
     FrameAddress,
+    /// `[] -> address` of a copy of the argument registers as they came, laid out as for a `va_list`,
+    /// and then of the address of the arguments on the stack.
+    SaveArguments,
+    /// `[] -> address` of a pointer in this frame, null on entry, that heads a list of
+    /// `{next, function, argument}`. An exception that passes through the frame makes those calls.
+    CleanupChain,
     /// `[address]`
     Prefetch { locality: u8 },
     /// `[]`, then `Unreachable`.

@@ -49,7 +49,7 @@ impl Class {
 #[derive(Clone, Copy)]
 pub struct Piece {
     pub offset: u64,
-    /// The last integer of a struct may have fewer bytes than its type.
+    /// The last piece of a struct may have fewer bytes than its type.
     pub size: u64,
     pub ty: Ty,
 }
@@ -63,6 +63,8 @@ pub struct Registers {
     pub vector: u32,
     /// With AVX, a vector of 32 bytes takes one too.
     pub are_wide: bool,
+    /// `ms_abi` has rules of its own, and needs no count.
+    pub are_microsoft: bool,
 }
 
 impl Registers {
@@ -107,7 +109,7 @@ impl Gimplifier<'_> {
                 Class::Padding => None,
                 Class::Integer if size <= 4 => Some(Piece { offset, size, ty: Ty::I32 }),
                 Class::Integer => Some(Piece { offset, size, ty: Ty::I64 }),
-                _ if size < 8 => Some(Piece { offset, size: 4, ty: Ty::F32 }),
+                _ if size <= 4 => Some(Piece { offset, size, ty: Ty::F32 }),
                 _ => Some(Piece { offset, size, ty: Ty::F64 }),
             }
         };
@@ -193,7 +195,7 @@ impl Gimplifier<'_> {
             },
             _ => match self.scalar_type(ty) {
                 Ty::F80 => [X87, X87Up],
-                scalar if scalar.is_float() => [Sse, SseUp],
+                scalar if scalar.is_float() || self.is_half(ty) => [Sse, SseUp],
                 _ => [Integer; 2],
             },
         };
@@ -223,14 +225,21 @@ impl Gimplifier<'_> {
 
     pub fn load_piece(&mut self, value: Address, piece: Piece) -> ValueId {
         match piece.as_bits() {
-            Some(bits) => self.load_bits(value.plus(piece.offset), bits, piece.ty, false),
+            Some(bits) => {
+                let bits =
+                    self.load_bits(value.plus(piece.offset), bits, piece.ty.as_integers(), false);
+                self.emit().bitcast(bits, piece.ty)
+            }
             None => self.load(value.plus(piece.offset), piece.ty),
         }
     }
 
     pub fn store_piece(&mut self, value: Address, piece: Piece, register: ValueId) {
         match piece.as_bits() {
-            Some(bits) => self.store_bits(value.plus(piece.offset), bits, register),
+            Some(bits) => {
+                let register = self.emit().bitcast(register, piece.ty.as_integers());
+                self.store_bits(value.plus(piece.offset), bits, register)
+            }
             None => self.store(value.plus(piece.offset), register),
         }
     }

@@ -13,6 +13,10 @@ impl Gimplifier<'_> {
                 let real = if op == tree::UnaryOp::Negate { self.negate(real) } else { real };
                 Rvalue::Complex(real, self.negate(imaginary))
             }
+            _ if op == tree::UnaryOp::Negate && self.traps_overflow(ty) => {
+                let zero = self.zero_like(operand.scalar());
+                Rvalue::Scalar(self.trapping(BinaryOp::Sub, ty, [zero, operand.scalar()]))
+            }
             _ => {
                 let result = self.scalar_unary(op, operand.scalar(), self.scalar_type(ty));
                 if op == tree::UnaryOp::Negate {
@@ -52,6 +56,9 @@ impl Gimplifier<'_> {
                     Some(bytes) => self.emit().offset(left.scalar(), bytes as i64),
                     None => self.emit().binary(BinaryOp::PointerPlus, left.scalar(), bytes),
                 }
+            }
+            _ if matches!(op, Add | Subtract | Multiply) && self.traps_overflow(ty) => {
+                self.trapping(self.operator(op, ty), ty, [left.scalar(), right.scalar()])
             }
             _ => {
                 let result = self.scalar_binary(op, ty, left.scalar(), right.scalar());
@@ -190,6 +197,13 @@ impl Gimplifier<'_> {
         match (value, self.types.kind(to)) {
             (_, TypeKind::Void) => Rvalue::Void,
             (Rvalue::Memory(_) | Rvalue::Void, _) | (_, TypeKind::Vector { .. }) => value,
+            _ if self.is_half(from) && !self.is_half(to) => {
+                let float = Rvalue::Scalar(self.widen_half(value.scalar()));
+                self.convert(float, Type::FLOAT, to)
+            }
+            _ if self.is_half(to) && !self.is_half(from) => {
+                Rvalue::Scalar(self.round_to_half(value, from))
+            }
             _ if is_bool(to) && !is_bool(from) => Rvalue::Scalar(self.is_nonzero(value, Ty::I8)),
             (_, TypeKind::Complex(to)) => {
                 let (real, imaginary) = self.parts(value);

@@ -1,6 +1,6 @@
 //! The built-in functions that the parser leaves to us.
 
-use gimlet_gimple::{BinaryOp, Comparison, Intrinsic, Op, Ty, UnaryOp, ValueId};
+use gimlet_gimple::{Asm, AsmOperand, BinaryOp, Comparison, Intrinsic, Op, Ty, UnaryOp, ValueId};
 use gimlet_tree::{Builtin, ExprId, Type};
 use smallvec::SmallVec;
 
@@ -14,6 +14,30 @@ impl Gimplifier<'_> {
             (Builtin::VaArg, &[list]) => {
                 let list = Address::of(self.scalar(list));
                 return self.va_arg(list, ty);
+            }
+            (Builtin::MicrosoftVaArg, &[list]) => {
+                let list = Address::of(self.scalar(list));
+                return self.microsoft_va_arg(list, ty);
+            }
+            (Builtin::ClearPadding, &[pointer]) => {
+                let (start, object) =
+                    (self.scalar(pointer), self.types.pointee(self.unit[pointer].ty));
+                self.clear_padding(Address::of(start), object.expect("a pointer to the object"));
+                None
+            }
+            (Builtin::Abs, &[number]) if self.traps_overflow(ty) => {
+                let number = self.scalar(number);
+                let zero = self.zero_like(number);
+                let negative = self.select(Comparison::Lt, [number, zero], [number, zero]);
+                let magnitude = self.trapping(BinaryOp::Sub, ty, [zero, negative]);
+                Some(self.select(Comparison::Lt, [number, zero], [magnitude, number]))
+            }
+            (Builtin::Abs | Builtin::CopySign | Builtin::SignBit, &[first, ..])
+                if self.is_half(self.unit[first].ty) =>
+            {
+                let halves: SmallVec<[ValueId; 2]> =
+                    arguments.iter().map(|&it| self.scalar(it)).collect();
+                Some(self.sign_of_half(builtin, &halves))
             }
             (Builtin::Shuffle, [sources @ .., mask]) => return self.shuffle(sources, *mask, ty),
             (Builtin::PickLanes, &[a, b, ref picks @ ..]) => {
@@ -77,6 +101,30 @@ impl Gimplifier<'_> {
             (Builtin::ReturnAddress, &[level]) => {
                 let frame = self.frame_address(constant(self, level));
                 return Some(self.load(Address::of(frame).plus(8), Ty::POINTER));
+            }
+            (Builtin::StackSave, _) => {
+                self.function.traits.pinned = true;
+                (Intrinsic::StackSave, operands, Some(Ty::POINTER))
+            }
+            (Builtin::StackRestore, _) => {
+                self.emit().effect(Op::Intrinsic(Intrinsic::StackRestore), operands);
+                self.note_stack_pointer();
+                return None;
+            }
+            (Builtin::SaveRegisters, _) => {
+                self.save_registers();
+                return None;
+            }
+            (Builtin::ApplyArguments, _) => {
+                self.function.traits.pinned = true;
+                (Intrinsic::SaveArguments, operands, Some(Ty::POINTER))
+            }
+            (Builtin::Apply, &[callee, saved, size]) => {
+                return Some(self.apply(callee, saved, constant(self, size) as u64));
+            }
+            (Builtin::Return, &[block]) => {
+                self.return_applied(block);
+                return None;
             }
             (Builtin::SetJump, _) => {
                 self.function.traits.reentered = true;
@@ -191,6 +239,22 @@ impl Gimplifier<'_> {
         let (negative, word) = (self.negate(positive), self.sign_word(sign));
         let zero = self.zero_like(word);
         self.select(Comparison::Lt, [word, zero], [negative, positive])
+    }
+
+    /// Makes the prologue save every register that the callers keep values in. A garbage collector
+    /// then finds them on the stack.
+    fn save_registers(&mut self) {
+        let frame = self.frame_address(0);
+        let asm = self.function.asms.push(Asm {
+            template: String::new(),
+            is_basic: false,
+            volatile: true,
+            outputs: Vec::new(),
+            inputs: vec![AsmOperand { constraint: "r".into(), in_memory: false, register: None, pointee: None }],
+            clobbers: ["rbx", "r12", "r13", "r14", "r15"].map(String::from).into(),
+            labels: 0,
+        });
+        self.emit().effect(Op::Asm(asm), &[frame]);
     }
 
     fn is_constant(&mut self, value: ExprId) -> ValueId {

@@ -56,8 +56,11 @@ impl Gimplifier<'_> {
             return value;
         }
 
-        let mut pending = self.start_call(target, self.registers_for(symbol), result, destination);
         let signature = self.types.signature(unit[callee].ty);
+        let are_microsoft = signature.is_some_and(|it| it.attributes.is_microsoft);
+        let registers = Registers { are_microsoft, ..self.registers_for(symbol) };
+        let mut pending = self.start_call(target, registers, result, destination);
+        pending.call.is_microsoft = are_microsoft;
         pending.call.variadic = signature.is_none_or(|it| it.is_variadic || !it.has_prototype);
         pending.call.forwards_varargs = forwards_varargs;
         let attributes = signature.map(|it| it.attributes).unwrap_or_default();

@@ -67,7 +67,7 @@ impl Gimplifier<'_> {
     fn keeps_truth(&self, operand: ExprId, conversion: ExprId) -> bool {
         let kind = |expr: ExprId| self.types.int_kind(self.unit[expr].ty);
         match (kind(operand), kind(conversion)) {
-            (_, Some(IntKind::Bool)) => true,
+            (_, Some(IntKind::Bool)) => !self.is_half(self.unit[operand].ty),
             (Some(from), Some(to)) => from.size() <= to.size(),
             _ => false,
         }

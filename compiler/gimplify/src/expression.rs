@@ -1,6 +1,6 @@
 //! Expressions: each kind goes to the module that knows it.
 
-use gimlet_gimple::Op;
+use gimlet_gimple::{Op, Ty};
 use gimlet_tree::{ExprId, ExprKind, StmtId, Type};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
@@ -41,6 +41,9 @@ impl Gimplifier<'_> {
             Int(_) | WideInt(_) => {
                 let value = self.unit.int_value(expr).expect("an integer constant");
                 self.function.int(self.scalar_type(ty), value)
+            }
+            Float(float) if self.is_half(ty) => {
+                self.function.int(Ty::I16, self.unit[float].bits as i128)
             }
             Float(float) => self.function.float(self.unit[float]),
             Local(_) | Global(..) | String(_) | Deref(_) | Index(..) | Member(..) | Lane(..)

@@ -1,11 +1,11 @@
-//! Labels and jumps, and what must happen when a jump leaves a scope.
+//! Labels and jumps.
 
 use gimlet_base::{DeclId, FxHashMap, Location, Span};
-use gimlet_gimple::{BlockId, Builder, Intrinsic, Op, StatementId, Ty, ValueId, Values};
-use gimlet_tree::{ExprId, LabelId, Type};
+use gimlet_gimple::{BlockId, Builder, Op, StatementId, Ty, ValueId};
+use gimlet_tree::{ExprId, LabelId};
 
-use crate::gimplifier::{Gimplifier, Rvalue};
-use crate::lvalue::Lvalue;
+use crate::cleanup::Cleanups;
+use crate::gimplifier::Gimplifier;
 
 /// Where `break` or `continue` leads, and the innermost guard in scope there.
 #[derive(Clone, Copy)]
@@ -22,8 +22,7 @@ pub struct Jumps {
     pub guard: Option<DeclId>,
     /// How many calls of `alloca` have been lowered. Their memory outlives any scope.
     pub allocas: usize,
-    /// For each local of variable size: the stack pointer and `allocas` from before it.
-    saved_stacks: FxHashMap<DeclId, (Lvalue, usize)>,
+    pub cleanups: Cleanups,
     labels: FxHashMap<LabelId, ValueId>,
     /// The one block that makes all computed gotos, and the name that holds their target.
     dispatch: Option<(ValueId, ValueId)>,
@@ -53,8 +52,9 @@ impl Gimplifier<'_> {
 
     /// A `goto`, `break` or `continue`.
     pub fn leave_for(&mut self, target: Target) {
-        self.run_guards(target.guard, true);
-        self.emit().effect(Op::Goto, &[target.label]);
+        if self.leave_guards(target.guard, Some(target.label)) {
+            self.emit().effect(Op::Goto, &[target.label]);
+        }
     }
 
     pub fn label(&mut self, label: LabelId) -> ValueId {
@@ -137,38 +137,5 @@ impl Gimplifier<'_> {
         self.define(label);
         self.mark_statement();
         self.emit().effect(Op::Return, &results);
-    }
-
-    /// Notes the stack pointer before `decl` is allocated.
-    pub fn save_stack(&mut self, decl: DeclId) {
-        let saved = match self.function.traits.reentered {
-            true => Lvalue::Memory(self.temporary(Type::VOID_POINTER)),
-            false => self.scratch(Type::VOID_POINTER),
-        };
-        let now = self.emit().value(Op::Intrinsic(Intrinsic::StackSave), &[], Ty::POINTER);
-        self.write(saved, Type::VOID_POINTER, Rvalue::Scalar(now));
-        self.jumps.saved_stacks.insert(decl, (saved, self.jumps.allocas));
-    }
-
-    /// Runs the cleanups of the guards in scope here but not under `kept`, innermost first.
-    pub fn run_guards(&mut self, kept: Option<DeclId>, frees_stack: bool) {
-        let unit = self.unit;
-        let outward = |from| std::iter::successors(from, |&it| unit.local(it)?.outer_guard);
-        for guard in
-            outward(self.jumps.guard).take_while(|&it| !outward(kept).any(|kept| kept == it))
-        {
-            if let Some(cleanup) = unit.local(guard).and_then(|local| local.cleanup) {
-                self.effect(cleanup);
-            }
-            if let Some(&(saved, allocas)) = self.jumps.saved_stacks.get(&guard)
-                && frees_stack
-                && allocas == self.jumps.allocas
-            {
-                let saved = self.read(saved, Type::VOID_POINTER).scalar();
-                let restore = Op::Intrinsic(Intrinsic::StackRestore);
-                self.emit().statement(restore, &[saved], Values::NONE);
-                self.note_stack_pointer();
-            }
-        }
     }
 }

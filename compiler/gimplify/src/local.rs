@@ -133,7 +133,9 @@ impl Gimplifier<'_> {
         let escapes = self.unit.local(decl).is_some_and(|it| it.address_taken) || ty.is_volatile();
         match self.shape(ty) {
             // A vector's lanes are reached through memory; scalar replacement undoes that.
-            Shape::Scalar(scalar) if !escapes && !scalar.is_vector() => Some(scalar),
+            Shape::Scalar(scalar) if !escapes && !scalar.is_vector() && !self.is_half(ty) => {
+                Some(scalar)
+            }
             _ => self.has_variable_size(ty).then_some(Ty::POINTER),
         }
     }
@@ -180,6 +182,9 @@ impl Gimplifier<'_> {
         }
         if is_dynamic || local.cleanup.is_some() {
             self.jumps.guard = Some(decl);
+            if self.options.exceptions {
+                self.link_cleanup(decl);
+            }
         }
     }
 }

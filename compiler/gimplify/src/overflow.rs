@@ -1,5 +1,7 @@
-//! `__builtin_add_overflow` and its kin, whose three integers may each have a type of their own.
+//! `__builtin_add_overflow` and its kin, whose three integers may each have a type of their own;
+//! and `-ftrapv`.
 
+use gimlet_base::Runtime;
 use gimlet_gimple::{BinaryOp, Comparison, Op, Ty, ValueId};
 use gimlet_tree::{ExprId, Type};
 
@@ -24,15 +26,44 @@ impl Gimplifier<'_> {
         let (wrapped, overflowed) = if matches!(ty, Ty::I32 | Ty::I64)
             && [a, b].iter().all(|&it| self.always_fits(it, target))
         {
-            let mut results = self.function.new_names(&[ty, Ty::I32]);
-            self.emit().statement(Op::Overflow { op, signed }, &[x, y], results);
-            results.next().zip(results.next()).expect("two results")
+            self.with_overflow_flag(op, signed, [x, y])
         } else {
             (self.emit().binary(op, x, y), self.exceeds(op, operands, target))
         };
         let address = Address::of(self.scalar(pointer)).in_space_of(target);
         self.write(Lvalue::Memory(address), target, Rvalue::Scalar(wrapped));
         overflowed
+    }
+
+    #[inline]
+    pub fn traps_overflow(&self, ty: Type) -> bool {
+        self.options.trapv && self.types.is_signed(ty)
+    }
+
+    /// `a op b` in a signed type, or else a call of `abort`.
+    pub fn trapping(&mut self, op: BinaryOp, ty: Type, [a, b]: [ValueId; 2]) -> ValueId {
+        let (result, overflowed) = match self.scalar_type(ty) {
+            Ty::I32 | Ty::I64 => self.with_overflow_flag(op, true, [a, b]),
+            _ => (self.emit().binary(op, a, b), self.exceeds(op, [(a, ty), (b, ty)], ty)),
+        };
+        let (zero, [trap, fits]) = (self.zero_like(overflowed), self.new_labels());
+        self.jump_if(Comparison::Ne, [overflowed, zero], [trap, fits], Some(false));
+        self.define(trap);
+        self.runtime_call(Runtime::abort, &[], Type::VOID);
+        self.never_returns(None, &[]);
+        self.define(fits);
+        result
+    }
+
+    fn with_overflow_flag(
+        &mut self,
+        op: BinaryOp,
+        signed: bool,
+        operands: [ValueId; 2],
+    ) -> (ValueId, ValueId) {
+        let mut results = self.function.new_names(&[self.function.ty(operands[0]), Ty::I32]);
+        self.emit().statement(Op::Overflow { op, signed }, &operands, results);
+        results.next().zip(results.next()).expect("two results")
     }
 
     fn always_fits(&self, operand: ExprId, target: Type) -> bool {

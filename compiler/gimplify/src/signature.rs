@@ -3,7 +3,7 @@
 use gimlet_base::symbol::{Definition, Inlining};
 use gimlet_base::target::Feature;
 use gimlet_base::{DeclId, SymbolId};
-use gimlet_gimple::{Op, Parameter, Passing, Ty, ValueId, VariableId};
+use gimlet_gimple::{Parameter, Passing, Ty, ValueId, VariableId};
 use gimlet_tree::{ExprId, Qualifiers, Type};
 use smallvec::{SmallVec, smallvec};
 
@@ -20,12 +20,15 @@ pub enum Transport {
         size: u64,
         align: u32,
     },
-    /// By its address: a result in memory, or an argument of variable size.
+    /// By its address: a result in memory, an argument of variable size, or a large one under `ms_abi`.
     Reference,
 }
 
 impl Gimplifier<'_> {
     pub fn argument_transport(&self, ty: Type, registers: &mut Registers) -> Transport {
+        if registers.are_microsoft {
+            return self.microsoft_argument(ty);
+        }
         if let Some(scalar) = self.as_itself(ty, *registers) {
             registers.take([scalar]);
             return Transport::Scalar(scalar);
@@ -45,6 +48,7 @@ impl Gimplifier<'_> {
 
     pub fn result_transport(&self, ty: Type, registers: Registers) -> Transport {
         match self.as_itself(ty, registers) {
+            _ if registers.are_microsoft => self.microsoft_result(ty),
             Some(scalar) => Transport::Scalar(scalar),
             None if self.shape(ty) == Shape::Void => Transport::Pieces(Pieces::new()),
             None => {
@@ -54,11 +58,11 @@ impl Gimplifier<'_> {
         }
     }
 
-    /// A vector that does not fill its register travels as an aggregate does.
+    /// A vector or a float that does not fill its register travels as an aggregate does.
     fn as_itself(&self, ty: Type, registers: Registers) -> Option<Ty> {
         let Shape::Scalar(it) = self.shape(ty) else { return None };
-        (!it.is_vector() || it.size() == 16 || (it.size() == 32 && registers.are_wide))
-            .then_some(it)
+        let fills = !it.is_vector() || it.size() == 16 || (it.size() == 32 && registers.are_wide);
+        (fills && !self.is_half(ty)).then_some(it)
     }
 
     /// The registers of a call of `callee` from here, before any is taken. A function that is
@@ -75,6 +79,10 @@ impl Gimplifier<'_> {
             _ => own,
         };
         Registers { are_wide: features.has(Feature::Avx), ..Registers::default() }
+    }
+
+    fn own_registers(&self) -> Registers {
+        Registers { are_microsoft: self.function.traits.is_microsoft, ..self.registers_for(None) }
     }
 
     /// How the piece at `index` is passed.
@@ -94,7 +102,8 @@ impl Gimplifier<'_> {
         let source = &self.unit[self.id];
         let signature = self.types.signature(self.unit[source.decl].ty);
         self.function.traits.variadic = signature.is_some_and(|it| it.is_variadic);
-        let mut registers = self.registers_for(None);
+        self.function.traits.is_microsoft = signature.is_some_and(|it| it.attributes.is_microsoft);
+        let mut registers = self.own_registers();
         let result = self.result_transport(self.result_type(), registers);
         self.function.returns = result.types();
         if let Transport::Reference = result {
@@ -163,7 +172,12 @@ impl Gimplifier<'_> {
             }
             (_, lvalue) => {
                 let incoming = self.parameter(Ty::POINTER, Passing::Scalar, home.variable);
-                self.write(lvalue, Type::VOID_POINTER, Rvalue::Scalar(incoming));
+                if self.has_variable_size(ty) {
+                    self.write(lvalue, Type::VOID_POINTER, Rvalue::Scalar(incoming));
+                } else {
+                    let value = self.read(Lvalue::Memory(Address::of(incoming).punned()), ty);
+                    self.write(lvalue, ty, value);
+                }
             }
         }
     }
@@ -177,7 +191,7 @@ impl Gimplifier<'_> {
                 smallvec![address]
             }
             (Some(value), None) => {
-                match (self.value(value), self.result_transport(ty, self.registers_for(None))) {
+                match (self.value(value), self.result_transport(ty, self.own_registers())) {
                     (Rvalue::Void, _) => SmallVec::new(),
                     (value, Transport::Pieces(pieces)) => {
                         let address = self.in_memory(value, ty);
@@ -187,13 +201,7 @@ impl Gimplifier<'_> {
                 }
             }
         };
-        self.run_guards(None, false);
-        if self.symbols[self.function.symbol].attributes.naked {
-            self.never_returns(Some(gimlet_gimple::Intrinsic::Trap), &[]);
-            return;
-        }
-        let statement = self.emit().effect(Op::Return, &results);
-        self.jumps.returns.push(statement);
+        self.leave_function(&results);
     }
 }
 

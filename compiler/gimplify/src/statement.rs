@@ -64,7 +64,7 @@ impl Gimplifier<'_> {
         statements.iter().for_each(|&it| self.statement(it));
         let result = finish(self);
         let brace = Span { start: node.span.end.saturating_sub(1), end: node.span.end };
-        self.at(brace, |this| this.run_guards(guard, true));
+        self.at(brace, |this| this.run_guards(guard));
         (self.location.scope, self.jumps.guard) = (scope, guard);
         result
     }

@@ -46,6 +46,7 @@ pub struct Machine<'a> {
     pub registers: Vec<Register>,
     /// The addresses of all frames' objects.
     pub stack_objects: Vec<u64>,
+    pub cleanup_chain: Option<u64>,
     /// A number for each list of parameters, so that a call is checked in one comparison.
     pub signatures: FxHashMap<Vec<(Ty, Passing)>, u32>,
     /// The results of the latest call that the interpreter itself made.
@@ -80,6 +81,7 @@ impl<'a> Machine<'a> {
             frames: Vec::new(),
             registers: Vec::new(),
             stack_objects: Vec::new(),
+            cleanup_chain: None,
             signatures: FxHashMap::default(),
             returned: Results::new(),
             nesting: 0,

@@ -290,6 +290,18 @@ impl<'a> Machine<'a> {
                 self.end_stack_objects(own.max(self.address(operands[0])? as usize));
                 0
             }
+            VaStart if self.frame().routine.function.traits.is_microsoft => {
+                return Err(self.unsupported("the variable arguments of an 'ms_abi' function"));
+            }
+            SaveArguments => return Err(self.unsupported("'__builtin_apply_args'")),
+            // Nothing unwinds here, so all frames can share one list.
+            CleanupChain if let Some(address) = self.cleanup_chain => address,
+            CleanupChain => {
+                let origin = self.here();
+                let address = self.allocate(8, 8, Storage::Static, origin)?;
+                self.store(address, Datum::word(Ty::I64, 0))?;
+                *self.cleanup_chain.insert(address)
+            }
             VaStart => {
                 self.start_variadic(self.address(operands[0])?)?;
                 0

@@ -181,7 +181,9 @@ fn blocks_with_frame_exposed(function: &Function, unit: Unit) -> BitSet<BlockId>
     let has_escaped = |slot| oracle.as_ref().is_some_and(|it| !it.is_private(Object::Slot(slot)));
     let exposes =
         |statement: StatementId| match function[statement].op {
-            Op::Intrinsic(Intrinsic::Alloca { .. } | Intrinsic::VaStart) => true,
+            Op::Intrinsic(
+                Intrinsic::Alloca { .. } | Intrinsic::VaStart | Intrinsic::SaveArguments,
+            ) => true,
             op => !op.is_debug()
                 && function.operands(statement).iter().any(
                     |&it| matches!(*function.value(it), Value::Slot(slot, _) if has_escaped(slot)),

@@ -37,6 +37,7 @@ pub fn run(function: &Function, options: &Options, symbols: &Symbols) -> x86::Fu
     if options.debug_info {
         crate::track::describe(function, &mut out, options.level);
     }
+    crate::frame::landing_pad::append(function, &mut out, options);
     out
 }
 

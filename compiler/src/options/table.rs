@@ -95,12 +95,20 @@ const LANGUAGE: &[Row] = &[
     switch("-funsigned-char", "Makes `char` unsigned.", |it, on| it.options.unsigned_char = on),
     switch("-fshort-enums", "Makes each `enum` as small as its values allow.", |it, on| it.options.short_enums = on),
     switch("-fshort-wchar", "Makes `wchar_t` an `unsigned short`, and wide strings UTF-16.", |it, on| it.options.short_wchar = on),
-    switch("-fwrapv", "Makes signed arithmetic wrap around.", |it, on| it.options.wrapv = on),
+    switch("-fwrapv", "Makes signed arithmetic wrap around.", |it, on| (it.options.wrapv, it.options.trapv) = (on, it.options.trapv && !on)),
+    switch("-ftrapv", "Calls `abort` when a signed sum, difference, product or negation overflows.", |it, on| (it.options.trapv, it.options.wrapv) = (on, it.options.wrapv && !on)),
+    switch("-fms-extensions", "Lets a struct or union with a tag or a typedef name be an anonymous member.", |it, on| it.options.ms_extensions = on),
+    switch("-mms-bitfields", "Lays out bit-fields as the attribute `ms_struct` does.", |it, on| it.options.ms_bit_fields = on),
+    switch("-fpack-struct", "Packs every struct and union.", |it, on| it.options.packs_records = on),
+    checked("-fpack-struct=<n>", "Aligns no member to more than this many bytes.", |it, bytes| set(&mut it.options.member_alignment, Some(number(bytes)? as u64))).among("1 2 4 8 16"),
+    switch("-fsingle-precision-constant", "Makes a `float` of a floating constant without a suffix.", |it, on| it.options.single_precision_constants = on),
+    switch("-flax-vector-conversions", "Converts between integer vectors of one size without a cast.", |it, on| it.options.lax_vectors = on),
+    switch("-fasm", "Makes `asm` and `typeof` keywords in the GNU editions (default).", |it, on| it.options.no_gnu_keywords = !on),
     switch("-fwrapv-pointer", "Makes pointer arithmetic wrap around.", |it, on| it.options.wrapv_pointer = on),
     switch("-fstrict-overflow", "Assumes that neither signed nor pointer arithmetic overflows (default).", |it, on| (it.options.wrapv, it.options.wrapv_pointer) = (!on, !on)),
     switch("-fstrict-aliasing", "Assumes that objects of different types do not overlap (default).", |it, on| it.options.no_strict_aliasing = !on),
     switch("-fdelete-null-pointer-checks", "Assumes that no object or function lies at address 0, so that a pointer that has been used is not null (default).", |it, on| it.options.keep_null_checks = !on),
-    switch("-fexceptions", "Lets exceptions pass through the code. Variables with a `cleanup` function are then refused.", |it, on| it.options.exceptions = on),
+    switch("-fexceptions", "Runs `cleanup` functions when an exception or `pthread_cancel` unwinds the stack.", |it, on| it.options.exceptions = on),
 ];
 
 #[rustfmt::skip]
@@ -250,6 +258,7 @@ const CODE: &[Row] = &[
     checked("-falign-functions=<n>", "Aligns functions to this many bytes, unless they are optimised for size.", Invocation::align_functions),
     switch("-fasynchronous-unwind-tables", "Writes `.eh_frame` (default). `-g` and `-fexceptions` need it too.", |it, on| it.options.no_asynchronous_unwind_tables = !on),
     switch("-funwind-tables", "Writes `.eh_frame` even under `-fno-asynchronous-unwind-tables`.", |it, on| it.options.unwind_tables = on),
+    switch("-mstackrealign", "Aligns the stack in each function, as the attribute `force_align_arg_pointer` does.", |it, on| it.options.realigns_stack = on),
     switch("-fzero-initialized-in-bss", "Puts a variable that is initialised to zero in `.bss` (default).", |it, on| it.options.keeps_zeros_in_data = !on),
     switch("-fkeep-static-functions", "Keeps a static function that nothing uses, as `-O0` does.", |it, on| it.options.keeps_static_functions = on),
     switch("-fkeep-inline-functions", "Keeps a `static inline` function that nothing uses.", |it, on| it.options.keeps_inline_functions = on),
@@ -521,7 +530,7 @@ pub static FAMILIES: &[Family] = &[
          no-integrated-cpp -no-integrated-cpp -no-sysroot-suffix"),
     family("-", On, "Concerns the library of another language.", "static-libstdc++ static-libgfortran static-libgo static-libphobos"),
     family("-f", On, "Gimlet always works this way.",
-        "asm dollars-in-identifiers exec-charset=UTF-8|utf-8|UTF8|utf8 extended-identifiers \
+        "dollars-in-identifiers exec-charset=UTF-8|utf-8|UTF8|utf8 extended-identifiers \
          inline-atomics reg-struct-return signed-bitfields \
          toplevel-reorder"),
     family("-m", On, "Gimlet always works this way.",
@@ -530,17 +539,17 @@ pub static FAMILIES: &[Family] = &[
     family("-f", Off, "Gimlet never does this.",
         "analyzer branch-probabilities call-saved-<register> call-used-<register> directives-only \
          harden-compares harden-conditional-branches instrument-functions \
-         leading-underscore ms-extensions non-call-exceptions \
-         openacc openmp pack-struct pack-struct=<n> patchable-function-entry=<count> \
+         leading-underscore non-call-exceptions \
+         openacc openmp patchable-function-entry=<count> \
          pcc-struct-return plan9-extensions plugin<rest> profile profile-<kind> sanitize<rest> \
-         single-precision-constant split-stack stack-check stack-check=<kind> stack-limit \
-         stack-limit-<bound> test-coverage trapv unsigned-bitfields"),
+         split-stack stack-check stack-check=<kind> stack-limit \
+         stack-limit-<bound> test-coverage unsigned-bitfields"),
     family("-m", Off, "Gimlet lacks this extension of the instruction set.", gcc::EXTENSIONS),
     family("-m", Off, "Gimlet never does this.",
         "android call-ms2sysv-xlogues cet-switch cld fentry force-drap force-indirect-call \
-         manual-endbr mitigate-rop ms-bitfields needed \
+         manual-endbr mitigate-rop needed \
          nop-mcount record-mcount record-return relax-cmpxchg-loop rtd sse2avx sseregparm \
-         stack-arg-probe stackrealign vect8-ret-in-mem"),
+         stack-arg-probe vect8-ret-in-mem"),
     family("-", Neither, "Asks for what Gimlet cannot do.",
         "-coverage coverage fdiagnostics-format=json fexec-charset=<charset> \
          fwide-exec-charset=<charset> gdwarf64 gstabs mabi=ms \

@@ -29,7 +29,7 @@ fn a_value_is_joined_or_apart() {
 #[test]
 fn tuning_changes_nothing() {
     let line = "-fpeel-loops -fno-tree-pre -mtune=native -mno-avx512f -pipe -Wcast-qual -Wno-such-thing \
-        --param=max-unroll-times=4 -fno-trapv -flto=auto -fdisable-tree-cunroll -Wstrict-aliasing=2";
+        --param=max-unroll-times=4 -fno-openmp -flto=auto -fdisable-tree-cunroll -Wstrict-aliasing=2";
     let words: Vec<_> = line.split(' ').collect();
     let flags = parse_unit(&words).unwrap();
     assert_eq!(flags.options, Options::default());
@@ -40,7 +40,7 @@ fn tuning_changes_nothing() {
 fn what_cannot_be_honoured_is_named() {
     for (flag, problem) in [
         ("-fsanitize=address", Problem::Unsupported),
-        ("-ftrapv", Problem::Unsupported),
+        ("-fopenmp", Problem::Unsupported),
         ("-m32", Problem::DriverOnly),
         ("-mpreferred-stack-boundary=5", Problem::Unsupported),
         ("-mindirect-branch=thunk", Problem::Unsupported),

@@ -15,7 +15,7 @@ impl Linked for Machine {
         #[rustfmt::skip]
         let Function {
             symbol, items, label_symbols, scopes, variables, call_sites,
-            alignment: _, label_count: _, constants: _, jump_tables: _,
+            alignment: _, label_count: _, constants: _, jump_tables: _, landing_pad: _,
         } = &mut self.function;
         visit(Link::Symbol(symbol));
         items.iter_mut().for_each(|item| in_item(item, visit));

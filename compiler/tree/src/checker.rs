@@ -12,6 +12,7 @@ use crate::check::linkage::Linker;
 use crate::check::remarks::Remarks;
 use crate::prelude::*;
 use crate::scope::Scopes;
+use crate::syntax::attribute::Written;
 use crate::syntax::pragma::Pragmas;
 
 pub(crate) struct Checker<'a, 'source> {
@@ -43,6 +44,7 @@ pub(crate) struct Checker<'a, 'source> {
     /// The values of `const` locals with constant initializers.
     pub const_locals: FxHashMap<DeclId, ExprId>,
     pub remarks: FxHashMap<DeclId, Remarks>,
+    pub written: Written,
     /// How many enclosing operands will not be evaluated.
     pub unevaluated: u32,
     /// How many enclosing `__extension__`s there are.
@@ -114,6 +116,7 @@ impl<'a, 'source> Checker<'a, 'source> {
             strings: FxHashMap::default(),
             const_locals: FxHashMap::default(),
             remarks: FxHashMap::default(),
+            written: Written::default(),
             unevaluated: 0,
             extensions: 0,
             has_constexpr: false,
@@ -123,8 +126,11 @@ impl<'a, 'source> Checker<'a, 'source> {
     }
 
     pub fn predeclare(&mut self) {
+        let va_list = self.va_list_type();
         let typedefs = [
-            ("__builtin_va_list", self.va_list_type()),
+            ("__builtin_va_list", va_list),
+            ("__builtin_sysv_va_list", va_list),
+            ("__builtin_ms_va_list", self.unit.types.pointer_to(self.char_type)),
             ("__int128_t", Type::int(IntKind::Int128)),
             ("__uint128_t", Type::int(IntKind::UnsignedInt128)),
             ("__float80", Type::LONG_DOUBLE),

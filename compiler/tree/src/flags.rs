@@ -55,6 +55,8 @@ flag_set! {
         IMPURE_CONSTANT = 2,
         /// A cast, or something that the parser made: its value may be ignored without a warning.
         DELIBERATE = 3,
+        /// The rounding to `_Float16` of arithmetic done in `float`. As in gcc, only a store or a cast keeps it.
+        EXCESS_PRECISION = 7,
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) enum Keyword {
     Int128,
     Float,
     Double,
+    Float16,
     Float32,
     Float32x,
     Float64,
@@ -93,12 +94,13 @@ const ALWAYS: &[(&str, Keyword)] = &[
     ("__int128 __int128__", Int128),
     ("float", Float),
     ("double", Double),
+    ("_Float16", Float16),
     ("_Float32", Float32),
     ("_Float32x", Float32x),
     ("_Float64", Float64),
     ("_Float64x", Float64x),
     ("_Float128", Float128),
-    ("_Float16 _Float128x _Decimal32 _Decimal64 _Decimal128 _Imaginary _BitInt", UnsupportedType),
+    ("_Float128x _Decimal32 _Decimal64 _Decimal128 _Imaginary _BitInt", UnsupportedType),
     ("signed __signed __signed__", Signed),
     ("unsigned", Unsigned),
     ("_Complex __complex __complex__", Complex),
@@ -164,7 +166,7 @@ const C23: &[(&str, Keyword)] = &[
 impl Keyword {
     /// Calls `define` with each keyword of the dialect that the options select.
     pub(crate) fn for_each(options: &Options, mut define: impl FnMut(&'static str, Keyword)) {
-        let (is_gnu, standard) = (!options.strict, options.standard);
+        let (is_gnu, standard) = (!options.strict && !options.no_gnu_keywords, options.standard);
         let groups: [(bool, &[(&str, Keyword)]); 6] = [
             (true, ALWAYS),
             (is_gnu, &[("asm", Asm)]),
@@ -186,7 +188,7 @@ impl Keyword {
         matches!(
             self,
             Void | Bool | Char | Short | Int | Long | Int128 | Signed | Unsigned | Float | Double
-                | Float32 | Float32x | Float64 | Float64x | Float128 | Complex | UnsupportedType
+                | Float16 | Float32 | Float32x | Float64 | Float64x | Float128 | Complex | UnsupportedType
         )
     }
 
@@ -218,6 +220,7 @@ impl Keyword {
     /// The `_FloatN` type that it names.
     pub(crate) fn interchange_float(self) -> Option<FloatKind> {
         Some(match self {
+            Float16 => FloatKind::Float16,
             Float32 => FloatKind::Float32,
             Float32x => FloatKind::Float32x,
             Float64 => FloatKind::Float64,

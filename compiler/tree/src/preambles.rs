@@ -11,6 +11,7 @@ use crate::check::remarks::Remarks;
 use crate::checker::Checker;
 use crate::parser::Parser;
 use crate::scope::Scopes;
+use crate::syntax::attribute::Written;
 use crate::syntax::pragma::Pragmas;
 use crate::{ExprId, FieldId, RecordId, Type, Unit};
 
@@ -53,6 +54,7 @@ struct Declared {
     strings: FxHashMap<u64, SymbolId>,
     const_locals: FxHashMap<DeclId, ExprId>,
     remarks: FxHashMap<DeclId, Remarks>,
+    written: Written,
     has_constexpr: bool,
     va_list_tag: Type,
 }
@@ -66,7 +68,7 @@ impl Declared {
         #[rustfmt::skip]
         let Checker {
             unit, symbols, scopes, linker, pragmas, members, strings, const_locals, remarks,
-            has_constexpr, va_list_tag,
+            written, has_constexpr, va_list_tag,
             pp: _, adjacent_tokens: _,
             declarators: _, body: _, statements: _, references: _, pending_sizes: _,
             size_locals: _, unevaluated: _, extensions: _, char_type: _,
@@ -81,6 +83,7 @@ impl Declared {
             strings,
             const_locals,
             remarks,
+            written,
             has_constexpr,
             va_list_tag,
         }
@@ -90,11 +93,12 @@ impl Declared {
         #[rustfmt::skip]
         let Declared {
             unit, symbols, scopes, linker, pragmas, members, strings, const_locals, remarks,
-            has_constexpr, va_list_tag,
+            written, has_constexpr, va_list_tag,
         } = self;
         (checker.unit, checker.symbols, checker.scopes) = (unit, symbols, scopes);
         (checker.linker, checker.pragmas, checker.members) = (linker, pragmas, members);
         (checker.strings, checker.const_locals, checker.remarks) = (strings, const_locals, remarks);
+        checker.written = written;
         (checker.has_constexpr, checker.va_list_tag) = (has_constexpr, va_list_tag);
         if let Some(name) = cursor.token().identifier() {
             checker.scopes.meet(name);

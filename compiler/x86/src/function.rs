@@ -18,6 +18,8 @@ pub struct Function {
     pub jump_tables: IndexVec<TableId, Vec<Label>>,
     /// The symbols of labels whose address is taken. Each must be here if anything names it.
     pub label_symbols: Vec<(SymbolId, Label)>,
+    /// Where the unwinder enters when an exception passes through any of the code before it.
+    pub landing_pad: Option<Label>,
     pub scopes: Scopes,
     /// Empty without `-g`. A variable that is nowhere is still listed.
     pub variables: Vec<Variable>,
@@ -35,6 +37,7 @@ impl Function {
             constants: IndexVec::new(),
             jump_tables: IndexVec::new(),
             label_symbols: Vec::new(),
+            landing_pad: None,
             scopes: Scopes::new(),
             variables: Vec::new(),
             call_sites: Vec::new(),
@@ -63,7 +66,7 @@ impl Function {
             }
         }
         let named = self.label_symbols.iter().map(|(_, label)| label);
-        let in_data = self.jump_tables.iter().flatten().chain(named);
+        let in_data = self.jump_tables.iter().flatten().chain(named).chain(&self.landing_pad);
         in_data.for_each(|&label| mention(Anchor::Label(label)));
         labels
     }

@@ -130,6 +130,7 @@ impl<'a> Image<'a> {
             start,
             len: code.bytes.len() as u32,
             rules: &encoded.frame_rules,
+            landing_pad: function.landing_pad.map(|it| encoded.label_offsets[it]),
             span: anchors.span,
         });
 
@@ -218,6 +219,7 @@ impl<'a> Image<'a> {
                 start,
                 len: frame.len,
                 rules: &frame.rules,
+                landing_pad: None,
                 span: assembled.span,
             });
         }

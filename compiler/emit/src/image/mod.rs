@@ -123,6 +123,8 @@ pub struct Frame<'a> {
     pub start: SectionOffset,
     pub len: u32,
     pub rules: &'a [(u32, Cfi)],
+    /// Its offset from the start.
+    pub landing_pad: Option<u32>,
     /// What to blame if the rules cannot be encoded.
     pub span: Span,
 }

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use gimlet_base::FxHashMap;
+use gimlet_base::{FxHashMap, Runtime};
 use gimlet_x86::encode::encoded_len;
-use gimlet_x86::{Anchor, Cfi, Function, Item, Origin, Printer, Reg};
+use gimlet_x86::{Anchor, Cfi, Function, Item, Label, Origin, Printer, Reg};
 
 use super::{Named, Text};
+use crate::eh_frame::{CALL_SITES_HEADER, CALL_SITES_SECTION, INDIRECT, RELATIVE};
 use crate::{EmittedFunction, sections};
 
 /// A constant or a jump table comes from the first instruction that names it.
@@ -37,6 +38,9 @@ impl Text<'_> {
         self.about(symbol, format_args!("\t.type\t{name}, @function"));
         self.about(symbol, format_args!("{name}:"));
         self.directive(format_args!(".cfi_startproc"));
+        if let Some(pad) = function.landing_pad {
+            self.call_sites(pad, &printer);
+        }
         let first_line = self.assembly.lines.len();
         self.body(emitted, &printer);
         if self.is_opaque && emitted.has_asm {
@@ -111,6 +115,31 @@ impl Text<'_> {
         }
         self.code_labels(&mut unlabelled, encoded.code.bytes.len() as u32, printer);
         unplaced.iter().for_each(|label| self.label(printer, Anchor::Label(label)));
+    }
+
+    /// The tables that `eh_frame` writes in an object.
+    fn call_sites(&mut self, pad: Label, printer: &Printer) {
+        let [start, table, routine] = [".LFB", ".LLSDA", ".LPERSONALITY"].map(|prefix| {
+            let mut name = String::new();
+            printer.local_label(&mut name, prefix, 0);
+            name
+        });
+        let mut distance = String::new();
+        printer.address(&mut distance, Anchor::Label(pad), 0);
+        let header = CALL_SITES_HEADER.map(|byte| byte.to_string()).join(", ");
+        self.line(|out| _ = write!(out, "{start}:"));
+        self.directive(format_args!(".cfi_personality {:#x}, {routine}", INDIRECT.0));
+        self.directive(format_args!(".cfi_lsda {:#x}, {table}", RELATIVE.0));
+        self.directive(format_args!(".pushsection\t.data.rel.ro,\"aw\""));
+        self.align(8);
+        self.line(|out| _ = write!(out, "{routine}:"));
+        self.directive(format_args!(".quad\t{}", Runtime::__gcc_personality_v0.name()));
+        self.directive(format_args!(".section\t{CALL_SITES_SECTION},\"a\""));
+        self.line(|out| _ = write!(out, "{table}:"));
+        self.directive(format_args!(".byte\t{header}"));
+        self.directive(format_args!(".long\t0, {distance}-{start}, {distance}-{start}"));
+        self.directive(format_args!(".byte\t0"));
+        self.directive(format_args!(".popsection"));
     }
 
     fn label(&mut self, printer: &Printer, anchor: Anchor) {

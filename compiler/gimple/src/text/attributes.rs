@@ -194,9 +194,9 @@ impl Attributed for Traits {
         #[rustfmt::skip]
         let Traits {
             reentered, pinned, exposes_labels, executes_stack, measures_objects, float_environment,
-            features, fixed_registers, lacks_features: _, variadic: _, has_inlined_labels: _,
+            features, fixed_registers, is_microsoft, lacks_features: _, variadic: _, has_inlined_labels: _,
         } = self;
-        let mut fields = fields![reentered, pinned, exposes_labels, executes_stack, measures_objects, features as "target", fixed_registers];
+        let mut fields = fields![reentered, pinned, exposes_labels, executes_stack, measures_objects, features as "target", fixed_registers, is_microsoft as "ms_abi"];
         fields.extend(float_environment.fields());
         fields
     }
@@ -220,12 +220,13 @@ impl Attributed for Call {
     fn fields(&mut self) -> Fields<'_> {
         #[rustfmt::skip]
         let Call {
-            variadic, forwards_varargs, tail, untracked, returns_indirectly, allocates, passing: _,
+            variadic, forwards_varargs, tail, untracked, returns_indirectly, allocates, is_microsoft,
+            passing: _,
         } = self;
         fields![
             variadic, forwards_varargs as "va_arg_pack", tail as "tail call",
             untracked as "nocf_check", returns_indirectly as "indirect_return",
-            allocates as "alloc_size",
+            allocates as "alloc_size", is_microsoft as "ms_abi",
         ]
     }
 }

@@ -156,6 +156,8 @@ pub const INTERNALS: &[Internal] = &[
     intrinsic(Intrinsic::StackRestore, "STACK_RESTORE"),
     intrinsic(Intrinsic::VaStart, "VA_START"),
     intrinsic(Intrinsic::FrameAddress, "FRAME_ADDRESS"),
+    intrinsic(Intrinsic::SaveArguments, "SAVE_ARGUMENTS"),
+    intrinsic(Intrinsic::CleanupChain, "CLEANUP_CHAIN"),
     intrinsic(Intrinsic::Prefetch { locality: 0 }, "PREFETCH"),
     intrinsic(Intrinsic::Trap, "TRAP"),
     intrinsic(Intrinsic::SetJump, "SETJMP"),

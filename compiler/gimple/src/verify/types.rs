@@ -57,8 +57,15 @@ fn verify_passing(arguments: impl Iterator<Item = (Passing, Ty)>) -> Verdict {
     Ok(())
 }
 
+fn verify_microsoft(mut arguments: impl Iterator<Item = (Passing, Ty)>) -> Verdict {
+    let fits = arguments
+        .all(|(passing, ty)| matches!(passing, Passing::Scalar | Passing::Chain) && ty.size() <= 8);
+    require(fits, "under 'ms_abi' an argument is a scalar of up to 8 bytes")
+}
+
 fn verify_returns(types: &[Ty]) -> Verdict {
-    let fits = types.len() < 2 || (types.len() == 2 && !types.contains(&Ty::I128));
+    let words: u64 = types.iter().filter(|it| it.is_int()).map(|it| it.size().div_ceil(8)).sum();
+    let fits = words <= 2 && types.iter().filter(|it| !it.is_int()).count() <= 2;
     require(fits, "the results do not fit in the two registers of their kind")
 }
 
@@ -71,6 +78,14 @@ pub fn verify_statement(function: &Function, statement: StatementId) -> Verdict 
     match op {
         Op::Phi => require(function.form == Form::Ssa, "there are PHIs only after the pass 'ssa'")?,
         Op::Call(call) if !operands.is_empty() => {
+            let Call { is_microsoft, passing, .. } = &function.calls[call];
+            verify_microsoft(
+                passing
+                    .iter()
+                    .copied()
+                    .zip(operands[1..].iter().copied())
+                    .filter(|_| *is_microsoft),
+            )?;
             verify_call(&function.calls[call], &operands[1..])?;
             verify_returns(&results)?;
         }
@@ -267,7 +282,7 @@ fn intrinsic_fits(intrinsic: Intrinsic, operands: &[Ty], results: &[Ty]) -> bool
         (AtomicCompareExchange(_), [I64, a, b], [old]) => a == old && b == old && old.is_int(),
         (Alloca { .. } | ObjectSize { .. }, [I64], [I64])
         | (Subobject, [I64, I64], [I64])
-        | (StackSave | FrameAddress, [], [I64])
+        | (StackSave | FrameAddress | SaveArguments | CleanupChain, [], [I64])
         | (StackRestore | VaStart | Prefetch { .. } | LongJump, [I64], [])
         | (Trap | Fence(_) | SignalFence(_) | Requires(_), [], [])
         | (Machine(_), _, [] | [_])

@@ -20,7 +20,7 @@ impl<'a> Walk<'_, 'a> {
     pub(super) fn library_call(&mut self, call: StatementId) -> bool {
         let Some(name) = self.library_name(call) else { return false };
         if self.plain_print(call, name).is_some() {
-            return false;
+            return self.s.function.is_removed(call);
         }
         let function = &*self.s.function;
         let arguments = SmallVec::<[_; 4]>::from_slice(&function.operands(call)[1..]);

@@ -61,7 +61,9 @@ impl Candidate {
         for statement in body.blocks().flat_map(|block| body.code(block)) {
             match body[statement].op {
                 Op::Intrinsic(Intrinsic::Alloca { .. }) => calls_alloca = true,
-                Op::Intrinsic(Intrinsic::VaStart) => return refuse("it reads variable arguments"),
+                Op::Intrinsic(Intrinsic::VaStart | Intrinsic::SaveArguments) => {
+                    return refuse("it reads variable arguments");
+                }
                 Op::ComputedGoto => return refuse("it has a computed goto"),
                 _ => {}
             }

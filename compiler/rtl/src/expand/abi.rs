@@ -1,13 +1,20 @@
-//! Where the System V ABI puts arguments and results. Callers and callees share these rules.
+//! Where the System V ABI, and Microsoft's, put arguments and results. Callers and callees share these rules.
 
 use gimlet_gimple::{Passing, Ty};
-use gimlet_x86::Reg;
+use gimlet_x86::{Mode, Reg};
 use smallvec::SmallVec;
 
 use super::value::in_sse;
 
 pub const GENERAL_ARGUMENTS: [Reg; 6] = [Reg::RDI, Reg::RSI, Reg::RDX, Reg::RCX, Reg::R8, Reg::R9];
 pub const SSE_ARGUMENTS: usize = 8;
+pub const MICROSOFT_ARGUMENTS: [Reg; 4] = [Reg::RCX, Reg::RDX, Reg::R8, Reg::R9];
+
+/// What an `ms_abi` function keeps for its caller, and any other may overwrite.
+pub fn kept_for_microsoft() -> impl Iterator<Item = (Reg, Mode)> {
+    let vectors = (6..16).map(|number| (Reg::xmm(number), Mode::V4SF));
+    [(Reg::RSI, Mode::DI), (Reg::RDI, Mode::DI)].into_iter().chain(vectors)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArgumentLocation {
@@ -39,6 +46,28 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn of(is_microsoft: bool, arguments: impl Iterator<Item = (Passing, Ty)>) -> Arguments {
+        if is_microsoft { Arguments::by_position(arguments) } else { Arguments::assign(arguments) }
+    }
+
+    /// Each argument has a word of the stack, even the four that come in registers.
+    /// `general_count` counts them all.
+    fn by_position(arguments: impl Iterator<Item = (Passing, Ty)>) -> Arguments {
+        let mut it = Arguments { stack_align: 8, ..Arguments::default() };
+        for (passing, ty) in arguments {
+            let position = it.general_count;
+            it.places.push(match MICROSOFT_ARGUMENTS.get(position) {
+                _ if passing == Passing::Chain => ArgumentLocation::Register(Reg::R10),
+                Some(_) if in_sse(ty) => ArgumentLocation::Register(Reg::xmm(position as u32)),
+                Some(&reg) => ArgumentLocation::Register(reg),
+                None => ArgumentLocation::Stack(8 * position as u64),
+            });
+            it.general_count += usize::from(passing != Passing::Chain);
+        }
+        it.stack_size = 8 * it.general_count.max(MICROSOFT_ARGUMENTS.len()) as u64;
+        it
+    }
+
     pub fn assign(mut arguments: impl Iterator<Item = (Passing, Ty)>) -> Arguments {
         let mut it = Arguments::default();
         while let Some((passing, ty)) = arguments.next() {

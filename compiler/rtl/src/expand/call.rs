@@ -7,8 +7,8 @@ use gimlet_x86::{Mem, Mode, Operand, Reg, RegSet, insn, pat};
 use smallvec::{SmallVec, smallvec};
 
 use super::Expander;
-use super::abi::{ArgumentLocation, Arguments, result_places};
-use super::value::register_mode;
+use super::abi::{ArgumentLocation, Arguments, MICROSOFT_ARGUMENTS, result_places};
+use super::value::{in_sse, register_mode};
 use crate::{Binding, Call, Kind, Tracking};
 
 /// An argument of a run-time function.
@@ -63,6 +63,8 @@ impl Expander<'_> {
         let may_jump = gimple.calls[id].tail
             && fits
             && !self.slots.is_protected()
+            && !gimple.traits.is_microsoft
+            && !self.rtl.frame.distrusts_caller
             && !self.tracking(statement, id).returns_indirectly;
         (may_jump && self.argument_layout(statement, id).stack_size == 0).then_some((statement, id))
     }
@@ -83,7 +85,8 @@ impl Expander<'_> {
 
     fn argument_layout(&self, statement: StatementId, id: CallId) -> Arguments {
         let types = self.gimple.operands(statement)[1..].iter().map(|&it| self.ty(it));
-        Arguments::assign(self.gimple.calls[id].passing.iter().copied().zip(types))
+        let call = &self.gimple.calls[id];
+        Arguments::of(call.is_microsoft, call.passing.iter().copied().zip(types))
     }
 
     /// Stores the arguments that go on the stack, and binds the others.
@@ -115,7 +118,18 @@ impl Expander<'_> {
             self.bind_inputs(value, place, &mut bindings);
         }
         let skips_count = self.options.machine.skips_rax_setup && self.features.lacks(Unit::Sse);
-        if call.variadic && !skips_count {
+        if call.variadic && call.is_microsoft {
+            // The callee cannot tell which are floats, so those go in both kinds of register.
+            for ((&value, reg), offset) in
+                values.iter().zip(MICROSOFT_ARGUMENTS).zip((0..).step_by(8))
+            {
+                if in_sse(self.ty(value)) {
+                    self.store(outgoing(offset), value);
+                    let bits = compute!(self, pat::MOV, Mode::DI, outgoing(offset));
+                    bindings.push(Binding { reg, mode: Mode::DI, value: bits.into() });
+                }
+            }
+        } else if call.variadic && !skips_count {
             let value = Operand::Imm(layout.sse_count as i64);
             bindings.push(Binding { reg: Reg::RAX, mode: Mode::SI, value });
         }
@@ -246,7 +260,7 @@ impl Expander<'_> {
         let gimple = self.gimple;
         self.check_canary();
         self.rtl.frame.x87_results = gimple.returns.iter().filter(|&&it| it == Ty::F80).count();
-        let mut bindings = Vec::new();
+        let mut bindings = self.kept_registers();
         for (&value, place) in
             values.iter().zip(result_places(values.iter().map(|&it| gimple.ty(it))))
         {

@@ -50,6 +50,9 @@ impl Expander<'_> {
     pub(super) fn lay_out_frame(&mut self) {
         let gimple = self.gimple;
         self.rtl.frame.is_reentered = gimple.traits.reentered;
+        if self.options.realigns_stack || self.symbols[gimple.symbol].attributes.realigns_stack {
+            (self.rtl.frame.distrusts_caller, self.rtl.frame.align) = (true, 16);
+        }
         self.slots.addresses = vec![None; gimple.slots.len()];
         for (slot, home) in self.incoming.slot_homes(gimple) {
             self.slots.addresses[slot.index()] = Some(home);

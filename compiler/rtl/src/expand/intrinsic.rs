@@ -55,6 +55,8 @@ impl Expander<'_> {
                 emit!(self, pat::MOV, DI, Reg::RSP, self.reg(saved));
             }
             (VaStart, &[list], _) => self.expand_va_start(list),
+            (SaveArguments, [], Some(result)) => self.expand_save_arguments(result),
+            (CleanupChain, [], Some(result)) => self.expand_cleanup_chain(result),
             (FrameAddress, [], Some(result)) => {
                 self.rtl.frame.needs_pointer = true;
                 emit!(self, pat::MOV, DI, self.dest(result), Reg::RBP);

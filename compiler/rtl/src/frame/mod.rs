@@ -13,6 +13,7 @@
 //! ret                           ret
 //! ```
 
+pub mod landing_pad;
 mod scrub;
 mod sequence;
 mod shape;
@@ -20,7 +21,7 @@ pub mod shrink_wrap;
 
 use crate::ir::Frame;
 use gimlet_base::{BitSet, Diagnostic, Location, ScopeId};
-use gimlet_x86::Reg;
+use gimlet_x86::{Cfi, Reg};
 
 use crate::{BlockId, Context, Function, Insn, Kind, Stage, vregs};
 use shape::Shape;
@@ -45,6 +46,10 @@ pub fn run(function: &mut Function, context: &mut Context) {
     frame.spill_area = top - frame.size as i32..top + frame.spill_area.end;
     function.frame.usage = shape.usage();
     function.frame.cfa_base = Some(shape.arguments);
+    if let Some(cleanups) = &mut function.frame.cleanups {
+        let saves = shape.saves().map(|(reg, offset)| Cfi::Offset(reg, offset));
+        cleanups.rules = saves.chain([Cfi::DefCfa(shape.arguments.0, shape.arguments.1)]).collect();
+    }
     if !shape.is_empty() {
         insert_sequences(function, &shape);
     }

@@ -100,7 +100,7 @@ impl Shape {
     }
 }
 
-fn makes_calls(function: &Function) -> bool {
+pub(super) fn makes_calls(function: &Function) -> bool {
     let mut insns = function.ordered_blocks().flat_map(|(_, block)| &block.insns);
     insns.any(|insn| matches!(&insn.kind, Kind::Call(call) if call.leaves_function()))
 }

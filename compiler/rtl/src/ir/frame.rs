@@ -10,7 +10,7 @@
 //! ```
 
 use gimlet_base::{Level, Options};
-use gimlet_x86::{Reg, RegSet};
+use gimlet_x86::{Cfi, Operand, Reg, RegSet};
 
 use super::BlockId;
 
@@ -33,6 +33,9 @@ pub struct Frame {
     pub needs_pointer: bool,
     /// It calls `setjmp`, so spill slots are not shared.
     pub is_reentered: bool,
+    /// The caller may have left the stack misaligned.
+    pub distrusts_caller: bool,
+    pub cleanups: Option<Cleanups>,
     /// Some pseudo has 32 bytes.
     pub has_wide_vectors: bool,
     /// How many results it leaves on the x87's stack.
@@ -50,6 +53,17 @@ pub struct Frame {
     /// The offsets of the slots that no pointer of the program reaches: those reserved after
     /// `vregs`. From `pro_and_epilogue` on it is complete, and counts from [`Frame::base`].
     pub spill_area: std::ops::Range<i32>,
+}
+
+/// What the [landing pad](crate::frame::landing_pad) needs.
+#[derive(Clone, Debug)]
+pub struct Cleanups {
+    /// The offset among the slots of two words: the head of the list, and room for the exception.
+    pub chain: i32,
+    /// `_Unwind_Resume`, as the operand of a call.
+    pub resume: Operand,
+    /// The unwinding rules of the body. Known from `pro_and_epilogue` on.
+    pub rules: Vec<Cfi>,
 }
 
 impl Frame {
@@ -76,7 +90,7 @@ impl Frame {
 
     /// Whether the prologue must align the stack further than the caller did.
     pub fn is_realigned(&self) -> bool {
-        self.align > self.boundary()
+        self.align > self.boundary() || self.distrusts_caller
     }
 
     /// What a register holds in the body, as a distance from the canonical frame address.

@@ -39,6 +39,6 @@ mod function;
 mod insn;
 
 pub use cfg::Cfg;
-pub use frame::Frame;
+pub use frame::{Cleanups, Frame};
 pub use function::{Block, BlockId, Edge, Function, Param, Stage};
 pub use insn::{Asm, AsmOperand, Bind, Binding, Call, Insn, InsnId, Kind, Note, Test, Tracking};

@@ -150,9 +150,22 @@ const EXTENSIONS: Rows = &[
     (sig!((ConstPtr, Size, Size, Ptr) -> Size), Nothing, "fwrite_unlocked"),
     (sig!((Real) -> Int), Const, "isinf isnan finite signbit"),
     (sig!((Real) -> Real), Const, "roundeven"),
-    (sig!((Real) -> Real), Nothing, "exp10 gamma j0 j1 y0 y1 significand"),
+    (sig!((Real) -> Real), Nothing, "exp10 pow10 gamma j0 j1 y0 y1 significand"),
     (sig!((Real, Real) -> Real), Nothing, "drem scalb"),
     (sig!((Int, Real) -> Real), Nothing, "jn yn"),
+    (sig!((Complex) -> Complex), Nothing, "clog10"),
+    (sig!((Double, PtrTo(&Int)) -> Double), Nothing, "gamma_r lgamma_r"),
+    (sig!((Float, PtrTo(&Int)) -> Float), Nothing, "gammaf_r lgammaf_r"),
+    (sig!((LongDouble, PtrTo(&Int)) -> LongDouble), Nothing, "gammal_r lgammal_r"),
+    (sig!((ConstStr) -> Int), Nothing, "puts_unlocked"),
+    (sig!((Str, Size, ConstStr, ...) -> Long), Nothing, "strfmon"),
+    (sig!((ConstStr) -> Str), Nothing, "gettext"),
+    (sig!((ConstStr, ConstStr) -> Str), Nothing, "dgettext"),
+    (sig!((ConstStr, ConstStr, Int) -> Str), Nothing, "dcgettext"),
+    (sig!(() -> Int), Nothing, "fork"),
+    (sig!((ConstStr, ConstStr, ...) -> Int), Nothing, "execl execle execlp"),
+    (sig!((ConstStr, ConstPtr) -> Int), Nothing, "execv execvp"),
+    (sig!((ConstStr, ConstPtr, ConstPtr) -> Int), Nothing, "execve"),
     (sig!((Real, PtrTo(&Real), PtrTo(&Real)) -> Void), Nothing, "sincos"),
     (sig!((Ptr, ConstPtr, Size, Size) -> Ptr), Nothing, "__memcpy_chk __memmove_chk __mempcpy_chk"),
     (sig!((Ptr, Int, Size, Size) -> Ptr), Nothing, "__memset_chk"),
@@ -172,7 +185,29 @@ const EXTENSIONS: Rows = &[
     (sig!((Str, Size, Int, Size, ConstStr, VaList) -> Int), Nothing, "__vsnprintf_chk"),
 ];
 
-const HEADERS: [(&str, Rows); 7] = [
+const WCTYPE: Rows = &[
+    (
+        sig!((UInt) -> Int),
+        Pure,
+        "iswalnum iswalpha iswblank iswcntrl iswdigit iswgraph iswlower iswprint iswpunct iswspace \
+         iswupper iswxdigit",
+    ),
+    (sig!((UInt) -> UInt), Pure, "towlower towupper"),
+];
+
+const FENV: Rows = &[
+    (sig!((Int) -> Int), Nothing, "feclearexcept feraiseexcept fesetround fetestexcept"),
+    (sig!(() -> Int), Nothing, "fegetround"),
+    (sig!((Ptr) -> Int), Nothing, "fegetenv feholdexcept"),
+    (sig!((ConstPtr) -> Int), Nothing, "fesetenv feupdateenv"),
+    (sig!((Ptr, Int) -> Int), Nothing, "fegetexceptflag"),
+    (sig!((ConstPtr, Int) -> Int), Nothing, "fesetexceptflag"),
+];
+
+const HEADERS: [(&str, Rows); 10] = [
+    ("wctype.h", WCTYPE),
+    ("fenv.h", FENV),
+    ("time.h", &[(sig!((Str, Size, ConstStr, ConstPtr) -> Size), Nothing, "strftime")]),
     ("string.h", STRING),
     ("stdlib.h", STDLIB),
     ("stdio.h", STDIO),
@@ -232,6 +267,12 @@ pub(super) fn find(name: &str) -> Option<Known> {
         let known = BY_NAME.get(stem)?;
         (stem == name || known.signature.is_family()).then_some(Known { float, ..*known })
     })
+}
+
+/// Whether it is one of the checking functions behind `_FORTIFY_SOURCE`. Only a C library defines
+/// such a name, so even a definition in the unit means what the library's does.
+pub(crate) fn is_fortified(name: &str) -> bool {
+    name.starts_with("__") && name.ends_with("_chk")
 }
 
 /// The standard header that declares a name.

@@ -182,6 +182,9 @@ impl Checker<'_, '_> {
     pub(super) fn complex_from_parts(&mut self, call: &Invocation) -> ExprId {
         let (real, imaginary) = (call.arguments[0], call.arguments[1]);
         match [real, imaginary].map(|part| self.unit.types.float_kind(self.ty(part))) {
+            [Some(FloatKind::Float16), _] => {
+                invalid!(self, call.span, "a complex '_Float16' is not supported")
+            }
             [Some(a), Some(b)] if a == b => {
                 let ty = self.unit.types.intern(TypeKind::Complex(Type::float(a)));
                 self.node(ExprKind::Complex(real, imaginary), ty, call.span)

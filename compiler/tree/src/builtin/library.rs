@@ -41,8 +41,8 @@ impl Checker<'_, '_> {
         if matches!(plain, "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext") {
             self.symbols[symbol].attributes.returns_twice = true;
         }
-        let Some(known) = self.known_function(name).filter(|_| !flags.has(DeclFlags::DEFINED))
-        else {
+        let is_own = flags.has(DeclFlags::DEFINED) && !catalog::is_fortified(self.name(name));
+        let Some(known) = self.known_function(name).filter(|_| !is_own) else {
             return;
         };
         let expected = self.signature_type(known.signature, known.float);
@@ -65,6 +65,7 @@ impl Checker<'_, '_> {
         let shape = |&ty: &Type| (types.class(ty), types.fixed_size(ty));
         let parameters = |it: Signature| types[it.parameters].iter().map(shape);
         shape(&declared.result) == shape(&expected.result)
+            && !declared.attributes.is_microsoft
             && (!declared.has_prototype
                 || declared.is_variadic == expected.is_variadic
                     && parameters(declared).eq(parameters(expected)))

@@ -17,6 +17,7 @@ pub(crate) mod invocation;
 mod library;
 mod object_size;
 mod query;
+mod rare;
 pub(crate) mod table;
 mod varargs;
 mod vector;
@@ -35,6 +36,8 @@ pub enum Builtin {
     VaStart,
     /// `(list)`
     VaArg,
+    /// `(list)`, a pointer to a `__builtin_ms_va_list`, which `VaStart` takes too under `ms_abi`.
+    MicrosoftVaArg,
     /// `(destination, source)`
     VaCopy,
     /// `()`: the last argument of a call in an inline function, standing for that function's variable arguments.
@@ -52,6 +55,20 @@ pub enum Builtin {
     SetJump,
     /// `(buffer)`
     LongJump,
+    /// `()`: the stack pointer.
+    StackSave,
+    /// `(saved)`
+    StackRestore,
+    /// `()`: `__builtin_unwind_init`
+    SaveRegisters,
+    /// `()`
+    ApplyArguments,
+    /// `(function, arguments, bytes)`: the last is a constant.
+    Apply,
+    /// `(results)`
+    Return,
+    /// `(pointer)`, to an object whose elements have a fixed size.
+    ClearPadding,
     Trap,
     Unreachable,
     /// `(address, is_write, locality)`: the last two are constants.

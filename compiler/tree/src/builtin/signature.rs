@@ -16,6 +16,7 @@ pub(crate) enum Arg {
     ULongLong,
     UInt128,
     Size,
+    Float,
     Double,
     LongDouble,
     /// The floating type that the suffix of the function's name selects.
@@ -81,6 +82,7 @@ impl Checker<'_, '_> {
             Arg::LongLong => return Type::int(IntKind::LongLong),
             Arg::ULongLong => return Type::int(IntKind::UnsignedLongLong),
             Arg::UInt128 => return Type::int(IntKind::UnsignedInt128),
+            Arg::Float => return Type::FLOAT,
             Arg::Double => return Type::DOUBLE,
             Arg::LongDouble => return Type::LONG_DOUBLE,
             Arg::Real => return Type::float(real),

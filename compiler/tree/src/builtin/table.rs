@@ -8,6 +8,9 @@ use super::signature::Sig;
 use super::{Builtin, atomic};
 use crate::prelude::*;
 
+/// The C library has no function of `_Float16`, so only these have a name for it.
+const HALF_FAMILIES: [&str; 6] = ["fabs", "copysign", "inf", "huge_val", "nan", "nans"];
+
 /// The value of `__has_builtin(name)`.
 pub(crate) fn has_builtin(name: &str) -> u32 {
     let library_name = name.strip_prefix("__builtin_").unwrap_or(name);
@@ -25,7 +28,11 @@ pub(crate) fn find<'a, 'source>(name: &str) -> Option<(Handler<'a, 'source>, Flo
 /// Like `find`, for a name without its `__builtin_`.
 pub(super) fn find_short<'a, 'source>(name: &str) -> Option<(Handler<'a, 'source>, FloatKind)> {
     let plain = general(name).or_else(|| integer(name)).or_else(|| classification(name));
-    let in_family = || float_variants(name).find_map(|(stem, kind)| Some((family(stem)?, kind)));
+    let in_family = || {
+        let half = name.strip_suffix("f16").filter(|it| HALF_FAMILIES.contains(it));
+        let mut variants = float_variants(name).chain(half.map(|stem| (stem, FloatKind::Float16)));
+        variants.find_map(|(stem, kind)| Some((family(stem)?, kind)))
+    };
     plain.map(|handler| (handler, FloatKind::Double)).or_else(in_family)
 }
 
@@ -48,6 +55,31 @@ fn general<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
         "strlen" => Typed(sig!((ConstStr) -> Size), Checker::string_length),
         "strcmp" => Typed(sig!((ConstStr, ConstStr) -> Int), Checker::string_order),
 
+        "has_attribute" => Syntax(Parser::has_attribute),
+        "clear_padding" => Generic(1..=1, Checker::clear_padding),
+        "speculation_safe_value" => Generic(1..=2, Checker::after_barrier),
+        "assoc_barrier" => Generic(1..=1, Checker::apart),
+        "stack_save" => Lowered(sig!(() -> Ptr), Builtin::StackSave),
+        "stack_restore" => Lowered(sig!((Ptr) -> Void), Builtin::StackRestore),
+        "unwind_init" => Lowered(sig!(() -> Void), Builtin::SaveRegisters),
+        "dwarf_cfa" => Typed(sig!(() -> Ptr), Checker::canonical_frame_address),
+        "dwarf_sp_column" => {
+            Typed(sig!(() -> UInt), |checker, call| checker.int(7, call.result, call.span))
+        }
+        "eh_return_data_regno" => Typed(sig!((Int) -> Int), Checker::exception_register),
+        "extend_pointer" => Typed(sig!((Ptr) -> ULong), Checker::first_argument),
+        "apply_args" => {
+            Typed(sig!(() -> Ptr), |checker, call| checker.untyped(Builtin::ApplyArguments, call))
+        }
+        "apply" => Generic(3..=3, Checker::untyped_call),
+        "return" => {
+            Typed(sig!((Ptr) -> Void), |checker, call| checker.untyped(Builtin::Return, call))
+        }
+
+        "ms_va_start" => Generic(2..=2, Checker::microsoft_va_start),
+        "ms_va_copy" => Generic(2..=2, Checker::microsoft_va_copy),
+        "ms_va_end" => Typed(sig!((Str) -> Void), Checker::only_effects),
+        "sysv_va_start" | "sysv_va_copy" | "sysv_va_end" => return general(&name["sysv_".len()..]),
         "va_start" => Generic(2..=2, Checker::va_start),
         "va_arg" => Syntax(Parser::va_arg),
         "va_copy" => Lowered(sig!((VaList, VaList) -> Void), Builtin::VaCopy),
@@ -180,6 +212,12 @@ fn family<'a, 'source>(stem: &str) -> Option<Handler<'a, 'source>> {
         "finite" => Typed(sig!((Real) -> Int), Checker::is_finite),
         "signbit" => Typed(sig!((Real) -> Int), Checker::sign_bit),
         "powi" => Typed(sig!((Real, Int) -> Real), Checker::integer_power),
+        "iceil" | "ifloor" | "irint" | "iround" => {
+            Typed(sig!((Real) -> Int), Checker::rounded_to_integer)
+        }
+        "lceil" | "lfloor" => Typed(sig!((Real) -> Long), Checker::rounded_to_integer),
+        "llceil" | "llfloor" => Typed(sig!((Real) -> LongLong), Checker::rounded_to_integer),
+        "cexpi" => Typed(sig!((Real) -> Complex), Checker::on_unit_circle),
         "creal" => {
             Typed(sig!((Complex) -> Real), |checker, call| checker.part_of_complex(true, call))
         }

@@ -67,6 +67,10 @@ impl Checker<'_, '_> {
     /// Builds or folds a comparison of two scalars of one type.
     pub fn compare(&mut self, op: CompareOp, left: ExprId, right: ExprId) -> ExprId {
         let span = self.spanning(left, right);
+        if self.unit.types.is_half(self.ty(left)) {
+            let [left, right] = [left, right].map(|it| self.convert(it, Type::FLOAT));
+            return self.compare(op, left, right);
+        }
         if let Some(a) = self.literal(left)
             && let Some(b) = self.literal(right)
             && let Some(holds) = self.unit.types.compare(op, self.ty(left), a, b)

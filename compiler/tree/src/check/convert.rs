@@ -84,11 +84,31 @@ impl Checker<'_, '_> {
 
     /// A new node, even where the type does not change: a literal if it can be, and never an lvalue.
     pub(super) fn conversion(&mut self, value: ExprId, to: Type, span: Span) -> ExprId {
+        let value = match self.unit[value] {
+            Expr { kind: ExprKind::Convert(exact), flags, .. }
+                if flags.has(ExprFlags::EXCESS_PRECISION) =>
+            {
+                exact
+            }
+            _ => value,
+        };
         let constant = self.literal(value).and_then(|literal| {
             self.unit.types.convert_in(self.float_environment(), literal, self.ty(value), to)
         });
         let literal = constant.and_then(|constant| self.folded(constant, to, &[value], span));
         literal.unwrap_or_else(|| self.node(ExprKind::Convert(value), to, span))
+    }
+
+    /// The type in which operators work on this one: `_Float16` has none of its own.
+    #[inline]
+    pub fn working_type(&self, ty: Type) -> Type {
+        if self.unit.types.is_half(ty) { Type::FLOAT } else { ty }
+    }
+
+    /// An operator's result, in the type that C gives it.
+    pub fn rounded_later(&mut self, result: ExprId, ty: Type) -> ExprId {
+        let rounded = self.conversion(result, ty, self.span(result));
+        self.flagged(rounded, ExprFlags::EXCESS_PRECISION)
     }
 
     /// As in gcc, arithmetic on an unsigned bit-field wider than `int` wraps at the field's width.

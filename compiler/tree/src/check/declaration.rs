@@ -4,7 +4,7 @@ use gimlet_base::symbol::SymbolKind;
 
 use super::specifiers::{Specifiers, Storage};
 use crate::prelude::*;
-use crate::syntax::attribute::{Attributes, Marks};
+use crate::syntax::attribute::{Attributes, Holder, Marks};
 
 /// One name that a declaration declares.
 pub(crate) struct Declared<'a> {
@@ -82,6 +82,7 @@ impl Checker<'_, '_> {
             }
             return;
         }
+        self.written.attach(Holder::Typedef(span), &it.attributes);
         let ty = self.unit.types.named(Typedef { name, span, target });
         let decl = self.new_decl(Some(name), span, ty, DeclKind::Typedef);
         self.bind_unlinked(name, decl);
@@ -218,6 +219,7 @@ impl Checker<'_, '_> {
         self.unit.decls[decl].flags.set_if(DeclFlags::REGISTER, is_register);
         self.unit.decls[decl].flags.set_if(DeclFlags::DEFINED, it.is_definition);
         self.bind_unlinked(it.name, decl);
+        self.written.attach(Holder::Decl(decl), &it.attributes);
         if it.attributes.marks != Marks::NONE {
             self.record_remarks(decl, &it.attributes);
             if it.attributes.section.is_some() {
@@ -228,6 +230,25 @@ impl Checker<'_, '_> {
             self.check_register_variable(register, it);
         }
         decl
+    }
+
+    /// The landing pad calls a cleanup through a pointer, and in only one way.
+    fn expose_to_unwinder(&mut self, cleanup: DeclId, span: Span) {
+        let types = &self.unit.types;
+        let is_unusual = |it: Signature| {
+            it.attributes.is_microsoft
+                || types.record(it.result).is_some()
+                || types.fixed_size(it.result) > Some(8)
+        };
+        if types.signature(self.unit[cleanup].ty).is_some_and(is_unusual) {
+            error!(
+                self,
+                span,
+                "under -fexceptions, a cleanup with 'ms_abi' or with a large result is not supported"
+            );
+        }
+        let symbol = self.unit.symbol(cleanup);
+        self.references.extend(symbol.map(|symbol| Reference { symbol, span, is_call: false }));
     }
 
     /// Makes the local a guard if its scope must end with code, and remembers its value if that is constant.
@@ -245,7 +266,7 @@ impl Checker<'_, '_> {
         }
         let cleanup = it.attributes.cleanup.map(|function| {
             if self.pp.options.exceptions {
-                error!(self, it.span, "the 'cleanup' attribute is not supported with -fexceptions");
+                self.expose_to_unwinder(function, it.span);
             }
             self.note_use(decl, it.span);
             let (callee, variable) = (self.use_of(function, it.span), self.local(decl, it.span));

@@ -19,6 +19,8 @@ pub(crate) enum Derivation {
     Pointer(Qualifiers),
     Array(Brackets),
     Function(Parameters),
+    /// `ms_abi`, which changes how calls are made, and so must stay with the very function that it is on.
+    MicrosoftCalls,
 }
 
 #[derive(Clone, Copy)]
@@ -74,12 +76,18 @@ pub(crate) struct Declarator {
     pub parameters: Option<Parameters>,
     /// For a parameter written as an array: the qualifiers in its brackets.
     pub pointer_qualifiers: Qualifiers,
+    /// An `ms_abi` waits for the next function.
+    pub is_microsoft: bool,
 }
 
 impl Checker<'_, '_> {
     pub fn derive(&mut self, it: &mut Declarator, derivation: Derivation, is_parameter: bool) {
-        it.parameters = None;
+        let parameters = it.parameters.take();
         it.ty = match derivation {
+            Derivation::MicrosoftCalls => {
+                (it.parameters, it.is_microsoft) = (parameters, true);
+                it.ty
+            }
             Derivation::Pointer(Qualifiers::NONE) => self.unit.types.pointer_to(it.ty),
             Derivation::Pointer(qualifiers) => {
                 let pointer = self.unit.types.pointer_to(it.ty);
@@ -102,6 +110,10 @@ impl Checker<'_, '_> {
                 ty
             }
         };
+        if it.is_microsoft && self.unit.types.signature(it.ty).is_some() {
+            let added = CallAttributes { is_microsoft: true, ..CallAttributes::default() };
+            (it.ty, it.is_microsoft) = (self.unit.types.with_call_attributes(it.ty, added), false);
+        }
     }
 
     fn function_type(&mut self, it: &Declarator, parameters: &Parameters) -> Type {

@@ -64,6 +64,7 @@ impl Checker<'_, '_> {
             (Pointer, Pointer) => self.pointer_fault(types.pointee(from)?, types.pointee(to)?),
             (Integer, Pointer) => Some(Fault::PointerFromInteger),
             (Pointer, Integer) => Some(Fault::IntegerFromPointer),
+            (Vector, Vector) if self.are_laxly_alike(from, to) => None,
             (Vector, Vector) if self.is_mask(value) && types.size(from) == types.size(to) => None,
             _ => (!types.compatible_unqualified(from, to)).then_some(Fault::Incompatible),
         }

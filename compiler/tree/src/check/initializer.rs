@@ -203,7 +203,7 @@ impl Checker<'_, '_> {
                 }
                 if self.unit.types.is_array_of_unknown_length(ty)
                     && !is_left_empty
-                    && !self.allows_flexible(contents, record, span)
+                    && !self.allows_flexible(contents, object, span)
                 {
                     return nothing;
                 }
@@ -214,10 +214,23 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn allows_flexible(&mut self, contents: &Contents, record: RecordId, span: Span) -> bool {
+    /// Whether nothing in a `whole` comes after the `part` that lies at `offset` in it.
+    fn ends_with(&self, whole: Type, part: Type, offset: u64) -> bool {
+        let types = &self.unit.types;
+        let Some(record) = types.record(whole) else { return false };
+        let mut last = record.fields().rev().take(if record.is_union { usize::MAX } else { 1 });
+        types.kind(whole) == types.kind(part)
+            || last.any(|id| {
+                offset
+                    .checked_sub(types[id].offset)
+                    .is_some_and(|rest| self.ends_with(types[id].ty, part, rest))
+            })
+    }
+
+    fn allows_flexible(&mut self, contents: &Contents, record: Subobject, span: Span) -> bool {
         if !contents.is_static {
             error!(self, span, "non-static initialization of a flexible array member");
-        } else if self.unit.types.kind(contents.ty) != TypeKind::Record(record) {
+        } else if !self.ends_with(contents.ty, record.ty, record.offset) {
             error!(self, span, "initialization of flexible array member in a nested context");
         } else {
             self.pedantic(span, "initialization of a flexible array member");

@@ -1,7 +1,7 @@
 //! What stays in the object although no code refers to it, for a debugger or another tool to find.
 
-use gimlet_base::Level;
-use gimlet_base::symbol::{Definition, Inlining};
+use gimlet_base::symbol::{Definition, Inlining, Linkage};
+use gimlet_base::{FxHashSet, Level};
 
 use crate::prelude::*;
 
@@ -27,6 +27,25 @@ impl Checker<'_, '_> {
         let level = self.symbols[function.symbol].attributes.level(self.pp.options.level);
         self.symbols[id].used |= (level == Level::O0 || self.unit[decl].ty.is_volatile())
             && !self.unit[function.decl].flags.has(DeclFlags::INLINE);
+    }
+
+    /// `symver` gives a definition further names, as the assembler's directive does.
+    pub fn name_versions(&mut self) {
+        let mut named = FxHashSet::default();
+        for (id, versions, span) in std::mem::take(&mut self.linker.versions) {
+            let symbol = &self.symbols[id];
+            if !symbol.is_defined() || symbol.linkage == Linkage::Internal {
+                error!(
+                    self,
+                    span, "a symbol with 'symver' must be public, and defined in the unit"
+                );
+            }
+            for version in
+                self.pp.names[versions].split(',').filter(|it| named.insert((id, it.to_string())))
+            {
+                self.unit.top_level_asm.push((format!(".symver {}, {version}", symbol.name), span));
+            }
+        }
     }
 
     /// The text of `#ident` goes where `as` would put it.

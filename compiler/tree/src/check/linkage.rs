@@ -8,8 +8,9 @@ use gimlet_base::{FxHashMap, Runtime};
 use super::clones::Version;
 use super::declaration::Declared;
 use super::specifiers::Storage;
+use crate::builtin::catalog::is_fortified;
 use crate::prelude::*;
-use crate::syntax::attribute::{Attributes, Marks};
+use crate::syntax::attribute::{Attributes, Holder, Marks};
 
 #[derive(Clone, Default)]
 pub(crate) struct Linker {
@@ -23,6 +24,8 @@ pub(crate) struct Linker {
     /// Symbols whose name may also be another's.
     pub renamed: Vec<SymbolId>,
     aliases: Vec<(SymbolId, Name, Span)>,
+    /// The arguments of `symver`.
+    pub versions: Vec<(SymbolId, Name, Span)>,
     pub cloned: Vec<(SymbolId, Vec<Version>)>,
     /// Whether a wide vector has been passed without AVX; and returned.
     pub changed_abi: [bool; 2],
@@ -139,6 +142,7 @@ impl Checker<'_, '_> {
         if let Some(name) = it.asm_name {
             self.rename(id, name);
         }
+        self.written.attach(Holder::Decl(decl), attributes);
         if attributes.marks != Marks::NONE {
             self.apply_symbol_attributes(it, decl, id);
         }
@@ -152,6 +156,7 @@ impl Checker<'_, '_> {
     fn apply_symbol_attributes(&mut self, it: &Declared, decl: DeclId, id: SymbolId) {
         let Attributes { marks, section, alias, .. } = it.attributes;
         self.record_remarks(decl, &it.attributes);
+        self.linker.versions.extend(it.attributes.versions.map(|versions| (id, versions, it.span)));
         if let Some(words) = it.attributes.clones {
             let versions = self.versions(words, it.span);
             self.linker.cloned.retain(|it| it.0 != id);
@@ -263,6 +268,7 @@ impl Checker<'_, '_> {
         self.merge_namesakes();
         self.make_clones();
         self.keep_idents();
+        self.name_versions();
     }
 
     fn apply_symbol_pragmas(&mut self) {
@@ -361,7 +367,7 @@ impl Checker<'_, '_> {
         }
         let symbol = &mut self.symbols[id];
         let is_defined = symbol.is_defined();
-        symbol.attributes.library &= !is_defined;
+        symbol.attributes.library &= !is_defined || is_fortified(&symbol.name);
         symbol.linkage = match symbol.linkage {
             Linkage::Internal if is_defined => return,
             _ if flags.has(DeclFlags::WEAK) => Linkage::Weak,
@@ -489,6 +495,7 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
     it.opaque |= marks.has(Marks::NO_IPA);
     it.options = attributes.optimize.or(it.options);
     it.naked |= marks.has(Marks::NAKED);
+    it.realigns_stack |= attributes.realigns_stack;
     it.flatten |= marks.has(Marks::FLATTEN);
     it.branch_thunks = attributes.branch_thunks.or(it.branch_thunks);
     it.return_thunks = attributes.return_thunks.or(it.return_thunks);

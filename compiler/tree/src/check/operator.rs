@@ -26,10 +26,19 @@ impl Checker<'_, '_> {
             (Add, Integer, Pointer) => self.pointer_offset(op, right, left, at),
             (Subtract, Pointer, Pointer) => self.pointer_difference(left, right, at),
             _ => match self.operands(op, left, right, at) {
+                Some((operands, Type::FLOAT)) if self.is_half_operation(left, right) => {
+                    let result = self.combine(op, operands, Type::FLOAT);
+                    self.rounded_later(result, Type::HALF)
+                }
                 Some((operands, ty)) => self.combine(op, operands, ty),
                 None => self.error_expr(at),
             },
         }
+    }
+
+    fn is_half_operation(&mut self, left: ExprId, right: ExprId) -> bool {
+        let ty = self.common_type(left, right);
+        self.unit.types.is_half(ty)
     }
 
     /// Checks and converts the values that an operator works on, unless one is a pointer.
@@ -68,6 +77,7 @@ impl Checker<'_, '_> {
     #[inline]
     pub(super) fn balanced(&mut self, left: ExprId, right: ExprId) -> Operands {
         let ty = self.common_type(left, right);
+        let ty = self.working_type(ty);
         ([self.convert(left, ty), self.convert(right, ty)], ty)
     }
 
@@ -198,6 +208,11 @@ impl Checker<'_, '_> {
     pub fn unary(&mut self, op: Option<UnaryOp>, operand: ExprId, span: Span) -> ExprId {
         let value = self.promoted(operand);
         let ty = self.promoted_type(value);
+        if self.unit.types.is_half(ty) && op == Some(UnaryOp::Negate) {
+            let float = self.convert(value, Type::FLOAT);
+            let negated = self.unary(op, float, span);
+            return self.rounded_later(negated, ty);
+        }
         let lanes = self.unit.types.element(ty).map(|lane| self.class_of(lane));
         let op = match (op, self.class(value)) {
             (Some(UnaryOp::Complement), Class::Complex) => UnaryOp::Conjugate,

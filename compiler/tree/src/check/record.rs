@@ -3,7 +3,7 @@
 use super::array::MAX_SIZE;
 use super::tag::Member;
 use crate::prelude::*;
-use crate::syntax::attribute::{Attributes, Marks};
+use crate::syntax::attribute::{Attributes, Holder, Marks};
 use crate::types::layout::{Layout, Shape, choose_access_unit};
 
 /// In a record with members of variable size, the run-time offset that later members count from.
@@ -26,18 +26,22 @@ impl Checker<'_, '_> {
         }
         let mut layout = Layout {
             is_union,
-            pack: self.pragmas.pack,
+            pack: self.pragmas.pack.or(self.pp.options.member_alignment),
+            is_microsoft: attributes.microsoft_layout.unwrap_or(self.pp.options.ms_bit_fields),
+            open_unit: None,
             end: 0,
             align: attributes.aligned.max(1).into(),
         };
         let mut base = None;
         let first = self.unit.types.fields.len();
         for member in members.iter_mut() {
-            member.is_packed |= attributes.marks.has(Marks::PACKED);
+            member.is_packed |=
+                attributes.marks.has(Marks::PACKED) || self.pp.options.packs_records;
             let field = self.place_member(member, &mut layout, &mut base);
             let field = self.unit.types.fields.push(field);
             self.index_member(id, field, field);
         }
+        self.written.attach(Holder::Record(id), attributes);
         let fixed_end = if base.is_some() { layout.end.div_ceil(8) } else { layout.size() } as u64;
         if members.iter().any(|member| member.width.is_some()) {
             self.choose_access_units(first, is_union, fixed_end);

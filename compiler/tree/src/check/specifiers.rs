@@ -143,6 +143,10 @@ impl Checker<'_, '_> {
             (TypeKind::Int(Char | CharAsUnsigned), false, 0) if has_sign => integer(SignedChar),
             (TypeKind::Int(kind @ (Char | CharAsUnsigned | Int128)), false, 0) => integer(kind),
             (TypeKind::Float(FloatKind::Double), false, 1) if !has_sign => Type::LONG_DOUBLE,
+            (TypeKind::Float(FloatKind::Float16), ..) if words.is_complex => {
+                error!(self, span, "a complex '_Float16' is not supported");
+                return Type::ERROR;
+            }
             (TypeKind::Float(_), false, 0) if !has_sign => base,
             _ => return self.clashing_words(words, span),
         };

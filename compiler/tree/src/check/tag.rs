@@ -62,16 +62,18 @@ impl Checker<'_, '_> {
 
     pub fn anonymous_member(&mut self, specifiers: &Specifiers) -> Option<Member> {
         let Specifiers { ty, span, attributes, .. } = *specifiers;
-        if !specifiers.has_tag
-            || self.unit.types.record(ty).is_none_or(|record| record.tag.is_some())
-        {
+        let is_anonymous = |record: &Record| {
+            specifiers.has_tag && record.tag.is_none() || self.pp.options.ms_extensions
+        };
+        if !self.unit.types.record(ty).is_some_and(is_anonymous) {
             pedwarn!(self, Always, span, "declaration does not declare anything");
             return None;
         }
         self.pedantic_before(Standard::C11, span, "ISO C99 doesn't support unnamed structs/unions");
         let (align, is_packed) =
             (specifiers.align.max(attributes.aligned), attributes.marks.has(Marks::PACKED));
-        Some(Member { name: None, span, ty, width: None, align, is_packed })
+        let member = Member { name: None, span, ty, width: None, align, is_packed };
+        Some(Member { ty: self.member_type(&member), ..member })
     }
 
     pub fn member_type(&mut self, &Member { name, span, ty, .. }: &Member) -> Type {

@@ -21,6 +21,9 @@ impl Checker<'_, '_> {
         if attributes.vector_size != 0 {
             ty = self.vectorized(ty, attributes.vector_size, span);
         }
+        if attributes.call.is_microsoft && self.unit.types.signature(ty).is_none() {
+            warning!(self, Attributes, span, "'ms_abi' attribute only applies to function types");
+        }
         self.unit.types.with_call_attributes(ty, attributes.call)
     }
 
@@ -75,6 +78,7 @@ impl Checker<'_, '_> {
             "SI" => return integer(4),
             "DI" | "word" | "pointer" | "unwind_word" | "libgcc_cmp_return" => return integer(8),
             "TI" => return integer(16),
+            "HF" => Type::HALF,
             "SF" | "SC" => Type::FLOAT,
             "DF" | "DC" => Type::DOUBLE,
             "XF" | "XC" => Type::LONG_DOUBLE,
@@ -114,6 +118,10 @@ impl Checker<'_, '_> {
         let types = &mut self.unit.types;
         let (element, lane_size) = match (types.int_kind(scalar), types.float_kind(scalar)) {
             (Some(kind), _) if kind != IntKind::Bool => (Type::int(kind), kind.size() as u32),
+            (_, Some(FloatKind::Float16)) => {
+                error!(self, span, "a vector of '_Float16' is not supported");
+                return Type::ERROR;
+            }
             (_, Some(kind)) => (Type::float(kind), kind.size() as u32),
             _ => {
                 error!(self, span, "invalid vector type for attribute 'vector_size'");

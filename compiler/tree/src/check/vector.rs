@@ -134,6 +134,16 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// Whether `-flax-vector-conversions` lets one vector type stand for the other.
+    pub(super) fn are_laxly_alike(&self, a: Type, b: Type) -> bool {
+        let types = &self.unit.types;
+        let is_integer = |ty| types.element(ty).is_some_and(|it| types.class(it) == Class::Integer);
+        self.pp.options.lax_vectors
+            && is_integer(a)
+            && is_integer(b)
+            && types.size(a) == types.size(b)
+    }
+
     /// Whether the vector comes from a comparison, and so converts to any other of its size.
     pub(super) fn is_mask(&self, mut vector: ExprId) -> bool {
         loop {

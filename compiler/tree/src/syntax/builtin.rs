@@ -218,9 +218,13 @@ impl Parser<'_, '_> {
             (self.checker.pending_sizes.len(), self.cursor.span(), self.type_name()?);
         let (ty, span) = (self.checker.unit.types.unqualified(ty), self.since(start));
         let passed = self.checker.unit.types.promoted_argument(ty);
+        let (builtin, list) = match self.checker.microsoft_list(list) {
+            Some(address) => (Builtin::MicrosoftVaArg, address),
+            None => (Builtin::VaArg, list),
+        };
         if self.checker.is_error(list) || ty == Type::ERROR {
             return Ok(self.checker.error_expr(span));
-        } else if !self.checker.is_va_list(list) {
+        } else if builtin == Builtin::VaArg && !self.checker.is_va_list(list) {
             return Ok(invalid!(
                 self.checker,
                 start,
@@ -250,7 +254,7 @@ impl Parser<'_, '_> {
                 self.checker.quote(passed)
             );
         }
-        let argument = self.checker.builtin(Builtin::VaArg, &[list], passed, span);
+        let argument = self.checker.builtin(builtin, &[list], passed, span);
         let argument = self.checker.convert(argument, ty);
         Ok(self.checker.after_sizes(sizes, argument))
     }

@@ -26,6 +26,7 @@ impl Parser<'_, '_> {
             ty: base,
             parameters: None,
             pointer_qualifiers: Qualifiers::NONE,
+            is_microsoft: false,
         };
         self.derivations(place, &mut it, attributes)?;
         while self.checker.declarators.derivations.len() > first
@@ -38,6 +39,7 @@ impl Parser<'_, '_> {
                 is_outermost && place == DeclaratorContext::Parameter,
             );
         }
+        attributes.call.is_microsoft |= it.is_microsoft;
         Ok(it)
     }
 
@@ -48,8 +50,10 @@ impl Parser<'_, '_> {
         attributes: &mut Attributes,
     ) -> Parsed<()> {
         if self.eat(T::Star) {
-            let qualifiers = self.pointer_qualifiers(attributes)?;
+            let (qualifiers, convention) =
+                self.with_convention(attributes, Self::pointer_qualifiers)?;
             self.nested(|parser| parser.derivations(place, it, attributes))?;
+            self.checker.declarators.derivations.extend(convention);
             self.checker.declarators.derivations.push(Derivation::Pointer(qualifiers));
             return Ok(());
         }
@@ -60,7 +64,7 @@ impl Parser<'_, '_> {
         {
             (it.name, it.span) = (Some(name), self.advance());
         } else if self.eat(T::LeftParen) {
-            self.attributes(attributes)?;
+            let ((), convention) = self.with_convention(attributes, Self::attributes)?;
             if may_be_abstract
                 && (self.at(T::RightParen) || self.at(T::Ellipsis) || self.at_specifiers())
             {
@@ -68,6 +72,7 @@ impl Parser<'_, '_> {
             } else {
                 self.nested(|parser| parser.derivations(place, it, attributes))?;
                 self.expect(T::RightParen)?;
+                self.checker.declarators.derivations.extend(convention);
             }
         } else if !may_be_abstract {
             return Err(self.expected("identifier or '('"));
@@ -83,6 +88,19 @@ impl Parser<'_, '_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Runs `read`, and takes any `ms_abi` that it meets out of the attributes.
+    #[inline]
+    fn with_convention<R>(
+        &mut self,
+        attributes: &mut Attributes,
+        read: impl FnOnce(&mut Self, &mut Attributes) -> Parsed<R>,
+    ) -> Parsed<(R, Option<Derivation>)> {
+        let outer = std::mem::take(&mut attributes.call.is_microsoft);
+        let result = read(self, attributes)?;
+        let is_here = std::mem::replace(&mut attributes.call.is_microsoft, outer);
+        Ok((result, is_here.then_some(Derivation::MicrosoftCalls)))
     }
 
     fn pointer_qualifiers(&mut self, attributes: &mut Attributes) -> Parsed<Qualifiers> {

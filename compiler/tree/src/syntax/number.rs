@@ -1,6 +1,6 @@
 //! Integer and floating constants.
 
-use gimlet_base::Float;
+use gimlet_base::{Float, Options};
 
 use crate::prelude::*;
 
@@ -34,7 +34,7 @@ impl Parser<'_, '_> {
     fn any_number(&mut self) -> ExprId {
         let number = read(
             &String::from_utf8_lossy(self.checker.pp.spelling(self.cursor.token())),
-            self.checker.standard(),
+            self.checker.pp.options,
         );
         let span = self.advance();
         let number = match number {
@@ -57,7 +57,7 @@ impl Parser<'_, '_> {
     }
 }
 
-fn read(text: &str, standard: Standard) -> Result<Number, String> {
+fn read(text: &str, options: &Options) -> Result<Number, String> {
     let without_separators;
     let mut text = text;
     if text.contains('\'') {
@@ -76,7 +76,7 @@ fn read(text: &str, standard: Standard) -> Result<Number, String> {
     let (digits, rest) = body.split_at(body.find(|c| !is_digit(c)).unwrap_or(body.len()));
     let exponent = if radix == 16 { ['p', 'P'] } else { ['e', 'E'] };
     if radix == 2 || !rest.starts_with('.') && !rest.starts_with(exponent) {
-        return integer(digits, radix, rest, standard);
+        return integer(digits, radix, rest, options.standard);
     }
     let mut suffix = rest.strip_prefix('.').unwrap_or(rest).trim_start_matches(is_digit);
     if let Some(power) = suffix.strip_prefix(exponent) {
@@ -90,7 +90,8 @@ fn read(text: &str, standard: Standard) -> Result<Number, String> {
     } else if radix == 16 {
         return Err("hexadecimal floating constants require an exponent".to_owned());
     }
-    floating(&text[..text.len() - suffix.len()], suffix)
+    let is_single = suffix.is_empty() && options.single_precision_constants;
+    floating(&text[..text.len() - suffix.len()], if is_single { "f" } else { suffix })
 }
 
 /// The suffix without an imaginary mark at either end, and whether it had one.
@@ -148,12 +149,14 @@ fn floating(text: &str, suffix: &str) -> Result<Number, String> {
         "" | "d" | "D" => FloatKind::Double,
         "f" | "F" => FloatKind::Float,
         "l" | "L" | "w" | "W" => FloatKind::LongDouble,
+        "f16" | "F16" if is_imaginary => return Err("a complex '_Float16' is not supported".into()),
+        "f16" | "F16" => FloatKind::Float16,
         "f32" | "F32" => FloatKind::Float32,
         "f32x" | "F32x" => FloatKind::Float32x,
         "f64" | "F64" => FloatKind::Float64,
         "f64x" | "F64x" => FloatKind::Float64x,
         "f128" | "F128" | "q" | "Q" => FloatKind::Float128,
-        "df" | "DF" | "dd" | "DD" | "dl" | "DL" | "f16" | "F16" => {
+        "df" | "DF" | "dd" | "DD" | "dl" | "DL" => {
             return Err(format!("the suffix \"{suffix}\" on a floating constant is not supported"));
         }
         _ => return Err(format!("invalid suffix \"{suffix}\" on floating constant")),

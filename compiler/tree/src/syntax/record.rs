@@ -1,6 +1,6 @@
 //! Struct and union specifiers, and tags.
 
-use super::attribute::{Attributes, Marks};
+use super::attribute::{Attributes, Holder, Marks};
 use crate::check::declarator::DeclaratorContext;
 use crate::check::specifiers::{Specifiers, Storage};
 use crate::check::tag::Member;
@@ -125,6 +125,7 @@ impl Parser<'_, '_> {
         self.checker.check_alignas(specifiers, ty, name, span);
         let (align, is_packed) =
             (specifiers.align.max(attributes.aligned), attributes.marks.has(Marks::PACKED));
+        self.checker.written.attach(Holder::Member(span), &attributes);
         let mut member = Member { name, span, ty, width: None, align, is_packed };
         member.ty = self.checker.member_type(&member);
         if let Some(width) = width {

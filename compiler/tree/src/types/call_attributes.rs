@@ -14,6 +14,8 @@ pub struct CallAttributes {
     pub untracked: bool,
     /// `indirect_return`
     pub returns_indirectly: bool,
+    /// `ms_abi`
+    pub is_microsoft: bool,
 }
 
 /// What the `format` attribute says.
@@ -47,6 +49,7 @@ impl CallAttributes {
             }),
             untracked: self.untracked || other.untracked,
             returns_indirectly: self.returns_indirectly || other.returns_indirectly,
+            is_microsoft: self.is_microsoft || other.is_microsoft,
         }
     }
 }

@@ -68,6 +68,11 @@ impl Types {
         self.class(ty) == Class::Void
     }
 
+    #[inline]
+    pub fn is_half(&self, ty: Type) -> bool {
+        self.float_kind(ty) == Some(FloatKind::Float16)
+    }
+
     pub(crate) fn is_bool(&self, ty: Type) -> bool {
         self.int_kind(ty) == Some(IntKind::Bool)
     }

@@ -43,6 +43,7 @@ impl Types {
         };
         let mut pairs = self[a.parameters].iter().zip(&self[b.parameters]);
         self.compatible_unqualified(a.result, b.result)
+            && a.attributes.is_microsoft == b.attributes.is_microsoft
             && match (a.has_prototype, b.has_prototype) {
                 (true, true) => {
                     (a.is_variadic, a.parameters.len()) == (b.is_variadic, b.parameters.len())
@@ -117,7 +118,7 @@ impl Types {
         match (self.kind(a), self.kind(b)) {
             (Complex(_), _) | (_, Complex(_)) => {
                 let part = self.common(self.element(a).unwrap_or(a), self.element(b).unwrap_or(b));
-                self.intern(Complex(part))
+                self.intern(Complex(if self.is_half(part) { Type::FLOAT } else { part }))
             }
             (Float(x), Float(y)) if x < y => b,
             (Int(_), Float(_)) => b,

@@ -1,4 +1,4 @@
-//! Where members go: the System V rules, with gcc's `packed`, `aligned` and `#pragma pack`.
+//! Where members go: the System V rules, with gcc's `packed`, `aligned`, `ms_struct` and `#pragma pack`.
 
 use std::ops::Range;
 
@@ -24,6 +24,10 @@ pub(crate) struct Layout {
     /// In bits: the end of the members so far.
     pub end: u128,
     pub align: u64,
+    pub is_microsoft: bool,
+    /// There, each bit-field lies in a unit of its type's size. This is the size of the one that ends
+    /// the members so far, and how many of its bits are free.
+    pub open_unit: Option<(u64, u128)>,
 }
 
 impl Layout {
@@ -39,6 +43,10 @@ impl Layout {
 
     /// Gives the member's position in bits.
     pub fn place(&mut self, shape: Shape) -> u128 {
+        if let Some(width) = shape.width.filter(|_| self.is_microsoft) {
+            return self.place_in_unit(shape, width.into());
+        }
+        self.open_unit = None;
         let next = if self.is_union { 0 } else { self.end };
         let (start, bits) = match shape.width {
             None => (round_up(next, self.member_align(shape)), u128::from(shape.size) * 8),
@@ -52,6 +60,35 @@ impl Layout {
         }
         self.end = self.end.max(start + bits);
         start
+    }
+
+    /// Only bit-fields whose types have one size share a unit, and an empty one only ends a unit.
+    fn place_in_unit(&mut self, shape: Shape, width: u128) -> u128 {
+        let (open, align) = (self.open_unit.take(), self.member_align(shape));
+        if width > 0 || open.is_some() {
+            self.align =
+                self.align.max(if width == 0 { self.limited(shape.type_align) } else { align });
+        }
+        match open {
+            _ if self.is_union => {
+                self.end = self.end.max(width);
+                0
+            }
+            None if width == 0 => self.end,
+            Some((size, free)) if size == shape.size && (1..=free).contains(&width) => {
+                self.open_unit = Some((size, free - width));
+                self.end - free
+            }
+            _ => {
+                let continues =
+                    open.is_some_and(|(size, _)| size == shape.size) && shape.asked_align == 0;
+                let start = if continues { self.end } else { round_up(self.end, align) };
+                let bits = if width == 0 { 0 } else { u128::from(shape.size) * 8 };
+                (self.end, self.open_unit) =
+                    (start + bits, (width > 0).then(|| (shape.size, bits - width)));
+                start
+            }
+        }
     }
 
     fn bit_field_start(&self, mut next: u128, shape: Shape, width: u128) -> u128 {

@@ -83,6 +83,7 @@ impl Type {
     pub const UNSIGNED: Type = Type::int(IntKind::UnsignedInt);
     pub const LONG: Type = Type::int(IntKind::Long);
     pub const SIZE: Type = Type::int(IntKind::UnsignedLong);
+    pub const HALF: Type = Type::float(FloatKind::Float16);
     pub const FLOAT: Type = Type::float(FloatKind::Float);
     pub const DOUBLE: Type = Type::float(FloatKind::Double);
     pub const LONG_DOUBLE: Type = Type::float(FloatKind::LongDouble);

@@ -134,6 +134,7 @@ impl IntKind {
 /// A real floating type, in the order in which the usual arithmetic conversions prefer them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FloatKind {
+    Float16,
     Float,
     Float32,
     Float32x,
@@ -145,7 +146,8 @@ pub enum FloatKind {
 }
 
 impl FloatKind {
-    pub(crate) const ALL: [FloatKind; 8] = [
+    pub(crate) const ALL: [FloatKind; 9] = [
+        Self::Float16,
         Self::Float,
         Self::Float32,
         Self::Float32x,
@@ -158,6 +160,7 @@ impl FloatKind {
 
     pub fn format(self) -> FloatFormat {
         match self {
+            Self::Float16 => FloatFormat::Half,
             Self::Float | Self::Float32 => FloatFormat::Single,
             Self::Float32x | Self::Double | Self::Float64 => FloatFormat::Double,
             Self::Float64x | Self::LongDouble => FloatFormat::Extended,
@@ -177,6 +180,7 @@ impl FloatKind {
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Float16 => "_Float16",
             Self::Float => "float",
             Self::Float32 => "_Float32",
             Self::Float32x => "_Float32x",

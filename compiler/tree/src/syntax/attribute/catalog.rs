@@ -39,6 +39,17 @@ pub(super) enum Kind {
     TargetClones,
     /// `ifunc`
     Resolver,
+    /// `ms_abi`
+    MicrosoftCalls,
+    /// `ms_struct` or `gcc_struct`
+    Layout {
+        is_microsoft: bool,
+    },
+    /// `force_align_arg_pointer`
+    RealignStack,
+    /// `symver`
+    Version,
+    Copy,
     /// A hint or a check that correct code does not depend on.
     Harmless,
     /// It belongs to 32-bit x86, so gcc too ignores it with a warning.
@@ -65,8 +76,8 @@ pub(super) fn gnu_attribute(name: &str) -> Option<Kind> {
         | "warn_unused"
         | "tainted_args" => Kind::Harmless,
         // They ask for what Gimlet always does.
-        "noclone" | "no_icf" | "externally_visible" | "gcc_struct" | "sysv_abi" | "regparm"
-        | "cf_check" | "no_split_stack" | "no_stack_limit" => Kind::Harmless,
+        "noclone" | "no_icf" | "externally_visible" | "sysv_abi" | "regparm" | "cf_check"
+        | "no_split_stack" | "no_stack_limit" => Kind::Harmless,
         // They turn off instrumentation that cannot be turned on.
         "no_instrument_function"
         | "no_profile_instrument_function"
@@ -133,13 +144,13 @@ pub(super) fn gnu_attribute(name: &str) -> Option<Kind> {
         "scalar_storage_order" => Kind::StorageOrder,
         "target_clones" => Kind::TargetClones,
         "ifunc" => Kind::Resolver,
-        "interrupt"
-        | "ms_abi"
-        | "ms_struct"
-        | "symver"
-        | "copy"
-        | "no_caller_saved_registers"
-        | "force_align_arg_pointer" => Kind::Unsupported,
+        "ms_abi" => Kind::MicrosoftCalls,
+        "ms_struct" => Kind::Layout { is_microsoft: true },
+        "gcc_struct" => Kind::Layout { is_microsoft: false },
+        "force_align_arg_pointer" => Kind::RealignStack,
+        "symver" => Kind::Version,
+        "copy" => Kind::Copy,
+        "interrupt" | "no_caller_saved_registers" => Kind::Unsupported,
         _ => return None,
     })
 }

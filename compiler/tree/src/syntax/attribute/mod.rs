@@ -2,13 +2,17 @@
 
 mod call;
 mod catalog;
+mod copy;
 mod options;
+mod written;
 
 use catalog::{Kind, gnu_attribute, standard_attribute};
 pub(crate) use catalog::{has_attribute, has_c_attribute, plain};
 use gimlet_base::options::{CfProtection, FunctionOptions, ZeroedRegisters};
 use gimlet_base::symbol::{TlsModel, Visibility};
 use gimlet_base::target::Selection;
+
+pub(crate) use written::{Holder, Written};
 
 use crate::flags::flag_set;
 use crate::prelude::*;
@@ -82,6 +86,13 @@ pub(crate) struct Attributes {
     pub clones: Option<Name>,
     /// `alias` names the resolver of an `ifunc`.
     pub is_indirect: bool,
+    /// `ms_struct`, or `gcc_struct`.
+    pub microsoft_layout: Option<bool>,
+    pub realigns_stack: bool,
+    /// The arguments of `symver`, with commas between them.
+    pub versions: Option<Name>,
+    /// The last of them, as it was written.
+    pub written: Option<written::WrittenId>,
 }
 
 pub(crate) fn visibility_named(name: &str) -> Option<Visibility> {
@@ -147,6 +158,7 @@ impl Parser<'_, '_> {
         } else {
             standard_attribute(self.checker.name(name)).map(|(kind, _)| kind)
         };
+        self.checker.written.add(name, into);
         let has_parentheses = self.eat(T::LeftParen);
         let has_arguments = has_parentheses && !self.at(T::RightParen);
         match kind {
@@ -204,6 +216,9 @@ impl Parser<'_, '_> {
             }
             Kind::Untracked => into.call.untracked = true,
             Kind::IndirectReturn => into.call.returns_indirectly = true,
+            Kind::MicrosoftCalls => into.call.is_microsoft = true,
+            Kind::Layout { is_microsoft } => into.microsoft_layout = Some(is_microsoft),
+            Kind::RealignStack => into.realigns_stack = true,
             Kind::Constructor => into.constructor = Some(DEFAULT_PRIORITY),
             Kind::Destructor => into.destructor = Some(DEFAULT_PRIORITY),
             _ => error!(
@@ -283,10 +298,41 @@ impl Parser<'_, '_> {
                 into.clones = Some(self.checker.intern(&words.join(",")));
             }
             Kind::Resolver => (into.is_indirect, into.alias) = (true, Some(self.string_name()?)),
-            Kind::Untracked | Kind::IndirectReturn => return Err(self.expected("')'")),
+            Kind::Version => loop {
+                let version = self.symbol_version()?;
+                let earlier =
+                    into.versions.map_or(String::new(), |it| format!("{},", self.checker.name(it)));
+                into.versions = Some(self.checker.intern(&(earlier + &version)));
+                if !self.eat(T::Comma) {
+                    break;
+                }
+            },
+            Kind::Copy => self.copy_attribute(into)?,
+            Kind::Untracked
+            | Kind::IndirectReturn
+            | Kind::MicrosoftCalls
+            | Kind::Layout { .. }
+            | Kind::RealignStack => return Err(self.expected("')'")),
             Kind::Mark(_) | Kind::Harmless | Kind::Foreign | Kind::Unsupported => {}
         }
         Ok(())
+    }
+
+    /// `name@node`, or `name@@node` for the default.
+    fn symbol_version(&mut self) -> Parsed<String> {
+        let (span, text) = (self.cursor.span(), self.string_text()?);
+        let is_name = |it: &str| {
+            !it.is_empty() && it.chars().all(|it| it.is_alphanumeric() || "_.$".contains(it))
+        };
+        let parts =
+            text.split_once('@').map(|(name, node)| [name, node.strip_prefix('@').unwrap_or(node)]);
+        if !parts.is_some_and(|it| it.into_iter().all(is_name)) {
+            error!(
+                self.checker,
+                span, "'symver' attribute argument must have format 'name@nodename'"
+            );
+        }
+        Ok(text)
     }
 
     /// A string that must name one of the values that an attribute takes.
