@@ -3141,6 +3141,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Assembly'
           - type: 'null'
+        coverage_notes:
+          oneOf:
+          - $ref: '#/components/schemas/Binary'
+            description: Under `--coverage` or `-ftest-coverage`, the `.gcno` file that gcov reads.
+          - type: 'null'
         dependencies:
           description: The files that the unit included, in order of first use.
           items:
@@ -3357,7 +3362,7 @@ components:
             type: string
           type: object
         folder:
-          description: The working folder that debug information names. The default is `.`.
+          description: The working folder that debug information and coverage name. The default is `.`.
           type:
           - string
           - 'null'
@@ -3688,7 +3693,7 @@ components:
             type: string
           type: object
         folder:
-          description: The working folder that debug information names. The default is `.`.
+          description: The working folder that debug information and coverage name. The default is `.`.
           type:
           - string
           - 'null'

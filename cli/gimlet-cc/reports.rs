@@ -61,6 +61,9 @@ pub fn deliver(invocation: &Invocation, source: &Source, compilation: &Compilati
         let lines: String = compilation.stack_usage.iter().map(StackUsage::text).collect();
         send(&invocation.side_file(source, "su"), &lines)?;
     }
+    if let Some(notes) = &compilation.coverage_notes {
+        host::write(&invocation.intermediate_file(source, "gcno"), notes)?;
+    }
     if flags.times {
         host::say(&time_report(&compilation.timings, &compilation.passes));
     }

@@ -31,6 +31,12 @@ impl<'a> Job<'a> {
         options.preprocessor.preprocessed |= source.language == Language::PreprocessedC;
         options.preprocessor.assembly = source.language == Language::AssemblyWithMacros;
         options.is_gimple = source.language == Language::Gimple;
+        if options.coverage.counts {
+            options
+                .coverage
+                .data_file
+                .get_or_insert_with(|| invocation.intermediate_file(source, "gcda"));
+        }
         if invocation.splits_debug_info && options.debug_info && goal >= Goal::Object {
             match options.debug_format.version {
                 5 => {

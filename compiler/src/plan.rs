@@ -60,7 +60,7 @@ impl Plan {
     pub fn resumed(options: &Options, start: &str) -> Plan {
         let done = pipeline::index_of(start).map_or(0, |index| index + 1);
         let (mut positions, early) = match &options.passes {
-            Some(names) => listed(names, done),
+            Some(names) => instrumented(listed(names, done), done),
             None => {
                 // The last pass can run again, and then there is always a dump of that name.
                 let done = done.min(pipeline::positions().count() - 1);
@@ -79,8 +79,10 @@ impl Plan {
         };
         let mut earlier = Vec::new();
         let mut plan = |positions: Vec<Position>| {
-            let enabled =
-                positions.into_iter().filter(|it| is_enabled(it.name, it.level, is_listed));
+            let enabled = positions.into_iter().filter(|it| {
+                it.pass.is_asked_for.is_none_or(|is_asked_for| is_asked_for(options))
+                    && is_enabled(it.name, it.level, is_listed)
+            });
             let planned = enabled.map(|Position { name, level, pass }| {
                 earlier.push(name);
                 let name = match earlier.iter().filter(|&&it| it == name).count() {
@@ -139,6 +141,7 @@ impl Plan {
         let mut later = self.early.iter().skip_while(|it| it.name != step).skip(1);
         match step {
             _ if step == GIMPLE.name => &self.start,
+            _ if step == passes::PROFILE.name => step,
             _ if later.any(|it| it.name == passes::INLINE.name) => passes::SSA.name,
             _ => step.split('.').next().unwrap_or(step),
         }
@@ -159,7 +162,7 @@ pub fn family(name: &str) -> &str {
 pub fn form_after(step: &str) -> Option<Form> {
     match step {
         _ if step == GIMPLE.name => Some(Form::Sequence),
-        _ if step == CFG.name => Some(Form::Cfg),
+        _ if step == CFG.name || step == passes::PROFILE.name => Some(Form::Cfg),
         _ => pipeline::index_of(step).map(|_| Form::Ssa),
     }
 }
@@ -215,6 +218,21 @@ fn listed(names: &[String], done: usize) -> (Vec<Position>, usize) {
     let early = inlining + positions[inlining..].iter().take_while(is_early).count();
     positions.push(required(&passes::OPTIMIZED));
     (positions, early)
+}
+
+/// Adds to a list, once each, the instrumenting passes that are not among the first `done`.
+fn instrumented(
+    (mut positions, early): (Vec<Position>, usize),
+    done: usize,
+) -> (Vec<Position>, usize) {
+    let is_required = |it: &Position| it.pass.is_asked_for.is_some() && it.level == Level::O0;
+    let early = positions[..early].iter().filter(|it| !is_required(it)).count();
+    positions.retain(|it| !is_required(it));
+    let (first, last): (Vec<_>, Vec<_>) = (pipeline::positions().skip(done).copied())
+        .filter(is_required)
+        .partition(|it| it.pass.leaves == State::Cfg);
+    let end = positions.iter().take_while(|it| it.pass.leaves == State::Ssa).count();
+    ([&first, &positions[..end], &last, &positions[end..]].concat(), early + first.len())
 }
 
 #[cfg(test)]

@@ -85,6 +85,8 @@ pub struct Compilation {
     pub split_debug_info: Option<Vec<u8>>,
     /// For `-H`: each header that was read, after its depth.
     pub inclusions: Vec<(usize, String)>,
+    /// Under `-ftest-coverage`, the `.gcno` file.
+    pub coverage_notes: Option<Vec<u8>>,
     /// In the order of the pipeline.
     pub dumps: Vec<(String, Dump)>,
     pub passes: Vec<PassReport>,

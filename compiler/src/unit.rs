@@ -8,6 +8,7 @@ use gimlet_cpp::{Features, Finished, Opening, Preprocessor};
 use gimlet_dump::{self as dump, Timing};
 use gimlet_emit::{Contents, Emitter, Output};
 use gimlet_gimple::{Form, Function, Module, build_cfg, text};
+use gimlet_instrument::Source;
 use gimlet_tree::{Preambles, Unit};
 
 use crate::focus::Focus;
@@ -45,14 +46,21 @@ pub fn compile(
     if let (Some(parsed), Stage::Emit) = (parsed, request.wanted.last_stage) {
         let unit;
         let (module, plan, tree) = match parsed {
-            Parsed::Gimple(file) => {
+            Parsed::Gimple(mut file) => {
+                gimlet_instrument::resume(&mut file.module, request.options);
                 let plan = Plan::for_symbols(&file.module.symbols, request.options, &file.after);
                 (file.module, plan, None)
             }
             Parsed::C(tree, symbols) => {
                 unit = tree;
-                let mut module = stage(&mut compilation, "callgraph", |_| {
-                    gimlet_gimplify::module(&unit, symbols, names, &sources, request.options)
+                let mut module = stage(&mut compilation, "callgraph", |compilation| {
+                    let Request { name, folder, options, .. } = *request;
+                    let mut module =
+                        gimlet_gimplify::module(&unit, symbols, names, &sources, options);
+                    let source = Source { name, folder, map: &sources };
+                    compilation.coverage_notes =
+                        gimlet_instrument::prepare(&mut module, source, options);
+                    module
                 })?;
                 module.declarations.macros = macros;
                 let plan =
@@ -90,6 +98,7 @@ pub fn compile(
     let renderer = Renderer { sources: &sources, color: request.options.warnings.color };
     Ok(Compilation {
         ok: !diagnostics.has_errors(),
+        coverage_notes: compilation.coverage_notes.filter(|_| !diagnostics.has_errors()),
         diagnostics: diagnostics
             .list
             .iter()
@@ -135,6 +144,13 @@ fn run_after<'a>(request: &Request, plan: &'a Plan, diagnostics: &mut Diagnostic
     let steps = plan.gimple_steps().skip(plan.builds_cfg().into());
     match &request.wanted.runnable {
         None => Vec::new(),
+        Some(_) if let Some(flag) = crate::options::instrumenting_flag(request.options) => {
+            let message = format!(
+                "the interpreter makes its own checks and counts, so it does not take '{flag}'"
+            );
+            diagnostics.error(Span::NONE, message);
+            Vec::new()
+        }
         Some(After::Start) => steps.take(1).collect(),
         Some(After::Each) => steps.collect(),
         Some(After::Pass(name)) => Vec::from_iter(find_step(name, plan, diagnostics)),

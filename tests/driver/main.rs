@@ -3,6 +3,7 @@
 mod assembly;
 mod builds;
 mod conventions;
+mod coverage;
 mod features;
 mod flags;
 mod hardening;
@@ -11,6 +12,7 @@ mod interpret;
 mod kernels;
 mod layers;
 mod loops;
+mod sanitizers;
 
 use std::fs;
 use std::process::{Command, Output};

@@ -23,6 +23,29 @@ fn a_posted_source_becomes_an_object_that_runs() {
 }
 
 #[test]
+fn instrumentation_has_its_dumps_and_its_notes() {
+    let server = Server::start(&[]);
+    let request = json!({
+        "source": "int f(int *p) { return *p + 1; }", "folder": "/top",
+        "options": "--coverage -fsanitize=address,undefined", "dumps": ["profile", "asan", "ubsan"],
+    });
+    for is_cached in [false, true] {
+        let answer = server.post_json("/v1/compile", &request).expect(200).json();
+        assert_eq!(answer["cached"], is_cached);
+        // The file begins with "gcno", backwards.
+        assert!(answer["coverage_notes"]["base64"].as_str().unwrap().starts_with("b25jZ"));
+        for (pass, mark) in
+            [("profile", "__gcov0.f"), ("asan", "__asan_report_load4"), ("ubsan", "[unlikely]")]
+        {
+            assert!(answer["dumps"][pass]["text"].as_str().unwrap().contains(mark), "{answer}");
+        }
+    }
+    let refused =
+        server.post("/v1/run?options=-fsanitize=address", "int main(void) {}").expect(400);
+    assert!(refused.text().contains("-fsanitize=address"), "{}", refused.text());
+}
+
+#[test]
 fn gimple_comes_out_after_any_pass_and_goes_in_again() {
     let server = Server::start(&[]);
     let source = "int f(int x) { return x * 3 + x; }";

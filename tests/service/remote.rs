@@ -24,12 +24,16 @@ fn project() -> TempDir {
 }
 
 /// All that a run leaves: its status, its messages and its files.
-fn traces(mut command: Command, folder: &Path) -> (Option<i32>, String, [Option<Vec<u8>>; 2]) {
+fn traces(mut command: Command, folder: &Path) -> (Option<i32>, String, [Option<Vec<u8>>; 3]) {
     let output = command.output().unwrap();
     let take = |name| {
         fs::read(folder.join(name)).ok().inspect(|_| fs::remove_file(folder.join(name)).unwrap())
     };
-    (output.status.code(), String::from_utf8(output.stderr).unwrap(), ["out", "out.d"].map(take))
+    (
+        output.status.code(),
+        String::from_utf8(output.stderr).unwrap(),
+        ["out", "out.d", "out.gcno"].map(take),
+    )
 }
 
 #[test]
@@ -46,6 +50,8 @@ fn a_remote_run_leaves_what_a_local_one_does() {
         ("-c src/wrong.c -MD", 1),
         ("-c src/lost.c", 1),
         ("-c src/dated.c", 0),
+        ("-c src/main.c -O1 -fsanitize=address,undefined -fno-sanitize-recover=all", 0),
+        ("-c src/main.c --coverage", 0),
     ];
     for (flags, status) in cases {
         let [local, remote] = [None, Some(&*server.url)].map(|url| {

@@ -83,6 +83,7 @@ fn sole_output(wanted: &Wanted) -> Option<Output> {
 fn portable_flags(job: &Job) -> Option<Vec<String>> {
     let mut flags = job.invocation.compiler_words.clone();
     flags.extend(job.options.preprocessor.preprocessed.then(|| "-fpreprocessed".to_owned()));
+    flags.extend(job.options.coverage.data_file.iter().map(|it| format!("-fprofile-data={it}")));
     let mut there = options::parse(&flags).ok()?;
     there.preprocessor.clock = job.options.preprocessor.clock;
     let is_about_this_machine = flags.iter().any(|flag| flag == "-march=native");

@@ -40,7 +40,9 @@ impl<'a> View<'a> {
     /// The shared view if there is one, then the plain one.
     pub fn all_of(job: &'a Job, flags: Vec<String>) -> Vec<Self> {
         let source = KnownFile::of(&job.text);
-        let shared = Some(Disguise::of(&job.options)).filter(|disguise| !disguise.0.is_empty());
+        let shared = Some(Disguise::of(&job.options))
+            // The place where a program writes its counts is always a real one.
+            .filter(|disguise| !disguise.0.is_empty() && !job.options.coverage.is_on());
         let disguises = shared.into_iter().chain([Disguise::default()]);
         disguises.filter_map(|disguise| Self::new(job, source, &flags, disguise)).collect()
     }
@@ -55,7 +57,8 @@ impl<'a> View<'a> {
         let mut options = options::parse(&flags).ok()?;
         options.preprocessor.clock = job.options.preprocessor.clock;
         let name = disguise.hide(job.source.name());
-        let folder = job.options.debug_info.then(|| disguise.hide(&job.folder));
+        let names_folder = job.options.debug_info || job.options.coverage.is_on();
+        let folder = names_folder.then(|| disguise.hide(&job.folder));
         let view = Self { job, source, name, flags, options, folder, disguise };
 
         let keeps = |(flag, real): (&String, &String)| view.disguise.reveal_all(flag) == *real;
@@ -113,6 +116,7 @@ impl<'a> View<'a> {
                 })
                 .collect(),
             object: products.object.map(|object| object.bytes),
+            coverage_notes: products.coverage_notes.map(|notes| notes.bytes),
             assembly: products.asm,
             ..Compilation::default()
         }

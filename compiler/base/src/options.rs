@@ -1,11 +1,13 @@
 //! What the command line asked for.
 
 mod function;
+mod instrumentation;
 mod machine;
 mod protection;
 mod switches;
 
 pub use function::{FlagReader, FlagVerdict, FunctionOptions};
+pub use instrumentation::{CoverageOptions, SanitizerOptions, Sanitizers};
 pub use machine::{CodeModel, MachineOptions};
 pub use protection::{AutoInit, CfProtection, StackProtector, ZeroedRegisters};
 pub use switches::PassSwitches;
@@ -309,6 +311,8 @@ pub struct Options {
     pub cf_protection: CfProtection,
     pub auto_init: AutoInit,
     pub zeroed_registers: ZeroedRegisters,
+    pub sanitize: SanitizerOptions,
+    pub coverage: CoverageOptions,
     /// `-march=`, and the flags like `-mavx2`.
     pub target: Selection,
     pub machine: MachineOptions,

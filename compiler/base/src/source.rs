@@ -53,6 +53,8 @@ pub struct SourceFile {
     pub is_system: bool,
     lines: OnceLock<Lines>,
     markers: Vec<LineMarker>,
+    /// The outermost uses of macros, in order, if they have been noted.
+    macro_uses: Vec<Span>,
 }
 
 /// Where the lines of a file start.
@@ -137,7 +139,9 @@ impl SourceMap {
 
     pub fn add(&mut self, name: String, text: Text, included_at: Span, is_system: bool) -> FileId {
         let (start, lines, markers) = (self.end(), OnceLock::new(), Vec::new());
-        let file = SourceFile { name, text, start, included_at, is_system, lines, markers };
+        let macro_uses = Vec::new();
+        let file =
+            SourceFile { name, text, start, included_at, is_system, lines, markers, macro_uses };
         self.files.push(file)
     }
 
@@ -168,6 +172,22 @@ impl SourceMap {
                 Position { file: &marker.file, line: marker.line.wrapping_add(distance), column }
             }
         })
+    }
+
+    pub fn note_macro_use(&mut self, span: Span) {
+        let Some(file) = self.file_at(span.start) else { return };
+        let uses = &mut self.files[file].macro_uses;
+        while uses.pop_if(|it| span.start <= it.start && it.end <= span.end).is_some() {}
+        if uses.last().is_none_or(|it| it.end <= span.start) {
+            uses.push(span);
+        }
+    }
+
+    /// The position that a program reports. That of a macro's argument is the macro's.
+    pub fn reported_position(&self, offset: u32) -> Option<Position<'_>> {
+        let uses = &self.files[self.file_at(offset)?].macro_uses;
+        let around = uses.get(uses.partition_point(|it| it.end <= offset));
+        self.position(around.map_or(offset, |it| it.start.min(offset)))
     }
 
     /// The bytes that `span` covers; none if it is not within one file.

@@ -151,6 +151,9 @@ impl Preprocessor<'_> {
             let Macro { is_system, .. } = definition;
             let expansion = Expansion { span, definition: definition.span, is_system };
             self.diagnostics.record_expansion(expansion);
+            if self.options.reports_places() {
+                self.sources.note_macro_use(span);
+            }
         }
     }
 

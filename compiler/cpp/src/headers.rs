@@ -17,6 +17,8 @@ macro_rules! headers {
 headers! {
     "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h" "stdckdint.h"
     "stddef.h" "stdint.h" "stdnoreturn.h" "unwind.h"
+    "gcov.h" "sanitizer/asan_interface.h" "sanitizer/common_interface_defs.h"
+    "sanitizer/lsan_interface.h" "sanitizer/tsan_interface.h"
     "cet.h" "cpuid.h" "mm_malloc.h" "mmintrin.h" "xmmintrin.h" "emmintrin.h" "pmmintrin.h"
     "tmmintrin.h" "smmintrin.h" "nmmintrin.h" "wmmintrin.h" "popcntintrin.h" "immintrin.h"
     "x86gprintrin.h" "x86intrin.h"

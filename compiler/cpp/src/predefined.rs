@@ -1,6 +1,6 @@
 //! The macros that every unit starts with, as the text of two files.
 
-use gimlet_base::options::{MacroOption, Pic, StackProtector};
+use gimlet_base::options::{MacroOption, Pic, Sanitizers, StackProtector};
 use gimlet_base::target::{Feature, Unit};
 use gimlet_base::{Level, Options, Standard};
 
@@ -76,6 +76,8 @@ pub(crate) fn predefined(options: &Options) -> String {
     define_if(protector == StackProtector::Basic, &["__SSP__ 1"]);
     define_if(protector == StackProtector::Strong, &["__SSP_STRONG__ 3"]);
     define_if(protector == StackProtector::All, &["__SSP_ALL__ 2"]);
+    define_if(options.sanitize.has(Sanitizers::ADDRESS), &["__SANITIZE_ADDRESS__ 1"]);
+    define_if(options.sanitize.has(Sanitizers::THREAD), &["__SANITIZE_THREAD__ 1"]);
     let features = options.target.features();
     features.iter().for_each(|it| define_if(true, &[&format!("{} 1", it.macro_name())]));
     define_if(!features.lacks(Unit::Mmx), &["__MMX__ 1"]);

@@ -69,7 +69,7 @@ pub fn for_data<'a>(symbol: &'a Symbol, data: &Data, options: &Options) -> Choic
 
 /// The bytes that an object takes. Empty ones have distinct addresses, but for markers in a section of the user's.
 pub fn room(symbol: &Symbol) -> u64 {
-    symbol.size.max(symbol.section.is_none().into())
+    symbol.size.max(symbol.section.is_none().into()) + u64::from(symbol.redzone)
 }
 
 /// The arrays of start-up and exit functions that must list `function`.

@@ -56,6 +56,13 @@ impl CallGraph {
         CallGraph { usage: usage.collect(), references, reachable, address_taken, call_counts }
     }
 
+    /// Makes room for symbols that nothing names.
+    pub fn grow(&mut self, symbols: usize) {
+        self.references.resize(symbols, Vec::new());
+        self.call_counts.resize(symbols, 0);
+        self.usage.resize(symbols, Usage { is_called_once: false });
+    }
+
     /// The direct callees of a function, once for each call.
     pub fn callees(&self, caller: SymbolId) -> impl Iterator<Item = SymbolId> {
         self.references[caller].iter().filter(|it| it.is_call).map(|it| it.to)

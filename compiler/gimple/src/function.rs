@@ -31,6 +31,15 @@ pub struct Slot {
     pub variable: Option<VariableId>,
     /// Known only under a stack protector.
     pub contents: Contents,
+    /// The line that declares its variable, or 0. Known only under the address sanitizer.
+    pub line: u32,
+}
+
+impl Slot {
+    /// One that holds no variable.
+    pub fn new(size: u64, align: u32) -> Slot {
+        Slot { size, align, variable: None, contents: Contents::default(), line: 0 }
+    }
 }
 
 /// What a slot holds that can be overrun.
@@ -103,6 +112,8 @@ pub struct Traits {
     pub measures_objects: bool,
     /// It may hold a `Requires`.
     pub lacks_features: bool,
+    /// It may hold a `Check`, a `Poison` or an `Unpoison`.
+    pub has_checks: bool,
     /// What its floating-point operations must respect.
     pub float_environment: FloatEnvironment,
     /// What its code may ask of the processor.

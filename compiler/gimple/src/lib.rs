@@ -42,7 +42,7 @@ pub use link::{Link, Linked};
 pub use module::{Bodies, FunctionId, Module, Outline};
 pub use op::{
     Access, AliasClass, AllocatedSize, Asm, AsmId, AsmOperand, Call, CallId, Case, FieldId,
-    Intrinsic, Op, Passing, SwitchId,
+    Intrinsic, Op, Passing, SwitchId, Trigger,
 };
 pub use operator::{BinaryOp, Comparison, UnaryOp};
 pub use statement::{Statement, StatementId, Values};

@@ -102,6 +102,8 @@ pub struct Access {
     pub class: AliasClass,
     /// The struct member that is accessed. Accesses to two different members never overlap.
     pub field: Option<FieldId>,
+    /// The address is a multiple of this, or 0. Only a sanitizer asks, and only then is it known.
+    pub align: u8,
     pub volatile: bool,
 }
 
@@ -241,6 +243,48 @@ pub enum Intrinsic {
     Machine(Instruction),
     /// `[]`: it is an error if this ends up in a function that lacks the feature.
     Requires(Feature),
+    /// `[a, b, handler, argument...]`: a test for undefined behaviour. If the trigger holds of `a`
+    /// and `b`, it calls the handler, or traps if there is none. It touches no memory of the program.
+    Check(Trigger),
+    /// `[address of a slot]`: the variable's scope ends here, and its bytes may not be touched.
+    Poison,
+    /// `[address of a slot]`: its scope begins here.
+    Unpoison,
+    /// `[]`: has a line count as code for gcov, where gcc has a label or a jump. `profile` removes it.
+    Line,
+}
+
+/// When a `Check` of two integers fails.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Trigger {
+    #[default]
+    Eq,
+    Ne,
+    Lt,
+    Above,
+    AboveEq,
+    /// `a & b` is not zero.
+    SharesBits,
+    /// Adding the signed offset `b` takes the address `a` around an end of memory.
+    Wraps,
+    /// The same, for an offset that is known not to be negative.
+    Carries,
+    /// The signed offset `a` is past the size `b`, which is -1 if it is not known.
+    Overruns,
+}
+
+impl Trigger {
+    /// The comparison that it is, if it is one.
+    pub fn comparison(self) -> Option<Comparison> {
+        Some(match self {
+            Trigger::Eq => Comparison::Eq,
+            Trigger::Ne => Comparison::Ne,
+            Trigger::Lt => Comparison::Lt,
+            Trigger::Above => Comparison::Above,
+            Trigger::AboveEq => Comparison::AboveEq,
+            _ => return None,
+        })
+    }
 }
 
 impl Intrinsic {

@@ -1,5 +1,6 @@
 //! Operators and conversions on integers, floats and pointers.
 
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::{BinaryOp, Comparison, Ty, UnaryOp, ValueId};
 use gimlet_tree::{self as tree, CompareOp, ExprId, IntKind, Type, TypeKind};
 
@@ -108,6 +109,7 @@ impl Gimplifier<'_> {
     fn assume_no_overflow(&mut self, result: ValueId, ty: Type) {
         if self.types.is_signed(ty)
             && !self.options.wrapv
+            && !self.sanitizes(Sanitizers::SIGNED_OVERFLOW)
             && !self.function.ty(result).is_narrow()
             && let Some(statement) = self.function.definition(result)
         {
@@ -127,7 +129,8 @@ impl Gimplifier<'_> {
 
     pub fn pointer_difference(&mut self, left: ExprId, right: ExprId) -> ValueId {
         let element = self.types.pointee(self.unit[left].ty).unwrap_or(Type::VOID);
-        let (left, right) = (self.scalar(left), self.scalar(right));
+        let (ty, left, right) = (self.unit[left].ty, self.scalar(left), self.scalar(right));
+        self.check_pointer_pair(None, ty, [left, right]);
         let bytes = self.emit().binary(BinaryOp::Sub, left, right);
         let Some(size @ 1..) = self.types.fixed_size(element) else {
             let size = self.size_of(element);
@@ -151,6 +154,7 @@ impl Gimplifier<'_> {
                 self.complex_compare(op, a, b)
             }
             _ => {
+                self.check_pointer_pair(Some(op), ty, [a.scalar(), b.scalar()]);
                 let (comparison, result) = (self.comparison(op, ty), self.scalar_type(result));
                 self.emit().compare(comparison, a.scalar(), b.scalar(), result)
             }
@@ -211,6 +215,9 @@ impl Gimplifier<'_> {
                 Rvalue::Complex(real, self.convert_scalar(imaginary, part, to))
             }
             (Rvalue::Scalar(real) | Rvalue::Complex(real, _), _) => {
+                if self.sanitizes(Sanitizers::FLOAT_CAST) {
+                    self.check_conversion(real, part, to);
+                }
                 Rvalue::Scalar(self.convert_scalar(real, part, to))
             }
         }

@@ -1,16 +1,25 @@
 //! Assignments and initializers.
 
 use gimlet_base::options::AutoInit;
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::{Op, Ty};
 use gimlet_tree::{BinaryOp, ExprId, ExprKind, InitializerId, Type};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
 use crate::lvalue::{Address, Lvalue};
+use crate::sanitize::Purpose;
 
 impl Gimplifier<'_> {
     pub fn assign(&mut self, target: ExprId, value: ExprId) -> Rvalue {
-        let value = self.value(value);
+        if self.options.coverage.is_on() && self.is_register(target) {
+            self.move_to_call(value);
+        }
+        let value = match self.sanitizes(Sanitizers::VLA_BOUND) {
+            true => self.checked_length(target, value),
+            false => self.value(value),
+        };
         let lvalue = self.lvalue(target);
+        self.check_access(target, lvalue, Purpose::Store);
         self.write(lvalue, self.unit[target].ty, value)
     }
 
@@ -31,11 +40,13 @@ impl Gimplifier<'_> {
                 let ty = self.function.ty(name);
                 Rvalue::Scalar(self.emit().value(Op::Copy, &[name], ty))
             }
-            _ => self.read(lvalue, ty),
+            _ => self.checked_read(target, lvalue),
         };
         let widened = self.convert(old, ty, computation);
-        let combined = self.binary(op, computation, widened, operand);
+        let combined =
+            self.checked_binary(op, [computation, self.unit[value].ty], widened, operand);
         let new = self.convert(combined, computation, ty);
+        self.check_access(target, lvalue, Purpose::Store);
         let stored = self.write(lvalue, ty, new);
         if wants_old { old } else { stored }
     }

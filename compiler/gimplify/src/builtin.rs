@@ -1,5 +1,6 @@
 //! The built-in functions that the parser leaves to us.
 
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::{Asm, AsmOperand, BinaryOp, Comparison, Intrinsic, Op, Ty, UnaryOp, ValueId};
 use gimlet_tree::{Builtin, ExprId, Type};
 use smallvec::SmallVec;
@@ -134,7 +135,10 @@ impl Gimplifier<'_> {
                 return self.never_returns(Some(Intrinsic::LongJump), &operands[..1]);
             }
             (Builtin::Trap, _) => return self.never_returns(Some(Intrinsic::Trap), &[]),
-            (Builtin::Unreachable, _) => return self.never_returns(None, &[]),
+            (Builtin::Unreachable, _) => {
+                self.report_arrival();
+                return self.never_returns(None, &[]);
+            }
             (Builtin::Prefetch, &[_, _, locality]) => (
                 Intrinsic::Prefetch { locality: constant(self, locality) as u8 },
                 &operands[..1],
@@ -164,7 +168,12 @@ impl Gimplifier<'_> {
             (Builtin::CopySign, &[magnitude, sign]) => {
                 return Some(self.copy_sign(magnitude, sign));
             }
-            _ => return Some(self.numeric_builtin(builtin, operands[0])),
+            _ => {
+                if self.sanitizes(Sanitizers::ANY_UNDEFINED) {
+                    self.check_builtin(builtin, operands[0], ty);
+                }
+                return Some(self.numeric_builtin(builtin, operands[0]));
+            }
         };
         let mut results = self.function.new_names(result.as_slice());
         self.emit().statement(Op::Intrinsic(intrinsic), operands, results);
@@ -250,7 +259,12 @@ impl Gimplifier<'_> {
             is_basic: false,
             volatile: true,
             outputs: Vec::new(),
-            inputs: vec![AsmOperand { constraint: "r".into(), in_memory: false, register: None, pointee: None }],
+            inputs: vec![AsmOperand {
+                constraint: "r".into(),
+                in_memory: false,
+                register: None,
+                pointee: None,
+            }],
             clobbers: ["rbx", "r12", "r13", "r14", "r15"].map(String::from).into(),
             labels: 0,
         });

@@ -1,5 +1,6 @@
 //! Calls: the caller's side of the ABI, and the library functions that GIMPLE has statements for.
 
+use gimlet_base::options::Sanitizers;
 use gimlet_base::target::{Feature, Instruction};
 use gimlet_base::{Runtime, SymbolId};
 use gimlet_gimple::{Call, Comparison, Op, Passing, Ty, UnaryOp, ValueId};
@@ -50,20 +51,23 @@ impl Gimplifier<'_> {
         };
         // From right to left, as gcc does and as some programs have come to rely on.
         let mut values: SmallVec<[Rvalue; 6]> =
-            arguments.iter().rev().map(|&it| self.value(it)).collect();
+            arguments.iter().rev().map(|&it| self.argument(it)).collect();
         values.reverse();
+        let signature = self.types.signature(unit[callee].ty);
+        let attributes = signature.map(|it| it.attributes).unwrap_or_default();
+        if self.sanitizes(Sanitizers::NONNULL_ATTRIBUTE) {
+            self.check_arguments(callee, attributes, arguments, &values);
+        }
         if let Some(value) = symbol.and_then(|symbol| self.open_coded(symbol, &values, result)) {
             return value;
         }
 
-        let signature = self.types.signature(unit[callee].ty);
         let are_microsoft = signature.is_some_and(|it| it.attributes.is_microsoft);
         let registers = Registers { are_microsoft, ..self.registers_for(symbol) };
         let mut pending = self.start_call(target, registers, result, destination);
         pending.call.is_microsoft = are_microsoft;
         pending.call.variadic = signature.is_none_or(|it| it.is_variadic || !it.has_prototype);
         pending.call.forwards_varargs = forwards_varargs;
-        let attributes = signature.map(|it| it.attributes).unwrap_or_default();
         pending.call.untracked = attributes.untracked;
         pending.call.returns_indirectly = attributes.returns_indirectly;
         let allocating = self.allocating_parameters(symbol, attributes);
@@ -181,6 +185,16 @@ impl Gimplifier<'_> {
         let types: SmallVec<[Ty; 4]> = operands.iter().map(|&it| self.function.ty(it)).collect();
         let op = match (&symbol.name[..], &types[..]) {
             _ if types.first().is_none_or(|&first| self.shape(result) != Shape::Scalar(first)) => {
+                return None;
+            }
+            // The library also reports blocks that overlap. As in gcc, one scalar is copied in place.
+            ("memcpy", [_, _, _])
+                if self.sanitizes(Sanitizers::ADDRESS)
+                    && self
+                        .function
+                        .as_int(operands[2])
+                        .is_some_and(|it| Ty::int_of_size(it as u64).is_none()) =>
+            {
                 return None;
             }
             (name @ ("memcpy" | "memmove"), [Ty::I64, Ty::I64, Ty::I64]) => {

@@ -1,5 +1,6 @@
 //! Conditions, as jumps: `&&`, `||` and `!` become control flow and leave no value behind.
 
+use gimlet_base::Span;
 use gimlet_gimple::{Comparison, Op, Ty, ValueId};
 use gimlet_tree::{Builtin, CompareOp, ExprId, ExprKind, IntKind, UnaryOp};
 
@@ -10,18 +11,21 @@ impl Gimplifier<'_> {
     /// `__builtin_expect` said of it.
     pub fn branch(&mut self, expr: ExprId, [yes, no]: [ValueId; 2], expect: Option<bool>) {
         let opposite = expect.map(|it| !it);
-        self.at(self.unit[expr].span, |this| match this.unit[expr].kind {
+        // gcc puts a jump at the `if`, the `:` or the `&&` that asks for it.
+        let (own, place) =
+            (self.place(expr), if self.places_as_gcc { Span::NONE } else { self.unit[expr].span });
+        self.at(place, |this| match this.unit[expr].kind {
             ExprKind::And(first, second) => {
                 let next = this.function.new_label();
                 this.branch(first, [next, no], expect.filter(|&likely| likely));
                 this.define(next);
-                this.branch(second, [yes, no], expect);
+                this.at(own, |this| this.branch(second, [yes, no], expect));
             }
             ExprKind::Or(first, second) => {
                 let next = this.function.new_label();
                 this.branch(first, [yes, next], expect.filter(|&likely| !likely));
                 this.define(next);
-                this.branch(second, [yes, no], expect);
+                this.at(own, |this| this.branch(second, [yes, no], expect));
             }
             ExprKind::Unary(UnaryOp::Not, operand) => this.branch(operand, [no, yes], opposite),
             ExprKind::Comma(first, second) => {
@@ -46,6 +50,7 @@ impl Gimplifier<'_> {
             }
             ExprKind::Compare(op, left, right) if this.are_scalars([left, right]) => {
                 let operands = [this.scalar(left), this.scalar(right)];
+                this.check_pointer_pair(Some(op), this.unit[left].ty, operands);
                 this.jump_if(this.comparison(op, this.unit[left].ty), operands, [yes, no], expect);
             }
             _ => {
@@ -110,10 +115,14 @@ impl Gimplifier<'_> {
         self.branch(condition, [yes, no], None);
         self.define(yes);
         then(self);
+        let is_joined = self.falls_through();
         self.jump(join);
         self.define(no);
         otherwise(self);
-        self.define(join);
+        // Under coverage, a label would hide the line of a `case` after it.
+        if is_joined || !self.options.coverage.is_on() {
+            self.define(join);
+        }
     }
 
     /// The 0 or 1 of a `&&` or a `||`.

@@ -1,14 +1,20 @@
 //! Expressions: each kind goes to the module that knows it.
 
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::{Op, Ty};
-use gimlet_tree::{ExprId, ExprKind, StmtId, Type};
+use gimlet_tree::{ExprId, ExprKind, StmtId, Type, UnaryOp};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
 use crate::lvalue::Lvalue;
 
 impl Gimplifier<'_> {
     pub fn value(&mut self, expr: ExprId) -> Rvalue {
-        self.at(self.unit[expr].span, |this| this.compute(expr))
+        self.at(self.place(expr), |this| this.compute(expr))
+    }
+
+    /// gcov counts the last step to an argument with its call.
+    pub fn argument(&mut self, expr: ExprId) -> Rvalue {
+        if self.options.coverage.is_on() { self.compute(expr) } else { self.value(expr) }
     }
 
     pub fn scalar(&mut self, expr: ExprId) -> gimlet_gimple::ValueId {
@@ -17,11 +23,12 @@ impl Gimplifier<'_> {
 
     /// Evaluates an expression for its side effects alone.
     pub fn effect(&mut self, expr: ExprId) {
-        self.at(self.unit[expr].span, |this| match this.unit[expr].kind {
+        self.at(self.place(expr), |this| match this.unit[expr].kind {
             ExprKind::Modify { op, target, value, computation, .. } => {
                 this.modify(op, [target, value], computation, false);
             }
-            ExprKind::Convert(operand) => this.effect(operand),
+            ExprKind::Convert(operand) if !this.may_report_conversion(expr) => this.effect(operand),
+            ExprKind::Local(_) if this.places_as_gcc && this.is_register(expr) => {}
             ExprKind::Comma(first, second) => {
                 this.effect(first);
                 this.effect(second);
@@ -31,6 +38,10 @@ impl Gimplifier<'_> {
             }
             _ => _ = this.compute(expr),
         });
+    }
+
+    fn may_report_conversion(&self, expr: ExprId) -> bool {
+        self.sanitizes(Sanitizers::FLOAT_CAST) && self.types.int_kind(self.unit[expr].ty).is_some()
     }
 
     fn compute(&mut self, expr: ExprId) -> Rvalue {
@@ -49,7 +60,7 @@ impl Gimplifier<'_> {
             Local(_) | Global(..) | String(_) | Deref(_) | Index(..) | Member(..) | Lane(..)
             | Real(_) | Imaginary(_) | CompoundLiteral(..) => {
                 let lvalue = self.lvalue(expr);
-                return self.read(lvalue, ty);
+                return self.checked_read(expr, lvalue);
             }
             AddressOf(object) | Decay(object) => self.address_as_value(object, false),
             LabelAddress(label) => self.label_address(label),
@@ -68,11 +79,15 @@ impl Gimplifier<'_> {
             }
             Unary(op, operand) => {
                 let value = self.value(operand);
+                if op == UnaryOp::Negate && self.sanitizes(Sanitizers::SIGNED_OVERFLOW) {
+                    self.check_negation(ty, value);
+                }
                 return self.unary(op, ty, value);
             }
             Binary(op, left, right) | PointerOffset(op, left, right) => {
+                let types = [ty, self.unit[right].ty];
                 let (left, right) = (self.value(left), self.value(right));
-                return self.binary(op, ty, left, right);
+                return self.checked_binary(op, types, left, right);
             }
             Compare(op, left, right) => return self.compare(op, [left, right], ty),
             PointerDifference(left, right) => self.pointer_difference(left, right),

@@ -1,10 +1,12 @@
 //! The state of one function's lowering, and the small helpers that every part of it uses.
 
+use gimlet_base::options::Sanitizers;
 use std::borrow::Cow;
 
 use gimlet_base::target::{STACK_POINTER, register_number};
 use gimlet_base::{
-    BitSet, DeclId, FxHashMap, Interner, Level, Location, Options, Span, SymbolId, Symbols,
+    BitSet, DeclId, FxHashMap, Interner, Level, Location, Options, SourceMap, Span, SymbolId,
+    Symbols,
 };
 use gimlet_gimple::{
     BlockId, Builder, Comparison, Function, Intrinsic, Op, Position, Slot, StatementId, Ty, ValueId,
@@ -16,12 +18,14 @@ use crate::jump::Jumps;
 use crate::local::Home;
 use crate::lvalue::Address;
 use crate::nested::Nest;
+use crate::sanitize::Checks;
 
 pub struct Gimplifier<'a> {
     pub unit: &'a Unit,
     pub types: &'a Types,
     pub symbols: &'a Symbols,
     pub names: &'a Interner,
+    pub sources: &'a SourceMap,
     /// The function's own.
     pub options: Cow<'a, Options>,
     pub id: FunctionId,
@@ -35,6 +39,11 @@ pub struct Gimplifier<'a> {
     pub nest: Nest,
     /// Where the caller wants a result that comes back in memory.
     pub result_address: Option<ValueId>,
+    /// Those that are on in this function.
+    pub sanitizers: Sanitizers,
+    pub checks: Checks,
+    /// See [`Gimplifier::place`].
+    pub places_as_gcc: bool,
 }
 
 /// How GIMPLE holds a value of some C type.
@@ -65,7 +74,12 @@ impl Rvalue {
 }
 
 impl<'a> Gimplifier<'a> {
-    pub fn new(program: Program<'a>, id: FunctionId, symbol: SymbolId) -> Self {
+    pub fn new(
+        program: Program<'a>,
+        sources: &'a SourceMap,
+        id: FunctionId,
+        symbol: SymbolId,
+    ) -> Self {
         let Program { unit, symbols, names, options } = program;
         let source = &unit[id];
         let mut function = Function::new(symbol, unit[source.decl].span);
@@ -85,6 +99,10 @@ impl<'a> Gimplifier<'a> {
             types: &unit.types,
             symbols,
             names,
+            sources,
+            sanitizers: options.sanitize.enabled,
+            checks: Checks::default(),
+            places_as_gcc: options.reports_places(),
             options,
             id,
             location: Location { span: function.span, ..Location::NONE },
@@ -108,6 +126,7 @@ impl<'a> Gimplifier<'a> {
         }
         self.finish_returns();
         self.dispatch_computed_gotos();
+        self.finish_checks();
         self.function
     }
 
@@ -179,7 +198,7 @@ impl<'a> Gimplifier<'a> {
     }
 
     pub fn new_slot(&mut self, size: u64, align: u64) -> Address {
-        let slot = Slot { size, align: align as u32, variable: None, contents: Default::default() };
+        let slot = Slot::new(size, align as u32);
         let slot = self.function.slots.push(slot);
         Address::of(self.function.slot_address(slot, 0))
     }

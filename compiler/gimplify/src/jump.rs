@@ -29,6 +29,8 @@ pub struct Jumps {
     /// For each label whose address is taken, the block that only `dispatch` leads to.
     landings: Vec<ValueId>,
     pub returns: Vec<StatementId>,
+    /// Under coverage, what stands for the line of the latest `case`.
+    pub case_line: Option<StatementId>,
 }
 
 impl Gimplifier<'_> {
@@ -40,10 +42,13 @@ impl Gimplifier<'_> {
         self.emit().effect(Op::Label(None), &[label]);
     }
 
+    pub fn falls_through(&self) -> bool {
+        !self.function.last(BlockId::ENTRY).is_some_and(|last| self.function.is_terminator(last))
+    }
+
     /// A jump that the source does not spell out. It is left out where nothing can reach it.
     pub fn jump(&mut self, label: ValueId) {
-        if !self.function.last(BlockId::ENTRY).is_some_and(|last| self.function.is_terminator(last))
-        {
+        if self.falls_through() {
             let mut builder = self.emit();
             builder.location = Location { span: Span::NONE, ..builder.location };
             builder.effect(Op::Goto, &[label]);
@@ -52,6 +57,7 @@ impl Gimplifier<'_> {
 
     /// A `goto`, `break` or `continue`.
     pub fn leave_for(&mut self, target: Target) {
+        self.count_line();
         if self.leave_guards(target.guard, Some(target.label)) {
             self.emit().effect(Op::Goto, &[target.label]);
         }
@@ -72,6 +78,7 @@ impl Gimplifier<'_> {
             self.jumps.landings.push(landing);
         }
         self.define(label);
+        self.count_label(id);
     }
 
     pub fn goto(&mut self, id: LabelId) {
@@ -136,6 +143,9 @@ impl Gimplifier<'_> {
         }
         self.define(label);
         self.mark_statement();
+        if self.options.coverage.is_on() {
+            self.location.span = Span::NONE;
+        }
         self.emit().effect(Op::Return, &results);
     }
 }

@@ -40,6 +40,8 @@ mod nested;
 mod object_size;
 mod overflow;
 mod padding;
+mod place;
+mod sanitize;
 mod signature;
 mod statement;
 mod untyped_call;
@@ -56,11 +58,12 @@ pub use intrinsics::find as find_intrinsic;
 /// The module of a unit. Its functions are lowered one by one, as they are asked for.
 pub fn module<'a>(
     unit: &'a Unit,
-    symbols: Symbols,
+    mut symbols: Symbols,
     names: Interner,
-    sources: &SourceMap,
+    sources: &'a SourceMap,
     options: &'a Options,
 ) -> Module<'a> {
+    sanitize::declare_handlers(&mut symbols, options);
     let program = Program { unit, symbols: &symbols, names: &names, options };
     let graph = call_graph(program);
     let declarations = match options.debug_info {
@@ -82,7 +85,7 @@ pub fn module<'a>(
         schedule: Vec::new(),
         top_level_asm: unit.top_level_asm.clone(),
         declarations,
-        bodies: Box::new(Tree { unit, options }),
+        bodies: Box::new(Tree { unit, sources, options }),
     }
 }
 
@@ -108,13 +111,15 @@ struct Program<'a> {
 
 struct Tree<'a> {
     unit: &'a Unit,
+    sources: &'a SourceMap,
     options: &'a Options,
 }
 
 impl Bodies for Tree<'_> {
     fn make(&self, Module { symbols, names, .. }: &Module, function: FunctionId) -> Function {
         let program = Program { unit: self.unit, symbols, names, options: self.options };
-        let lower = |source, symbol| gimplifier::Gimplifier::new(program, source, symbol);
+        let lower =
+            |source, symbol| gimplifier::Gimplifier::new(program, self.sources, source, symbol);
         match function
             .index()
             .checked_sub(self.unit.functions.len())

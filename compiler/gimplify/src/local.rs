@@ -4,6 +4,7 @@
 //! and at `-O0` so has every named variable, where a debugger finds it.
 
 use gimlet_base::DeclId;
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::{Intrinsic, Op, Ty, Value, ValueId, Variable, VariableId};
 use gimlet_tree::{DeclKind, Init, Size, Type};
 
@@ -77,6 +78,9 @@ impl Gimplifier<'_> {
                 Lvalue::Memory(address)
             }
         };
+        if self.sanitizes(Sanitizers::ADDRESS) {
+            self.watch(decl, lvalue);
+        }
         self.homes.insert(decl, Home { lvalue, variable });
         Home { lvalue, variable }
     }

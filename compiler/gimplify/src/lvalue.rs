@@ -1,11 +1,13 @@
 //! Lvalues: where they are, and how to read and write them.
 
+use gimlet_base::options::Sanitizers;
 use gimlet_base::{Name, SymbolId};
 use gimlet_gimple::{Access, AliasClass, BinaryOp, BlockId, FieldId, Op, Ty, ValueId};
 use gimlet_tree::{self as tree, BitField, ExprId, ExprKind, Type, TypeKind};
 
 use crate::gimplifier::{Gimplifier, Rvalue, Shape};
 use crate::machine::segment_of;
+use crate::sanitize::Purpose;
 
 #[derive(Clone, Copy)]
 pub enum Lvalue {
@@ -32,6 +34,10 @@ pub struct Address {
     pub big_endian: bool,
     /// The register, `fs` or `gs`, whose segment it counts from.
     pub segment: Option<&'static str>,
+    /// The path leads through a member that is less aligned than its type.
+    packed: bool,
+    /// For an [`Access`].
+    align: u8,
 }
 
 impl Address {
@@ -44,6 +50,8 @@ impl Address {
             volatile: false,
             big_endian: false,
             segment: None,
+            packed: false,
+            align: 0,
         }
     }
 
@@ -79,13 +87,13 @@ impl Gimplifier<'_> {
             ExprKind::Deref(pointer) => self.pointee(pointer),
             ExprKind::Index(pointer, index) => {
                 let start = self.pointee(pointer);
-                self.element(start, index, node.ty)
+                self.element_of(expr, start, [pointer, index])
             }
             ExprKind::Lane(vector, index) => {
                 let start = Address { big_endian: false, ..self.address(vector).punned() };
-                self.element(start, index, node.ty)
+                self.element_of(expr, start, [vector, index])
             }
-            ExprKind::Member(record, field) => return self.member(record, field, node.ty),
+            ExprKind::Member(record, field) => return self.member(expr, record, field),
             ExprKind::Real(complex) => self.address(complex),
             ExprKind::Imaginary(complex) => {
                 self.address(complex).plus(self.scalar_type(node.ty).size())
@@ -142,9 +150,20 @@ impl Gimplifier<'_> {
         if pointee.is_some_and(|it| self.types.may_alias(it)) { address.punned() } else { address }
     }
 
-    pub fn element(&mut self, start: Address, index: ExprId, element: Type) -> Address {
+    /// The address of `element`, which is `whole[index]`.
+    pub fn element_of(
+        &mut self,
+        element: ExprId,
+        start: Address,
+        [whole, index]: [ExprId; 2],
+    ) -> Address {
+        if self.sanitizes(Sanitizers::BOUNDS | Sanitizers::POINTER_OVERFLOW) {
+            return self.at(self.place(element), |this| {
+                this.checked_element(element, start, [whole, index])
+            });
+        }
         let index = self.scalar(index);
-        let bytes = self.scaled(index, element);
+        let bytes = self.scaled(index, self.unit[element].ty);
         match self.function.as_int(bytes) {
             Some(bytes) => start.plus(bytes as u64),
             None => self.displaced(start, bytes),
@@ -155,9 +174,13 @@ impl Gimplifier<'_> {
         Address { base: self.emit().binary(BinaryOp::PointerPlus, start.base, bytes), ..start }
     }
 
-    fn member(&mut self, record: ExprId, id: tree::FieldId, ty: Type) -> Lvalue {
-        let field = self.unit[id];
-        let mut address = self.address(record).plus(field.offset).holding(ty);
+    fn member(&mut self, member: ExprId, record: ExprId, id: tree::FieldId) -> Lvalue {
+        let (field, start) = (self.unit[id], self.address(record));
+        let mut address = start.plus(field.offset).holding(self.unit[member].ty);
+        if self.sanitizes(Sanitizers::ALL) {
+            self.at(self.place(member), |this| this.check_pointer(record, start, Purpose::Member));
+            address.packed |= u64::from(field.align) < self.types.align(field.ty);
+        }
         if let Some(local) = field.variable_offset {
             let bytes = self.read_hidden(local);
             address = self.displaced(address, bytes);
@@ -183,9 +206,11 @@ impl Gimplifier<'_> {
                 self.write(Lvalue::Memory(copy), ty, Rvalue::Memory(address))
             }
             (Lvalue::Memory(address), Shape::Memory) => Rvalue::Memory(address),
-            (Lvalue::Memory(address), Shape::Scalar(scalar)) => {
-                Rvalue::Scalar(self.load_as(address, scalar, self.alias_class(ty)))
-            }
+            (Lvalue::Memory(address), Shape::Scalar(scalar)) => Rvalue::Scalar(self.load_as(
+                self.aligned(address, ty),
+                scalar,
+                self.alias_class(ty),
+            )),
             (Lvalue::Memory(address), Shape::Complex(part)) => {
                 let real = self.load(address, part);
                 Rvalue::Complex(real, self.load(address.plus(part.size()), part))
@@ -208,7 +233,7 @@ impl Gimplifier<'_> {
             (Lvalue::Register(register), _) => self.write_register(register, ty, value),
             (_, Rvalue::Void) => {}
             (Lvalue::Memory(address), Rvalue::Scalar(scalar)) => {
-                self.store_as(address, scalar, self.alias_class(ty));
+                self.store_as(self.aligned(address, ty), scalar, self.alias_class(ty));
             }
             (Lvalue::Memory(address), Rvalue::Complex(real, imaginary)) => {
                 self.store(address, real);
@@ -315,7 +340,16 @@ impl Gimplifier<'_> {
         // Like gcc, let character members alias everything: programs cast between structs that
         // begin with the same few bytes.
         let field = address.field.filter(|_| class != AliasClass::Any);
-        (base, Access { offset, class, field, volatile: address.volatile })
+        (base, Access { offset, class, field, align: address.align, volatile: address.volatile })
+    }
+
+    /// A sanitizer checks an access more cheaply if it knows that it is aligned.
+    #[inline]
+    fn aligned(&self, address: Address, ty: Type) -> Address {
+        match self.sanitizes(Sanitizers::MEMORY) && !address.packed {
+            true => Address { align: self.types.align(ty).min(16) as u8, ..address },
+            false => address,
+        }
     }
 
     fn trusts_types(&self) -> bool {

@@ -19,17 +19,19 @@ impl Gimplifier<'_> {
         let node = self.unit[lvalue];
         let marks = self.unit.measures_subobjects && self.options.level > Level::O0;
         let subobject = if marks { self.unit.subobject(lvalue, is_indexed) } else { None };
+        let outer = self.checks.addressed.replace(lvalue);
         let address = match node.kind {
             // An element lies in whatever its array does.
-            ExprKind::Index(start, index) if marks && subobject.is_none() => {
-                let start = match self.unit[start].kind {
+            ExprKind::Index(whole, index) if marks && subobject.is_none() => {
+                let start = match self.unit[whole].kind {
                     ExprKind::Decay(array) => self.address_as_value(array, true),
-                    _ => self.scalar(start),
+                    _ => self.scalar(whole),
                 };
-                self.element(Address::of(start), index, node.ty)
+                self.element_of(lvalue, Address::of(start), [whole, index])
             }
             _ => self.address(lvalue),
         };
+        self.checks.addressed = outer;
         let pointer = self.pointer(address);
         let size = match subobject.filter(|_| self.function.as_int(pointer).is_none()) {
             None => return pointer,

@@ -80,7 +80,12 @@ impl Gimplifier<'_> {
     }
 
     /// Whether the exact result lies outside `target`.
-    fn exceeds(&mut self, op: BinaryOp, operands: [(ValueId, Type); 2], target: Type) -> ValueId {
+    pub fn exceeds(
+        &mut self,
+        op: BinaryOp,
+        operands: [(ValueId, Type); 2],
+        target: Type,
+    ) -> ValueId {
         let widest = self.function.ty(operands[0].0).wider(self.function.ty(operands[1].0));
         let ty = self.scalar_type(target);
         let work = if widest.bits() <= 32 && ty.is_word() { Ty::I64 } else { Ty::I128 };

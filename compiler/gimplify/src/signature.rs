@@ -1,5 +1,6 @@
 //! How each argument and result travels, and the callee's side of that: parameters and `return`.
 
+use gimlet_base::options::Sanitizers;
 use gimlet_base::symbol::{Definition, Inlining};
 use gimlet_base::target::Feature;
 use gimlet_base::{DeclId, SymbolId};
@@ -163,7 +164,10 @@ impl Gimplifier<'_> {
                 }
             }
             (Transport::Stack { size, align }, Lvalue::Memory(address)) => {
-                let stays = self.homes.contains_key(&decl) && self.unit.align(decl) <= align.into();
+                let stays = self.homes.contains_key(&decl)
+&& self.unit.align(decl) <= align.into()
+// Among the arguments it would have no redzones.
+&& !(self.sanitizes(Sanitizers::ADDRESS) && self.unit.local(decl).is_some_and(|it| it.address_taken));
                 let incoming = if stays { address } else { self.new_slot(size, align.into()) };
                 self.add_parameter(incoming.base, Passing::Memory { size, align }, home.variable);
                 if !stays {
@@ -201,6 +205,13 @@ impl Gimplifier<'_> {
                 }
             }
         };
+        if self.sanitizes(Sanitizers::RETURNS_NONNULL) {
+            self.check_result(&results);
+        }
+        if self.symbols[self.function.symbol].attributes.no_return {
+            self.report_arrival();
+        }
+        self.count_line();
         self.leave_function(&results);
     }
 }

@@ -34,7 +34,10 @@ impl Gimplifier<'_> {
                 StmtKind::Continue => {
                     this.leave_for(this.jumps.on_continue.expect("inside a loop"))
                 }
-                StmtKind::Return(value) => this.return_statement(value),
+                StmtKind::Return(value) => {
+                    this.location.span = this.place_of_return(value);
+                    this.return_statement(value)
+                }
                 StmtKind::Asm(asm) => this.asm(&this.unit[asm]),
             }
             // As at `-O0`, a debugger passes over a statement that does nothing.
@@ -96,6 +99,7 @@ impl Gimplifier<'_> {
         let is_endless =
             condition.is_none_or(|it| self.unit.int_value(it).is_some_and(|it| it != 0));
         if tests_first && !is_endless {
+            self.count_line();
             self.emit().effect(Op::Goto, &[test]);
         }
         self.define(top);
@@ -113,7 +117,7 @@ impl Gimplifier<'_> {
         match condition {
             Some(condition) => {
                 self.at(self.unit[condition].span, Self::mark_statement);
-                self.branch(condition, [top, done], None);
+                self.at(self.place(condition), |this| this.branch(condition, [top, done], None));
             }
             None => self.jump(top),
         }

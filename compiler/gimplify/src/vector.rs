@@ -25,7 +25,7 @@ impl Gimplifier<'_> {
         lanes.iter().map(most).fold(self.lane_layout(vector).1, u64::min)
     }
 
-    fn cut(&mut self, vector: Rvalue, ty: Type, lanes: u64) -> Vec<ValueId> {
+    pub fn cut(&mut self, vector: Rvalue, ty: Type, lanes: u64) -> Vec<ValueId> {
         let (lane, count) = (self.lane_type(ty), self.lane_layout(ty).1);
         let read = |first: u64| match vector {
             Rvalue::Memory(address) => self

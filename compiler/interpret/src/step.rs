@@ -329,7 +329,8 @@ impl<'a> Machine<'a> {
                     0
                 }
             }
-            IsConstant | Prefetch { .. } | Fence(_) | SignalFence(_) | Requires(_) => 0,
+            IsConstant | Line | Prefetch { .. } | Fence(_) | SignalFence(_) | Requires(_) => 0,
+            Check(_) | Poison | Unpoison => return Err(self.unsupported("a sanitizer's check")),
             FrameAddress => return Err(self.unsupported("the address of a frame")),
             VarargCount => {
                 return Err(self.unsupported("'__builtin_va_arg_pack_len' before inlining"));

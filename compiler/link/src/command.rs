@@ -2,8 +2,10 @@
 
 use std::process::Command;
 
+use gimlet_base::options::Sanitizers;
 use gimlet_compiler::options::{LinkFlags, Spec};
 
+use crate::instrumentation::Libraries;
 use crate::{Toolchain, program};
 
 pub const DYNAMIC_LINKER: &str = "/lib64/ld-linux-x86-64.so.2";
@@ -88,7 +90,9 @@ impl Toolchain {
             Product::Relocatable => _ = command.arg("-r"),
         }
         if product != Product::Relocatable {
-            usual.extend(["--build-id", "--eh-frame-hdr", "--hash-style=gnu", "--as-needed"]);
+            usual.extend(["--build-id", "--eh-frame-hdr", "--hash-style=gnu"]);
+            // A sanitizer's library looks up the functions that it stands in for in the others.
+            usual.extend((flags.sanitizers == Sanitizers::NONE).then_some("--as-needed"));
         }
         command.args(specs.link.around(usual)).args((product == Product::Pie).then_some("-pie"));
         let sysroot = &self.sysroot;
@@ -104,8 +108,9 @@ impl Toolchain {
             Ok::<_, String>(if names.is_empty() { usual } else { spec.around(usual) })
         };
         let (first, last) = start_files(flags);
-        command.args(find(&specs.startfile, first)?).args(inputs).args(default_libraries(flags));
-        command.args(find(&specs.endfile, last)?);
+        let Libraries { before, after } = self.instrumentation(flags)?;
+        command.args(find(&specs.startfile, first)?).args(before).args(inputs).args(after);
+        command.args(default_libraries(flags)).args(find(&specs.endfile, last)?);
         Ok(command)
     }
 }

@@ -3,6 +3,7 @@
 //! Internal to Gimlet: this interface may change in any release.
 
 mod command;
+mod instrumentation;
 
 use std::path::Path;
 

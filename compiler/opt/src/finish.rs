@@ -4,12 +4,13 @@ use gimlet_base::Diagnostic;
 use gimlet_base::symbol::SymbolKind;
 use gimlet_gimple::{Function, Intrinsic, Op, Value};
 
-use crate::{Context, Unit, object_size, veclower};
+use crate::{Context, Unit, instrument, object_size, veclower};
 
 pub fn run(function: &mut Function, context: &mut Context) {
-    // These two are optional only in their places: the back end needs their work done.
+    // These are optional only in their places: the back end needs their work done.
     object_size::late(function, context);
     veclower::run(function, context);
+    instrument::undefined(function, context);
     if function.traits.variadic {
         reject_argument_packs(function, context);
     }

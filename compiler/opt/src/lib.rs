@@ -16,6 +16,7 @@ mod dse;
 mod finish;
 mod fre;
 mod inline;
+mod instrument;
 mod loops;
 mod merge;
 mod object_size;

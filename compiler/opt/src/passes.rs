@@ -1,10 +1,12 @@
 //! The passes: what each does, what it needs of a function, and how it leaves it.
 
+use gimlet_base::Options;
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::Function;
 
 use crate::{
-    Context, branches, dce, divide, dse, finish, fre, inline, loops, merge, object_size, relax,
-    sink, slp, sra, ssa, tail, veclower,
+    Context, branches, dce, divide, dse, finish, fre, inline, instrument, loops, merge,
+    object_size, relax, sink, slp, sra, ssa, tail, veclower,
 };
 
 /// What holds of a function between two passes.
@@ -29,10 +31,12 @@ pub struct Pass {
     pub needs: &'static [State],
     pub leaves: State,
     pub run: Run,
+    /// For a pass that instruments the code: whether the flags ask for it.
+    pub is_asked_for: Option<fn(&Options) -> bool>,
 }
 
 const fn over_ssa(name: &'static str, run: Run, summary: &'static str) -> Pass {
-    Pass { name, summary, needs: &[State::Ssa], leaves: State::Ssa, run }
+    Pass { name, summary, needs: &[State::Ssa], leaves: State::Ssa, run, is_asked_for: None }
 }
 
 pub const SSA: Pass = Pass {
@@ -216,6 +220,48 @@ pub const STOREMERGE: Pass =
 pub const SINK: Pass =
     over_ssa("sink", sink::run, "Moves a computation down to the branch that needs it.");
 
+pub const PROFILE: Pass = Pass {
+    needs: &[State::Cfg],
+    leaves: State::Cfg,
+    is_asked_for: Some(|it| it.coverage.is_on()),
+    ..over_ssa(
+        "profile",
+        instrument::profile,
+        "Counts how often control takes each edge, for gcov.",
+    )
+};
+pub const LIFETIMES: Pass = Pass {
+    is_asked_for: Some(|it| it.sanitize.has(Sanitizers::ADDRESS)),
+    ..over_ssa(
+        "lifetimes",
+        instrument::lifetimes,
+        "Stops watching the variables that cannot be used outside their scopes.",
+    )
+};
+pub const ASAN: Pass = Pass {
+    is_asked_for: Some(|it| it.sanitize.has(Sanitizers::ADDRESS)),
+    ..over_ssa(
+        "asan",
+        instrument::address,
+        "Checks each access against the shadow memory, and puts redzones around the locals.",
+    )
+};
+pub const TSAN: Pass = Pass {
+    is_asked_for: Some(|it| it.sanitize.has(Sanitizers::THREAD)),
+    ..over_ssa(
+        "tsan",
+        instrument::thread,
+        "Tells the race detector of each access that another thread could see.",
+    )
+};
+pub const UBSAN: Pass = Pass {
+    is_asked_for: Some(|it| it.sanitize.has(Sanitizers::ANY_UNDEFINED)),
+    ..over_ssa(
+        "ubsan",
+        instrument::undefined,
+        "Turns the checks for undefined behaviour that may still fail into branches and calls.",
+    )
+};
 pub const TAILC: Pass = Pass {
     leaves: State::TailCallsMarked,
     ..over_ssa("tailc", tail::calls, "Marks the calls that can become jumps.")

@@ -23,9 +23,11 @@ const fn at(name: &'static str, level: Level, pass: &'static Pass) -> Position {
 
 /// From the CFG to a body that is fit to be inlined.
 pub static EARLY: &[Position] = &[
+    at("profile", O0, &PROFILE),
     at("ssa", O0, &SSA),
     at("inline", O0, &INLINE),
     at("objsz1", O1, &OBJSZ),
+    at("lifetimes1", O1, &LIFETIMES),
     at("sra1", O1, &SRA),
     at("fre1", O1, &FRE),
     at("bswap", O1, &BSWAP),
@@ -43,7 +45,9 @@ pub static LATE: &[Position] = &[
     at("rotate", O1, &ROTATE),
     at("unroll", O1, &UNROLL),
     at("fre2", O1, &FRE_LATE),
+    at("lifetimes2", O1, &LIFETIMES),
     at("sra2", O1, &SRA),
+    at("tsan", O0, &TSAN),
     at("thread2", O2, &THREAD),
     at("veclower", O1, &VECLOWER),
     at("divide", O1, &DIVIDE),
@@ -66,6 +70,8 @@ pub static LATE: &[Position] = &[
     at("storemerge", O2, &STOREMERGE),
     at("dce2", O1, &DCE),
     at("sink", O1, &SINK),
+    at("asan", O0, &ASAN),
+    at("ubsan", O0, &UBSAN),
     at("tailc", O2, &TAILC),
     at("optimized", O0, &OPTIMIZED),
 ];
@@ -130,6 +136,12 @@ pub const ORDER: &[(&str, &str, &str)] = &[
     ("storemerge", "dce2", "the shifts that took a value apart for its stores are now dead"),
     ("dce2", "sink", "a dead use would keep a computation from moving"),
     ("licm", "sink", "`sink` moves nothing into a loop, so it has the last word"),
+    ("profile", "inline", "a function's counts belong to its own lines"),
+    ("lifetimes1", "sra1", "the marks on a variable's scope would keep it in memory"),
+    ("lifetimes2", "sra2", "a variable that was reached through a pointer is now seen to be in scope"),
+    ("tsan", "licm", "a load that is done ahead of its condition would seem to race"),
+    ("sink", "asan", "only the accesses that are left need a check"),
+    ("asan", "ubsan", "a check that is still one statement ends no block, and frees no memory"),
 ];
 
 #[cfg(test)]

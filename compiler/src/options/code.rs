@@ -142,6 +142,8 @@ impl Invocation {
         let pair = || (old.into(), new.into());
         self.options.preprocessor.prefix_map.0.extend(in_macros.then(pair));
         self.options.debug_prefix_map.0.extend(in_debug.then(pair));
+        // `-ffile-prefix-map` is all three maps, and `-fprofile-prefix-map` neither of the others.
+        self.options.coverage.prefix_map.0.extend((in_macros == in_debug).then(pair));
         TAKEN
     }
 
@@ -170,6 +172,9 @@ impl Invocation {
         match setting.split_once('=') {
             Some(("ssp-buffer-size", bytes)) => {
                 set(&mut self.options.ssp_buffer_size, Some(number(bytes)? as u64))
+            }
+            Some((name, value)) if let Some(part) = self.sanitizer_part(name) => {
+                set(part, number(value)? != 0)
             }
             Some((name, _)) if is_listed(gcc::PARAMETERS, name) => NO_EFFECT,
             _ => Err(Problem::BadValue),

@@ -1,6 +1,7 @@
 //! All that a command line asks for, as plain data. The driver carries it out.
 
 use gimlet_base::Options;
+use gimlet_base::options::Sanitizers;
 use gimlet_dump::Remark;
 
 use super::input::with_extension;
@@ -109,6 +110,12 @@ pub struct LinkFlags {
     pub static_libgcc: bool,
     /// `-pthread`
     pub threads: bool,
+    /// The sanitizers whose libraries the program needs.
+    pub sanitizers: Sanitizers,
+    /// Those whose libraries are to be linked statically.
+    pub static_sanitizers: Sanitizers,
+    /// The program needs libgcov.
+    pub coverage: bool,
     /// `-B`
     pub tool_folders: Vec<String>,
     /// `-fuse-ld=`

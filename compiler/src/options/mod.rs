@@ -7,6 +7,7 @@ mod code;
 mod foreign;
 mod gcc;
 mod input;
+mod instrumentation;
 mod invocation;
 mod listing;
 mod machine;
@@ -23,6 +24,7 @@ use gimlet_base::Options;
 use gimlet_base::options::FlagVerdict;
 
 pub use input::{Input, Language, Source};
+pub use instrumentation::instrumenting_flag;
 pub use invocation::{
     DependencyFlags, DumpFlag, Goal, Invocation, LinkFlags, LinkSpecs, Query, RemarkFlag,
     ReportFlags, Spec, Temporaries, escape_for_make,
@@ -56,6 +58,8 @@ pub enum Problem {
     RequiredPass,
     NotOverGimple,
     PassList(ListFault),
+    /// It does not go with the other flags, for this reason.
+    Conflict(&'static str),
 }
 
 impl fmt::Display for OptionError {
@@ -78,6 +82,7 @@ impl fmt::Display for OptionError {
             Problem::NotOverGimple => {
                 write!(out, "'{flag}' names no pass over GIMPLE; -O3 -fdump-passes lists them")
             }
+            Problem::Conflict(reason) => write!(out, "'{flag}' {reason}"),
             Problem::PassList(ListFault { index, reason }) => {
                 let name = flag.split(['=', ',']).nth(index + 1).unwrap_or_default();
                 write!(out, "'{name}', number {} in '{flag}', {reason}", index + 1)

@@ -31,6 +31,7 @@ pub fn read(
     }
     settle(invocation);
     invocation.check_machine()?;
+    invocation.settle_instrumentation()?;
     Ok(without_effect)
 }
 

@@ -3,14 +3,15 @@
 
 use gimlet_base::Level;
 use gimlet_base::options::{
-    AutoInit, CfProtection, CodeModel, KeptComments, MacroOption, Pic, StackProtector, Syntax,
-    ZeroedRegisters,
+    AutoInit, CfProtection, CodeModel, KeptComments, MacroOption, Pic, Sanitizers, StackProtector,
+    Syntax, ZeroedRegisters,
 };
 use gimlet_base::symbol::{TlsModel, Visibility};
 use gimlet_base::target::Feature::*;
 use gimlet_base::target::Unit;
 
 use super::code::{EDITIONS, number, set};
+use super::instrumentation;
 use super::invocation::preprocessor_words;
 use super::machine::has_thunks;
 use super::row::Accepts::{Both, Neither, Off, On};
@@ -31,6 +32,7 @@ pub static SECTIONS: &[Section] = &[
     section("Floating point", Scope::Unit, FLOATING_POINT),
     section("Code", Scope::Unit, CODE),
     section("Hardening", Scope::Unit, HARDENING),
+    section("Sanitizers and coverage", Scope::Unit, instrumentation::FLAGS),
     section("Machine", Scope::Unit, MACHINE),
     section("Kernels and firmware", Scope::Unit, SYSTEM),
     section("Debug information", Scope::Unit, DEBUG),
@@ -224,7 +226,7 @@ const OPTIMIZATION: &[Row] = &[
     switch("-funswitch-loops", "Copies a loop for each way of a branch that it does not change (default at `-O3`).", |it, on| it.options.switches.unswitch = Some(on)),
     switch("-floop-interchange", "Exchanges nested loops that step through memory the wrong way round (default at `-O3`).", |it, on| it.options.switches.interchange = Some(on)),
     switch("-funroll-loops", "Does several iterations of a small loop between two tests (default at `-O3`).", |it, on| it.options.switches.partunroll = Some(on)),
-    checked("--param <name>=<value>", "Sets one of gcc's limits. Only `ssp-buffer-size` has an effect.", Invocation::parameter),
+    checked("--param <name>=<value>", "Sets one of gcc's limits. Only `ssp-buffer-size` and the switches of the sanitizers, such as `asan-stack`, have an effect.", Invocation::parameter),
 ];
 
 #[rustfmt::skip]
@@ -429,6 +431,10 @@ const LINKING: &[Row] = &[
     flag("-nolibc", "Does not link the C library.", |it| it.link.no_libc = true),
     flag("-static-libgcc", "Links libgcc statically.", |it| it.link.static_libgcc = true),
     flag("-shared-libgcc", "Links libgcc's unwinder dynamically (default).", |it| it.link.static_libgcc = false),
+    flag("-static-libasan", "Links the address sanitizer's library statically.", |it| it.link.static_sanitizers.set(Sanitizers::ADDRESS, true)),
+    flag("-static-libtsan", "Links the thread sanitizer's library statically.", |it| it.link.static_sanitizers.set(Sanitizers::THREAD, true)),
+    flag("-static-liblsan", "Links the leak sanitizer's library statically.", |it| it.link.static_sanitizers.set(Sanitizers::LEAK, true)),
+    flag("-static-libubsan", "Links the library that reports undefined behaviour statically.", |it| it.link.static_sanitizers.set(Sanitizers::ANY_UNDEFINED, true)),
     text("-e <symbol>", "Names the entry point.", |it, symbol| it.link.leading.extend(["-e".into(), symbol])).apart(),
     text("-u <symbol>", "Links a symbol even if nothing uses it.", |it, symbol| it.link.leading.extend(["-u".into(), symbol])),
     text("-z <keyword>", "Gives `-z` to the linker.", |it, keyword| it.link.leading.extend(["-z".into(), keyword])),
@@ -543,7 +549,7 @@ pub static FAMILIES: &[Family] = &[
          openacc openmp patchable-function-entry=<count> \
          pcc-struct-return plan9-extensions plugin<rest> profile profile-<kind> sanitize<rest> \
          split-stack stack-check stack-check=<kind> stack-limit \
-         stack-limit-<bound> test-coverage unsigned-bitfields"),
+         stack-limit-<bound> unsigned-bitfields"),
     family("-m", Off, "Gimlet lacks this extension of the instruction set.", gcc::EXTENSIONS),
     family("-m", Off, "Gimlet never does this.",
         "android call-ms2sysv-xlogues cet-switch cld fentry force-drap force-indirect-call \
@@ -551,7 +557,7 @@ pub static FAMILIES: &[Family] = &[
          nop-mcount record-mcount record-return relax-cmpxchg-loop rtd sse2avx sseregparm \
          stack-arg-probe vect8-ret-in-mem"),
     family("-", Neither, "Asks for what Gimlet cannot do.",
-        "-coverage coverage fdiagnostics-format=json fexec-charset=<charset> \
+        "fdiagnostics-format=json fexec-charset=<charset> \
          fwide-exec-charset=<charset> gdwarf64 gstabs mabi=ms \
          mfpmath=<unit> \
          mlong-double-64 mlong-double-128 mtls-dialect=gnu2 \

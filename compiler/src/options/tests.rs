@@ -39,7 +39,8 @@ fn tuning_changes_nothing() {
 #[test]
 fn what_cannot_be_honoured_is_named() {
     for (flag, problem) in [
-        ("-fsanitize=address", Problem::Unsupported),
+        ("-fsanitize=kernel-address", Problem::Unsupported),
+        ("-fsanitize=all", Problem::BadValue),
         ("-fopenmp", Problem::Unsupported),
         ("-m32", Problem::DriverOnly),
         ("-mpreferred-stack-boundary=5", Problem::Unsupported),

@@ -188,7 +188,7 @@ fn content(symbol: &Symbol, usage: Usage) -> impl Hash {
     #[rustfmt::skip]
     let Symbol {
         name, kind, linkage, visibility, definition, size, align, section, thread_local, read_only,
-        scalar, is_indirect, used, retained, tls_model, call_diagnostic, attributes, decl: _, span: _,
+        scalar, is_indirect, used, retained, tls_model, call_diagnostic, attributes, redzone, decl: _, span: _,
     } = symbol;
     // `.LC7` and `count.8` are numbered across the unit.
     let is_numbered = *linkage == Linkage::Internal && name.contains('.');
@@ -202,6 +202,6 @@ fn content(symbol: &Symbol, usage: Usage) -> impl Hash {
     let has_body = *kind == SymbolKind::Function && !matches!(definition, Definition::Elsewhere);
     let usage = has_body.then_some(usage);
     let kinds = (is_indirect, std::mem::discriminant(kind), std::mem::discriminant(definition));
-    let storage = (size, align, section, thread_local, tls_model, read_only, scalar, data);
+    let storage = (size, align, redzone, section, thread_local, tls_model, read_only, scalar, data);
     (name, kinds, linkage, visibility, storage, used, retained, call_diagnostic, attributes, usage)
 }

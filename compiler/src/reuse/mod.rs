@@ -89,6 +89,7 @@ impl<'a, 'c> Reuse<'a, 'c> {
         summaries: Summaries,
     ) -> Result<Optimized, Stop> {
         let symbol = lowered.symbol;
+        self.anchor_tables(symbol);
         let input = self.cache.digester.of(&(self.runtime, self.portable(lowered.clone())));
         let seen = |callee| summaries(callee).map(|_| self.early_result(callee).whole_digest);
         if let Some(record) = self.replay(symbol, |it| &it.early, input, seen)
@@ -191,6 +192,13 @@ impl<'a, 'c> Reuse<'a, 'c> {
             }
             record
         })
+    }
+
+    /// No pass reads a table that lowering made, so one whose line numbers have shifted is the same.
+    fn anchor_tables(&self, owner: SymbolId) {
+        for (index, id) in self.rounds.module.symbols.tables_of(owner).into_iter().enumerate() {
+            self.anchors.add_created(id, self.cache.digester.of(&(self.anchors.key(owner), index)));
+        }
     }
 
     fn anchor_created(&self, owner: SymbolId, id: SymbolId, data: &NewData) {

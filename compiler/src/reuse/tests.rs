@@ -49,7 +49,7 @@ fn compile(
     let difference = ours.lines().zip(theirs.lines()).find(|(a, b)| a != b);
     let [header, source] = [&files.0, &request.source].map(|text| String::from_utf8_lossy(text));
     assert!(
-        ours == theirs && warm.object == cold.object,
+        ours == theirs && warm.object == cold.object && warm.coverage_notes == cold.coverage_notes,
         "{flags}: {difference:?}\n{header}\n{source}"
     );
     warm
@@ -113,6 +113,21 @@ fn data_that_a_pass_created_comes_back_with_its_function() {
                 text.lines().filter(|it| it.starts_with(".Ltable")).count() >= tables,
                 "{text}"
             );
+        }
+    }
+}
+
+#[test]
+fn instrumented_functions_are_reused_with_their_tables() {
+    for flags in ["-O2 -fsanitize=address,undefined", "-O2 -g -fsanitize=thread", "-O2 --coverage"]
+    {
+        for (old, new, compiled) in [("#define", "\n\n#define", 0), ("+ 3", "+ 4", 2)] {
+            let mut session = Session::new(1 << 24);
+            compile(&mut session, "", CHAIN, flags, &everything());
+            let edited =
+                compile(&mut session, "", &CHAIN.replacen(old, new, 1), flags, &everything());
+            // A constructor and a destructor name the unit's table, which has lines in it.
+            assert!((compiled..=compiled + 2).contains(&counts(&edited).0), "{flags}: {new}");
         }
     }
 }
@@ -300,7 +315,11 @@ fn random_edits_give_the_bytes_of_a_cold_compilation() {
                 .wrapping_add(1_442_695_040_888_963_407);
             state >> 33
         };
-        let flags = ["-O2", "-O2 -g", "-O1 -fPIC -g", "-Os -fno-pie"][seed as usize % 4];
+        let flags = match seed % 8 {
+            4 => "-O2 -g -fsanitize=address,undefined",
+            5 => "-O2 --coverage -fsanitize=thread",
+            _ => ["-O2", "-O2 -g", "-O1 -fPIC -g", "-Os -fno-pie"][seed as usize % 4],
+        };
         let mut choices = Choices { values: (0..100).map(|_| random()).collect(), next: 0 };
         let mut session = Session::new(1 << 24);
         for _ in 0..40 {

@@ -2,7 +2,7 @@
 
 use gimlet_base::options::Clock;
 use gimlet_client::{Binary, Cause, Dependency, Output, Problem, Products};
-use gimlet_compiler::options::{ReportFlags, UnitFlags, parse_unit};
+use gimlet_compiler::options::{ReportFlags, UnitFlags, instrumenting_flag, parse_unit};
 use gimlet_compiler::run::{After, Runnable};
 use gimlet_compiler::{InternalError, Options, Request, Session, Stage};
 use gimlet_dump::{Remark, time_report};
@@ -56,6 +56,15 @@ impl<'a> Compilation<'a> {
 
     pub fn unit(&self) -> &Unit {
         self.unit
+    }
+
+    /// A run has only the C library, and none of a sanitizer's or of gcov's.
+    pub fn check_that_it_can_run(&self) -> Result<(), Problem> {
+        let refuse = |flag| {
+            Cause::BadOption
+                .because(format_args!("a program that is built with '{flag}' cannot be run here"))
+        };
+        instrumenting_flag(&self.options).map(refuse).map_or(Ok(()), Err)
     }
 
     pub fn pass_names(&self) -> Vec<String> {
@@ -128,6 +137,7 @@ impl<'a> Compilation<'a> {
             gimple: made.gimple,
             asm: made.assembly,
             object: made.object.map(|bytes| Binary { bytes }),
+            coverage_notes: made.coverage_notes.map(|bytes| Binary { bytes }),
             preprocessed: made.preprocessed.map(|text| String::from_utf8_lossy(&text).into_owned()),
             dumps: made.dumps.into_iter().collect(),
             run: None,

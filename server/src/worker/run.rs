@@ -14,6 +14,7 @@ pub fn render(
     launch: &Launch,
     limits: &Limits,
 ) -> Result<(bool, Vec<u8>), Problem> {
+    compilation.check_that_it_can_run()?;
     let is_native = launch.engine == Engine::Native;
     let after = launch.after.as_deref().and_then(After::named).unwrap_or(After::Start);
     let runnable = (!is_native).then(|| after.clone());

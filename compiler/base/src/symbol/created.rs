@@ -5,7 +5,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::{Data, Definition, Linkage, Symbol, SymbolId, SymbolKind, Symbols};
+use super::{Data, Symbol, SymbolId, Symbols};
 use crate::{BitSet, FxHashMap, FxHashSet};
 
 /// What a pass asks for. A function that asks for the same again gets the same symbol.
@@ -18,10 +18,17 @@ pub struct NewData {
     pub read_only: bool,
 }
 
+/// For which function a symbol was made, and by what. They are emitted in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Maker {
+    Lowering(SymbolId),
+    Pass(SymbolId),
+}
+
 #[derive(Default)]
 pub(super) struct Created {
     /// It only grows, and can be read meanwhile.
-    pub symbols: boxcar::Vec<(SymbolId, Symbol)>,
+    pub symbols: boxcar::Vec<(Maker, Symbol)>,
     register: Mutex<Register>,
 }
 
@@ -37,6 +44,7 @@ struct Owned {
     ids: FxHashMap<NewData, SymbolId>,
     requests: Vec<(SymbolId, NewData)>,
     next_number: usize,
+    tables: Vec<SymbolId>,
 }
 
 impl Created {
@@ -59,21 +67,49 @@ impl Symbols {
             let names = self.iter().map(|(_, it)| &it.name);
             names.filter(|name| name.starts_with(".L")).cloned().collect()
         });
-        let Owned { ids, requests, next_number } = by_owner.entry(owner).or_default();
+        let Owned { ids, requests, next_number, .. } = by_owner.entry(owner).or_default();
         let id = *ids.entry(data.clone()).or_insert_with(|| {
-            // A body that is only for inlining may share its name with the real definition.
-            let suffix = if self[owner].is_defined() { "" } else { ".inline" };
             let name = loop {
-                let name = format!(".L{}{next_number}.{}{suffix}", data.purpose, self[owner].name);
+                let name = format!(".L{}{next_number}.{}", data.purpose, self.owner_name(owner));
                 *next_number += 1;
                 if !declared.contains(&name) {
                     break name;
                 }
             };
-            SymbolId::new(self.count() + self.created.symbols.push((owner, data.to_symbol(name))))
+            self.push_created(Maker::Pass(owner), data.to_symbol(name))
         });
         requests.push((id, data));
         id
+    }
+
+    /// Private data that goes with a function as it is lowered: at most one for each `purpose`.
+    /// Since lowering is never skipped, it may hold addresses and line numbers.
+    pub fn create_table(
+        &self,
+        owner: SymbolId,
+        purpose: &str,
+        data: Data,
+        read_only: bool,
+    ) -> SymbolId {
+        let name = format!(".L{purpose}.{}", self.owner_name(owner));
+        let symbol = Symbol::private(name, data, 8, read_only);
+        let id = self.push_created(Maker::Lowering(owner), symbol);
+        self.created.register().by_owner.entry(owner).or_default().tables.push(id);
+        id
+    }
+
+    /// What [`Symbols::create_table`] has made for a function.
+    pub fn tables_of(&self, owner: SymbolId) -> Vec<SymbolId> {
+        self.created.register().by_owner.get(&owner).map_or(Vec::new(), |it| it.tables.clone())
+    }
+
+    /// A body that is only for inlining may share its name with the real definition.
+    fn owner_name(&self, owner: SymbolId) -> String {
+        self[owner].name.clone() + if self[owner].is_defined() { "" } else { ".inline" }
+    }
+
+    fn push_created(&self, maker: Maker, symbol: Symbol) -> SymbolId {
+        SymbolId::new(self.count() + self.created.symbols.push((maker, symbol)))
     }
 
     #[cold]
@@ -97,23 +133,15 @@ impl Symbols {
 
 impl NewData {
     fn to_symbol(&self, name: String) -> Symbol {
-        let kind = if self.read_only { SymbolKind::Literal } else { SymbolKind::Variable };
-        Symbol {
-            definition: Definition::Data(Data {
-                bytes: self.bytes.clone(),
-                relocations: Vec::new(),
-            }),
-            size: self.bytes.len() as u64,
-            align: self.align,
-            read_only: self.read_only,
-            ..Symbol::new(name, kind, Linkage::Internal)
-        }
+        let data = Data { bytes: self.bytes.clone(), relocations: Vec::new() };
+        Symbol::private(name, data, self.align, self.read_only)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::symbol::{Definition, Linkage, SymbolKind};
 
     /// The names in the object's order, after `f` (0) and `g` (1) have asked for these bytes.
     fn names(declared: &str, requests: &[(usize, u8)]) -> Vec<String> {

@@ -1,15 +1,17 @@
 //! The unit's symbol table: everything that has an address at link time.
 
 mod created;
+mod support;
 
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
 use self::created::Created;
 pub use self::created::NewData;
-use crate::options::{FunctionOptions, Options, Pic, StackProtector, ZeroedRegisters};
+pub use self::support::Support;
+use crate::options::{FunctionOptions, Options, Pic, Sanitizers, StackProtector, ZeroedRegisters};
 use crate::target::Features;
-use crate::{DeclId, IndexVec, Level, Runtime, Span, define_id};
+use crate::{DeclId, FxHashMap, IndexVec, Level, Runtime, Span, define_id};
 
 define_id! {
     pub struct SymbolId;
@@ -96,6 +98,38 @@ pub struct Data {
     pub relocations: Vec<DataRelocation>,
 }
 
+impl Data {
+    /// Appends bytes, at a multiple of `align`. Gives their offset.
+    pub fn push(&mut self, bytes: &[u8], align: usize) -> i64 {
+        let start = self.bytes.len().next_multiple_of(align);
+        self.bytes.resize(start, 0);
+        self.bytes.extend_from_slice(bytes);
+        start as i64
+    }
+
+    pub fn push_u32(&mut self, value: u32) -> i64 {
+        self.push(&value.to_le_bytes(), 4)
+    }
+
+    pub fn push_u64(&mut self, value: u64) -> i64 {
+        self.push(&value.to_le_bytes(), 8)
+    }
+
+    /// With a zero at its end.
+    pub fn push_text(&mut self, text: &str) -> i64 {
+        let start = self.push(text.as_bytes(), 1);
+        self.bytes.push(0);
+        start
+    }
+
+    pub fn push_address(&mut self, symbol: SymbolId, addend: i64) -> i64 {
+        let start = self.push_u64(0);
+        let offset = start as u64;
+        self.relocations.push(DataRelocation { offset, size: 8, symbol, addend, minus: None });
+        start
+    }
+}
+
 /// The address `symbol + addend`, stored in initial data.
 #[derive(Clone, Copy, Debug)]
 pub struct DataRelocation {
@@ -154,6 +188,10 @@ pub struct FunctionAttributes {
     pub stack_protect: Option<bool>,
     /// `zero_call_used_regs`
     pub zeroed_registers: Option<ZeroedRegisters>,
+    /// `no_sanitize` and its kin.
+    pub no_sanitize: Sanitizers,
+    /// `no_profile_instrument_function`
+    pub no_profile: bool,
     /// `nocf_check`: tracked branches may not enter it.
     pub untracked: bool,
     /// `indirect_branch`: whether its indirect calls and jumps go through thunks.
@@ -197,6 +235,9 @@ impl FunctionAttributes {
         if let Some(registers) = self.zeroed_registers {
             options.to_mut().zeroed_registers = registers;
         }
+        if options.sanitize.has(self.no_sanitize) {
+            options.to_mut().sanitize.enabled.set(self.no_sanitize, false);
+        }
         if let Some(has_thunks) = self.branch_thunks {
             options.to_mut().machine.branch_thunks = has_thunks;
         }
@@ -206,6 +247,7 @@ impl FunctionAttributes {
         if self.naked {
             let options = options.to_mut();
             (options.level, options.keep_frame_pointer) = (self.level(unit.level), Some(false));
+            options.sanitize.enabled = Sanitizers::NONE;
             options.stack_protector = StackProtector::Off;
             options.zeroed_registers = ZeroedRegisters::Skip;
         }
@@ -226,6 +268,8 @@ pub struct Symbol {
     /// In bytes; 0 for code, and when unknown.
     pub size: u64,
     pub align: u32,
+    /// Bytes after its end that belong to no object, so that an overrun can be told.
+    pub redzone: u8,
     pub section: Option<String>,
     pub thread_local: bool,
     /// From the `tls_model` attribute.
@@ -257,6 +301,7 @@ impl Symbol {
             span: Span::NONE,
             size: 0,
             align: 1,
+            redzone: 0,
             section: None,
             thread_local: false,
             tls_model: None,
@@ -303,6 +348,18 @@ impl Symbol {
         }
     }
 
+    /// A variable or a literal that only this unit knows of, and that is as large as its data.
+    pub fn private(name: String, data: Data, align: u32, read_only: bool) -> Self {
+        let kind = if read_only { SymbolKind::Literal } else { SymbolKind::Variable };
+        Self {
+            size: data.bytes.len() as u64,
+            definition: Definition::Data(data),
+            align,
+            read_only,
+            ..Self::new(name, kind, Linkage::Internal)
+        }
+    }
+
     pub fn data(&self) -> Option<&Data> {
         match &self.definition {
             Definition::Data(data) => Some(data),
@@ -317,6 +374,7 @@ impl Symbol {
 pub struct Symbols {
     symbols: IndexVec<SymbolId, Symbol>,
     created: Box<Created>,
+    support: FxHashMap<String, SymbolId>,
 }
 
 impl Default for Symbols {
@@ -327,7 +385,11 @@ impl Default for Symbols {
             symbol.attributes.no_return = matches!(it, Runtime::abort | Runtime::__stack_chk_fail);
             symbol
         };
-        Self { symbols: Runtime::ALL.iter().map(declare).collect(), created: Box::default() }
+        Self {
+            symbols: Runtime::ALL.iter().map(declare).collect(),
+            created: Box::default(),
+            support: FxHashMap::default(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //! One list for each type serves the printer and the parser, and only what is unusual is written.
 //! The patterns here name every field, so that a new one cannot be forgotten.
 
-use gimlet_base::options::{FloatEnvironment, FunctionOptions};
+use gimlet_base::options::{FloatEnvironment, FunctionOptions, Sanitizers};
 use gimlet_base::symbol::{CallDiagnostic, FunctionAttributes};
 use gimlet_base::target::{Feature, Features, Unit};
 use gimlet_base::{ExchangeOrders, Symbol};
@@ -107,14 +107,14 @@ impl Attributed for Symbol {
         #[rustfmt::skip]
         let Symbol {
             name, visibility, align, section, thread_local, tls_model, read_only, scalar, used, retained,
-            call_diagnostic, is_indirect, attributes, kind: _, linkage: _, definition: _, size: _, decl: _, span: _,
+            call_diagnostic, is_indirect, redzone, attributes, kind: _, linkage: _, definition: _, size: _, decl: _, span: _,
         } = self;
         // A body has its features among its own traits.
         #[rustfmt::skip]
         let FunctionAttributes {
             inlining, purity, no_return, returns_twice, malloc, cold, opaque, naked, flatten, options,
             stack_protect, zeroed_registers, untracked, no_plt, library, constructor, destructor,
-            realigns_stack, branch_thunks, return_thunks, target: _,
+            realigns_stack, branch_thunks, return_thunks, no_sanitize, no_profile, target: _,
         } = attributes;
         fields![
             name as "asm", visibility, align, section, thread_local, tls_model, read_only, scalar, used,
@@ -124,6 +124,7 @@ impl Attributed for Symbol {
             untracked as "nocf_check", no_plt as "noplt", library, constructor, destructor,
             realigns_stack as "force_align_arg_pointer",
             branch_thunks, return_thunks,
+            redzone, no_sanitize, no_profile,
         ]
     }
 }
@@ -194,7 +195,7 @@ impl Attributed for Traits {
         #[rustfmt::skip]
         let Traits {
             reentered, pinned, exposes_labels, executes_stack, measures_objects, float_environment,
-            features, fixed_registers, is_microsoft, lacks_features: _, variadic: _, has_inlined_labels: _,
+            features, fixed_registers, is_microsoft, lacks_features: _, has_checks: _, variadic: _, has_inlined_labels: _,
         } = self;
         let mut fields = fields![reentered, pinned, exposes_labels, executes_stack, measures_objects, features as "target", fixed_registers, is_microsoft as "ms_abi"];
         fields.extend(float_environment.fields());
@@ -204,8 +205,8 @@ impl Attributed for Traits {
 
 impl Attributed for Slot {
     fn fields(&mut self) -> Fields<'_> {
-        let Slot { contents, size: _, align: _, variable: _ } = self;
-        fields![contents]
+        let Slot { contents, line, size: _, align: _, variable: _ } = self;
+        fields![contents, line]
     }
 }
 
@@ -342,6 +343,20 @@ impl Argument for Features {
             }
         })?;
         Ok(named.into_iter().fold(Features::NONE, Features::union))
+    }
+}
+
+impl Argument for Sanitizers {
+    fn text(&self) -> String {
+        self.names().map(quoted).collect::<Vec<_>>().join(", ")
+    }
+
+    fn parse(cursor: &mut Cursor) -> Parsed<Self> {
+        let named = cursor.list(&[")"], |cursor| {
+            let at_name = *cursor;
+            Sanitizers::single(&cursor.text()?).ok_or_else(|| at_name.expected("a sanitizer"))
+        })?;
+        Ok(named.into_iter().fold(Sanitizers::NONE, |all, it| all | it))
     }
 }
 

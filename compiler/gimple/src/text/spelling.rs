@@ -7,7 +7,7 @@ use gimlet_base::{ExchangeOrders, Level, MemoryOrder};
 
 use super::attributes::Field;
 use crate::function::Contents;
-use crate::{AliasClass, BinaryOp, Comparison, Intrinsic, Op, Ty, UnaryOp};
+use crate::{AliasClass, BinaryOp, Comparison, Intrinsic, Op, Trigger, Ty, UnaryOp};
 
 pub trait Spelled: Copy + PartialEq + 'static {
     const SPELLINGS: &'static [(Self, &'static str)];
@@ -78,6 +78,11 @@ spell!(MemoryOrder, "a memory order" {
 spell!(Contents, "the contents of a slot" {
     NoArray "no_array", Array "array", SmallCharacters "small_characters",
     BufferInRecord "buffer_in_record", Buffer "buffer",
+});
+
+spell!(Trigger, "the trigger of a check" {
+    Eq "equal", Ne "unequal", Lt "less", Above "above", AboveEq "not_below",
+    SharesBits "shares_bits", Wraps "wraps", Carries "carries", Overruns "overruns",
 });
 
 spell!(Linkage, "a linkage" { Internal "static", External "global", Weak "weak", Common "common" });
@@ -176,6 +181,10 @@ pub const INTERNALS: &[Internal] = &[
     intrinsic(Intrinsic::VarargCount, "VA_ARG_PACK_LEN"),
     intrinsic(Intrinsic::Machine(Instruction::PADDS), "MACHINE_EFFECT"),
     intrinsic(Intrinsic::Requires(Feature::Sse3), "REQUIRES"),
+    intrinsic(Intrinsic::Check(Trigger::Eq), "CHECK"),
+    intrinsic(Intrinsic::Poison, "POISON"),
+    intrinsic(Intrinsic::Unpoison, "UNPOISON"),
+    intrinsic(Intrinsic::Line, "LINE"),
 ];
 
 /// What an internal function has in angle brackets.
@@ -190,6 +199,7 @@ pub fn parameter(op: &mut Op) -> Option<&mut dyn Field> {
     match intrinsic {
         Machine(instruction) => Some(instruction),
         Requires(feature) => Some(feature),
+        Check(trigger) => Some(trigger),
         Alloca { align } => Some(align),
         Prefetch { locality } => Some(locality),
         ObjectSize { kind, .. } => Some(kind),

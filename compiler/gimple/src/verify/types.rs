@@ -280,11 +280,15 @@ fn intrinsic_fits(intrinsic: Intrinsic, operands: &[Ty], results: &[Ty]) -> bool
             value == old && old.is_word()
         }
         (AtomicCompareExchange(_), [I64, a, b], [old]) => a == old && b == old && old.is_int(),
+        (Check(trigger), [a, b, report @ ..], []) => {
+            let is_compared = if trigger.comparison().is_some() { a.is_int() } else { *a == I64 };
+            a == b && is_compared && report.first().is_none_or(|&handler| handler == I64)
+        }
         (Alloca { .. } | ObjectSize { .. }, [I64], [I64])
         | (Subobject, [I64, I64], [I64])
         | (StackSave | FrameAddress | SaveArguments | CleanupChain, [], [I64])
-        | (StackRestore | VaStart | Prefetch { .. } | LongJump, [I64], [])
-        | (Trap | Fence(_) | SignalFence(_) | Requires(_), [], [])
+        | (StackRestore | VaStart | Prefetch { .. } | LongJump | Poison | Unpoison, [I64], [])
+        | (Trap | Line | Fence(_) | SignalFence(_) | Requires(_), [], [])
         | (Machine(_), _, [] | [_])
         | (SetJump, [I64], [I32])
         | (IsConstant, [_], [I32])

@@ -97,12 +97,7 @@ impl Call<'_> {
 
     /// SSE's control word can only be moved to and from memory.
     fn control_word(&mut self, instruction: Instruction) -> Option<ValueId> {
-        let slot = self.code.function.slots.push(Slot {
-            size: 4,
-            align: 4,
-            variable: None,
-            contents: Default::default(),
-        });
+        let slot = self.code.function.slots.push(Slot::new(4, 4));
         let address = self.code.function.slot_address(slot, 0);
         if let [word] = self.arguments[..] {
             self.code.store(address, Access::default(), word);

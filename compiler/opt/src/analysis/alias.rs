@@ -153,7 +153,7 @@ impl<'a> Oracle<'a> {
                 (Op::MemSet { .. }, 0)
                 | (Op::MemCopy { .. } | Op::Select(_), 0 | 1)
                 | (Op::Compare(_) | Op::Cond { .. } | Op::DebugBind(_), _)
-                | (Op::Intrinsic(Intrinsic::Prefetch { .. }), _) => {}
+                | (Op::Intrinsic(Intrinsic::Prefetch { .. } | Intrinsic::Check(_)), _) => {}
                 (Op::Binary(BinaryOp::Sub), _)
                     if self.object_of(function, function.operand(statement, 1 - index))
                         == object => {}

@@ -77,8 +77,8 @@ impl<'a> Unit<'a> {
             Op::Call(_) => !self.call_is_harmless(function, statement),
             Op::Load(access) | Op::Store(access) => access.volatile,
             Op::MemCopy { volatile, .. } | Op::MemSet { volatile } => volatile,
+            Op::Intrinsic(Intrinsic::Check(_)) | Op::Asm(_) => true,
             Op::Intrinsic(intrinsic) => is_barrier(intrinsic),
-            Op::Asm(_) => true,
             _ => false,
         }
     }
@@ -140,6 +140,7 @@ pub fn is_barrier(intrinsic: Intrinsic) -> bool {
             | StackSave
             | FrameAddress
             | Prefetch { .. }
+            | Check(_)
             | IsConstant
             | ObjectSize { .. }
             | Subobject

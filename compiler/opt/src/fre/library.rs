@@ -1,6 +1,7 @@
 //! Calls of the C library whose result or effect is known: `strlen ("abc")` is 3, `strcpy` of a
 //! literal is a copy of so many bytes, and `memcmp (a, b, 4) == 0` compares two integers.
 
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::{Access, BinaryOp, Builder, Comparison, Op, StatementId, Ty, ValueId, Values};
 use smallvec::SmallVec;
 
@@ -150,6 +151,10 @@ impl<'a> Walk<'_, 'a> {
     ) -> Option<()> {
         use Ty::{I8, I32, I64};
         self.memory.before(call).filter(|_| self.s.function.results(call).len() <= 1)?;
+        // The sanitizer's versions also report blocks that overlap, and know where a string ends.
+        if self.s.unit.options.sanitize.has(Sanitizers::ADDRESS) {
+            return None;
+        }
         // A fortified function takes the room at the destination last, or -1 if that is not known.
         let (name, arguments, room) =
             match (name.strip_prefix("__").and_then(|it| it.strip_suffix("_chk")), arguments) {

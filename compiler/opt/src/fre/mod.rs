@@ -13,6 +13,7 @@
 
 mod branches;
 mod builtins;
+mod checks;
 mod library;
 mod loads;
 mod printing;
@@ -20,7 +21,8 @@ mod printing;
 use gimlet_base::symbol::Purity;
 use gimlet_base::{FxHashMap, Location};
 use gimlet_gimple::{
-    BlockId, CallId, Function, Op, Passing, Position, StatementId, Value, ValueId, Values,
+    BlockId, CallId, Function, Intrinsic, Op, Passing, Position, StatementId, Value, ValueId,
+    Values,
 };
 use smallvec::SmallVec;
 
@@ -140,6 +142,7 @@ impl Walk<'_, '_> {
             Op::Store(_) => self.store(statement),
             Op::MemCopy { .. } | Op::MemSet { .. } => self.block_write(statement),
             Op::Call(call) => self.call(statement, call),
+            Op::Intrinsic(Intrinsic::Check(trigger)) => self.check(statement, trigger),
             Op::Intrinsic(intrinsic) => self.intrinsic(statement, intrinsic),
             Op::Cond { expect, .. } => self.cond(statement, expect),
             Op::Switch(cases) => self.switch(statement, cases),

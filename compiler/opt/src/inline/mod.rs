@@ -17,6 +17,7 @@ mod splice;
 use std::cmp::Reverse;
 
 use gimlet_base::location::inline_chain;
+use gimlet_base::options::Sanitizers;
 use gimlet_base::pass::{InlineDecision, InlineFailure};
 use gimlet_base::symbol::Definition;
 use gimlet_base::{Diagnostic, Level, SymbolId};
@@ -113,6 +114,11 @@ fn candidate_for<'a>(
     }
     if let Some(refusal) = candidate::refusal(callee, context.unit.options) {
         return Err(refusal);
+    }
+    let exempt =
+        |symbol: SymbolId| context.unit.symbols[symbol].attributes.no_sanitize & Sanitizers::MEMORY;
+    if exempt(site.callee) != exempt(function.symbol) && !policy::is_forced(callee) {
+        return Err(InlineFailure::NotInlinable("only one of the two is exempt from a sanitizer"));
     }
     // Only a callee in the same cycle of calls can be without a summary yet.
     let summary = (context.unit.summaries)(site.callee).ok_or(InlineFailure::Recursive)?;

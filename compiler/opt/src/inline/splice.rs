@@ -36,6 +36,7 @@ pub fn splice(caller: &mut Function, call: StatementId, body: &Specialization) -
     let inlined = body.candidate.body.traits;
     caller.traits.measures_objects |= inlined.measures_objects;
     caller.traits.lacks_features |= inlined.lacks_features;
+    caller.traits.has_checks |= inlined.has_checks;
     caller.traits.executes_stack |= inlined.executes_stack;
     caller.traits.float_environment =
         caller.traits.float_environment.union(inlined.float_environment);

@@ -27,8 +27,7 @@ pub fn look_up(function: &mut Function, shuffle: StatementId) {
         unreachable!("a shuffle has three operands")
     };
     let (ty, sources) = (function.ty(a), if a == b { 1 } else { 2 });
-    let slot =
-        Slot { size: sources * ty.size(), align: 16, variable: None, contents: Default::default() };
+    let slot = Slot::new(sources * ty.size(), 16);
     let slot = function.slots.push(slot);
     let table = function.slot_address(slot, 0);
     for (index, source) in (0..sources).zip([a, b]) {

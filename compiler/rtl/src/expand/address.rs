@@ -294,11 +294,13 @@ impl Expander<'_> {
 /// the frame will add.
 #[inline]
 fn near_offset(memory: Mem, bytes: i64) -> Option<Mem> {
+    let is_in_frame = memory.base.is_some_and(Reg::is_virtual);
     let limit = match memory.base {
         Some(Reg::RIP) => NEAR_SYMBOL,
+        // Nothing will be added, but for the parts of one value.
+        Some(_) if !is_in_frame && memory.anchor == Anchor::None => i32::MAX as u64 - 4096,
         _ => i32::MAX as u64 - NEAR_SYMBOL,
     };
-    let is_in_frame = memory.base.is_some_and(Reg::is_virtual);
     let moved = memory.offset(bytes)?;
     let leaves_frame = is_in_frame && i64::from(moved.disp) > NEAR_SYMBOL as i64;
     (u64::from(moved.disp.unsigned_abs()) < limit && !leaves_frame).then_some(moved)

@@ -3,7 +3,7 @@
 
 use gimlet_base::symbol::SymbolKind;
 use gimlet_base::{FxHashMap, Location, ScopeId, Span};
-use gimlet_gimple::{self as gimple, EdgeId, Op, StatementId};
+use gimlet_gimple::{self as gimple, Comparison, EdgeId, Op, StatementId};
 use smallvec::{SmallVec, smallvec};
 
 use super::Expander;
@@ -26,6 +26,10 @@ impl<'a> Expander<'a> {
         match (gimple[terminator].op, gimple.operands(terminator)) {
             (Op::Cond { comparison, .. }, &[a, b]) => {
                 let edges = self.edges();
+                if let Some(arithmetic) = self.tested_overflow(terminator) {
+                    self.branch_on_overflow(arithmetic, terminator, comparison, edges);
+                    return gimple.previous(arithmetic);
+                }
                 let test = self.compare(comparison, a, b);
                 self.end_block(Kind::Branch(test), edges);
             }
@@ -54,6 +58,45 @@ impl<'a> Expander<'a> {
             _ => self.end_block(Kind::Unreachable, smallvec![]),
         }
         gimple.previous(terminator)
+    }
+
+    /// The `Overflow` just before a branch, if only that branch asks whether it overflowed.
+    fn tested_overflow(&self, branch: StatementId) -> Option<StatementId> {
+        let gimple = self.gimple;
+        let (Op::Cond { comparison: Comparison::Eq | Comparison::Ne, .. }, &[flag, zero]) =
+            (gimple[branch].op, gimple.operands(branch))
+        else {
+            return None;
+        };
+        let arithmetic =
+            gimple.definition(flag).filter(|&it| matches!(gimple[it].op, Op::Overflow { .. }))?;
+        let mut earlier = std::iter::successors(gimple.previous(branch), |&it| gimple.previous(it));
+        let fits = self.int(zero) == Some(0)
+            && gimple.results(arithmetic).nth(1) == Some(flag)
+            && gimple.use_count(flag) == 1
+            && earlier.find(|&it| !gimple[it].op.is_debug()) == Some(arithmetic);
+        fits.then_some(arithmetic)
+    }
+
+    /// `add` and `jo`, and the debug statements between the two.
+    fn branch_on_overflow(
+        &mut self,
+        arithmetic: StatementId,
+        branch: StatementId,
+        comparison: Comparison,
+        edges: Edges,
+    ) {
+        let gimple = self.gimple;
+        (self.statement, self.location) = (Some(arithmetic), gimple[arithmetic].location);
+        let overflows = self.overflowing(arithmetic);
+        for statement in std::iter::successors(gimple.next(arithmetic), |&it| gimple.next(it)) {
+            (self.statement, self.location) = (Some(statement), gimple[statement].location);
+            if statement != branch {
+                self.expand_statement(statement);
+            }
+        }
+        let cond = if comparison == Comparison::Ne { overflows } else { overflows.invert() };
+        self.end_block(Kind::Branch(cond.into()), edges);
     }
 
     /// The edges that leave the current block, with their arguments.

@@ -206,16 +206,26 @@ impl Expander<'_> {
         emit!(self, pat::SHR, mode, dest, total, i64::from(mode.bits()) - 8);
     }
 
-    pub(super) fn expand_overflow(&mut self, statement: StatementId, op: BinaryOp, signed: bool) {
-        let mut results = self.gimple.results(statement);
-        let (Some(value), Some(flag), &[a, b]) =
-            (results.next(), results.next(), self.gimple.operands(statement))
-        else {
-            unreachable!("an overflow has two operands and two results")
-        };
-        if !self.is_wanted(value) && !self.is_wanted(flag) {
-            return;
+    pub(super) fn expand_overflow(&mut self, statement: StatementId) {
+        let flag = self.gimple.results(statement).nth(1).expect("an overflow has two results");
+        if self.gimple.results(statement).any(|it| self.is_wanted(it)) {
+            let overflows = self.overflowing(statement);
+            if self.is_wanted(flag) {
+                let flag = self.dest(flag);
+                self.store_flag(flag, overflows.into());
+            }
         }
+    }
+
+    /// Does the arithmetic of an `Overflow`, and says what to ask of the flags.
+    pub(super) fn overflowing(&mut self, statement: StatementId) -> Cond {
+        let (Op::Overflow { op, signed }, Some(value), &[a, b]) = (
+            self.gimple[statement].op,
+            self.gimple.results(statement).next(),
+            self.gimple.operands(statement),
+        ) else {
+            unreachable!("an overflow has two operands")
+        };
         let (dest, mode) = (self.dest(value), self.mode(value));
         match op {
             BinaryOp::Mul if signed => {
@@ -234,11 +244,7 @@ impl Expander<'_> {
             }
             _ => self.plain_binary(op, dest, mode, a, b),
         }
-        if self.is_wanted(flag) {
-            let cond = if signed || op == BinaryOp::Mul { Cond::Overflow } else { Cond::Below };
-            let flag = self.dest(flag);
-            self.store_flag(flag, cond.into());
-        }
+        if signed || op == BinaryOp::Mul { Cond::Overflow } else { Cond::Below }
     }
 
     /// A register that holds an integer extended to `mode`, which is `SI` or `DI`.

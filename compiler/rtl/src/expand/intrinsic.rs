@@ -95,7 +95,7 @@ impl Expander<'_> {
                 self.compare_and_swap(old, address, [expected, desired])
             }
             (Fence(MemoryOrder::SeqCst), ..) => emit!(self, pat::MFENCE, VOID),
-            (Fence(_) | SignalFence(_), ..) => {}
+            (Fence(_) | SignalFence(_) | Line, ..) => {}
             (IsConstant, &[value], Some(result)) => {
                 let is_constant =
                     self.gimple.as_int(value).is_some() || self.gimple.as_float(value).is_some();

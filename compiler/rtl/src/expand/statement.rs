@@ -58,7 +58,7 @@ impl Expander<'_> {
             Op::DebugMarker => self.emit(Kind::Note(Note::Statement)),
             // PHIs become the block's parameters.
             Op::Phi => {}
-            Op::Overflow { op, signed } => self.expand_overflow(statement, op, signed),
+            Op::Overflow { .. } => self.expand_overflow(statement),
             _ => {
                 let result = self.gimple.result(statement).expect("the rest compute a value");
                 if self.is_wanted(result) || has_effects(op) {

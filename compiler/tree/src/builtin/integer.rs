@@ -15,9 +15,15 @@ impl Checker<'_, '_> {
     ) -> ExprId {
         let [first, second] =
             [0, 1].map(|index| arguments.get(index).and_then(|&it| self.literal(it)));
-        let value = first.and_then(|first| {
-            builtin_value(builtin, first, second, self.unit.types.int_kind(self.ty(arguments[0])))
-        });
+        let value =
+            first.filter(|&it| !self.is_reported_builtin(builtin, it, ty)).and_then(|first| {
+                builtin_value(
+                    builtin,
+                    first,
+                    second,
+                    self.unit.types.int_kind(self.ty(arguments[0])),
+                )
+            });
         let literal = value.and_then(|value| self.folded(value, ty, arguments, span));
         literal.unwrap_or_else(|| self.builtin(builtin, arguments, ty, span))
     }

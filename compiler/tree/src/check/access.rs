@@ -41,6 +41,11 @@ impl Checker<'_, '_> {
 
     pub fn mark_address_taken(&mut self, lvalue: ExprId, span: Span) {
         let whole = self.unit[self.whole_object(lvalue)].kind;
+        if let ExprKind::Index(start, _) = whole
+            && let ExprKind::Decay(array) = self.unit[start].kind
+        {
+            return self.mark_address_taken(array, span);
+        }
         let (ExprKind::Local(decl)
         | ExprKind::CompoundLiteral(decl, _)
         | ExprKind::Global(_, Some(decl))) = whole

@@ -8,6 +8,7 @@
 
 use super::declarator::Brackets;
 use crate::prelude::*;
+use gimlet_base::options::Sanitizers;
 
 /// The size of the largest object.
 pub(crate) const MAX_SIZE: u128 = i64::MAX as u128;
@@ -80,8 +81,8 @@ impl Checker<'_, '_> {
             }
         }
         let folded = match self.body.function {
-            Some(_) => self.unit.int_value(length),
-            None => self.fold_integer(length),
+            Some(_) if !self.sanitizes(Sanitizers::ANY_UNDEFINED) => self.unit.int_value(length),
+            _ => self.fold_integer(length),
         };
         match folded {
             None => {
@@ -90,6 +91,7 @@ impl Checker<'_, '_> {
                 let holder = self.size_local(length);
                 if let crate::DeclKind::Local(local) = &mut self.unit.decls[holder].kind {
                     local.is_length = true;
+                    local.must_be_positive = name.is_some() && self.declarators.open_lists == 0;
                 }
                 return Some(Length::Variable(holder));
             }

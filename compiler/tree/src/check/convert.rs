@@ -92,7 +92,8 @@ impl Checker<'_, '_> {
             }
             _ => value,
         };
-        let constant = self.literal(value).and_then(|literal| {
+        let constant = self.literal(value).filter(|&it| !self.is_reported_conversion(it, to));
+        let constant = constant.and_then(|literal| {
             self.unit.types.convert_in(self.float_environment(), literal, self.ty(value), to)
         });
         let literal = constant.and_then(|constant| self.folded(constant, to, &[value], span));

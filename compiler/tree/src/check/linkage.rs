@@ -494,6 +494,8 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
     it.cold |= marks.has(Marks::COLD);
     it.opaque |= marks.has(Marks::NO_IPA);
     it.options = attributes.optimize.or(it.options);
+    it.no_sanitize.set(attributes.no_sanitize, true);
+    it.no_profile |= attributes.no_profile;
     it.naked |= marks.has(Marks::NAKED);
     it.realigns_stack |= attributes.realigns_stack;
     it.flatten |= marks.has(Marks::FLATTEN);

@@ -25,6 +25,7 @@ mod primary;
 mod record;
 mod redeclare;
 pub(crate) mod remarks;
+mod sanitized;
 pub(crate) mod specifiers;
 mod string;
 pub(crate) mod tag;

@@ -1,6 +1,6 @@
 //! The arithmetic operators, on numbers and on pointers.
 
-use crate::constant::scalar::int_operation;
+use crate::constant::scalar::{Scalar, int_operation};
 use crate::prelude::*;
 
 /// The converted operands of an operator, and the type that it works in.
@@ -145,6 +145,7 @@ impl Checker<'_, '_> {
         let span = self.spanning(left, right);
         if let Some(a) = self.literal(left)
             && let Some(b) = self.literal(right)
+            && !self.is_reported(op, ty, [a, b])
             && let Some(result) = self.unit.types.operate_in(self.float_environment(), op, ty, a, b)
             && let Some(literal) = self.folded(result, ty, &[left, right], span)
         {
@@ -233,7 +234,11 @@ impl Checker<'_, '_> {
             }
             _ => return invalid!(self, span, "wrong type argument to bit-complement"),
         };
-        let constant = self.literal(value).and_then(|it| self.unit.types.operate_unary(op, ty, it));
+        let is_reported = |it| {
+            op == UnaryOp::Negate && self.is_reported(BinaryOp::Subtract, ty, [Scalar::Int(0), it])
+        };
+        let constant = self.literal(value).filter(|&it| !is_reported(it));
+        let constant = constant.and_then(|it| self.unit.types.operate_unary(op, ty, it));
         constant.and_then(|it| self.folded(it, ty, &[value], span)).unwrap_or_else(|| {
             let result = self.node(ExprKind::Unary(op, value), ty, span);
             self.within_precision(result)

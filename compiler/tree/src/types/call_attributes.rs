@@ -10,6 +10,9 @@ pub struct CallAttributes {
     pub allocated_size: Option<(u8, Option<u8>)>,
     /// `access`: for each of the first parameters, the one that counts the elements it points to.
     pub element_counts: [Option<u8>; 8],
+    /// `nonnull`: a bit for each parameter, or all bits for every pointer.
+    pub non_null: u64,
+    pub returns_non_null: bool,
     /// `nocf_check`
     pub untracked: bool,
     /// `indirect_return`
@@ -38,6 +41,10 @@ pub enum FormatStyle {
 }
 
 impl CallAttributes {
+    pub fn is_non_null(self, parameter: usize) -> bool {
+        self.non_null == u64::MAX || parameter < 64 && self.non_null >> parameter & 1 != 0
+    }
+
     /// What two declarations say together.
     pub(crate) fn or(self, other: Self) -> Self {
         Self {
@@ -47,6 +54,8 @@ impl CallAttributes {
             element_counts: std::array::from_fn(|index| {
                 self.element_counts[index].or(other.element_counts[index])
             }),
+            non_null: self.non_null | other.non_null,
+            returns_non_null: self.returns_non_null || other.returns_non_null,
             untracked: self.untracked || other.untracked,
             returns_indirectly: self.returns_indirectly || other.returns_indirectly,
             is_microsoft: self.is_microsoft || other.is_microsoft,

@@ -32,6 +32,9 @@ wire! {
         /// A relocatable x86-64 ELF file.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub object: Option<Binary>,
+        /// Under `--coverage` or `-ftest-coverage`, the `.gcno` file that gcov reads.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub coverage_notes: Option<Binary>,
         /// What `-E` prints.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub preprocessed: Option<String>,

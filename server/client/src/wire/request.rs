@@ -48,7 +48,7 @@ wire! {
         /// by their text.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         pub identities: BTreeMap<String, Option<i32>>,
-        /// The working folder that debug information names. The default is `.`.
+        /// The working folder that debug information and coverage name. The default is `.`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub folder: Option<String>,
         /// The time for `__DATE__` and `__TIME__`, in seconds since 1970, read as UTC. The default

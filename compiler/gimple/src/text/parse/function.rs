@@ -149,6 +149,9 @@ fn infer_traits(function: &mut Function) {
         match function[statement].op {
             Op::Intrinsic(Intrinsic::SetJump) => traits.reentered = true,
             Op::Intrinsic(Intrinsic::Requires(_)) => traits.lacks_features = true,
+            Op::Intrinsic(Intrinsic::Check(_) | Intrinsic::Poison | Intrinsic::Unpoison) => {
+                traits.has_checks = true;
+            }
             Op::ComputedGoto => traits.pinned = true,
             Op::Intrinsic(Intrinsic::ObjectSize { .. } | Intrinsic::Subobject) => {
                 traits.measures_objects = true;
@@ -264,6 +267,6 @@ fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
     cursor.expect("]")?;
     cursor.expect("align")?;
     let align = alignment(cursor)?;
-    let mut slot = Slot { size, align, variable: None, contents: Default::default() };
+    let mut slot = Slot::new(size, align);
     bracketed(cursor, &mut slot).map(|()| slot)
 }

@@ -108,6 +108,7 @@ impl<'a> Body<'a, '_> {
             cursor.enclosed(["{", "}"], |cursor| {
                 match cursor.eat("field") {
                     true => access.field = Some(FieldId::new(cursor.number::<u32>()? as usize)),
+                    false if cursor.eat("align") => access.align = cursor.number()?,
                     false => access.class = cursor.spelled()?,
                 }
                 Ok(())

@@ -162,7 +162,7 @@ impl Printer<'_> {
         lines.extend(sorted(owners).map(|owner| format!("inlined {};", self.symbol(owner))));
         lines.extend(sorted(slots).map(|id| {
             let slot @ Slot { size, align, .. } = function.slots[id];
-            let attributes = bracketed(slot.unusual(Slot { contents: Default::default(), ..slot }));
+            let attributes = bracketed(slot.unusual(Slot::new(size, align)));
             format!("slot {}[{size}] align {align}{attributes};", self.slot(id))
         }));
         let declare = |name| format!("{} {};", function.ty(name).spelling(), self.value(name));

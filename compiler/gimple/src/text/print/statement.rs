@@ -88,7 +88,9 @@ impl Printer<'_> {
         let offset =
             if access.offset == 0 { String::new() } else { format!(" + {}B", access.offset) };
         let class = (access.class != AliasClass::Any).then(|| access.class.spelling().into());
-        let alias = joined(class.into_iter().chain(access.field.map(|it| format!("field {it}"))));
+        let field = access.field.map(|it| format!("field {it}"));
+        let align = (access.align != 0).then(|| format!("align {}", access.align));
+        let alias = joined([class, field, align].into_iter().flatten());
         let alias = if alias.is_empty() { alias } else { format!(" {{{alias}}}") };
         format!("MEM <{}> [{}{offset}]{alias}", ty.spelling(), self.value(base))
     }

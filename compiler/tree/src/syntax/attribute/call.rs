@@ -56,6 +56,17 @@ impl Parser<'_, '_> {
         Ok(size.map(|size| (size, count)))
     }
 
+    /// `nonnull (1, 3)`
+    pub(super) fn non_null_attribute(&mut self, into: &mut CallAttributes) -> Parsed<()> {
+        loop {
+            let bit = self.position("nonnull")?.and_then(|it| 1u64.checked_shl(it.into()));
+            into.non_null |= bit.unwrap_or(0);
+            if !self.eat(T::Comma) {
+                return Ok(());
+            }
+        }
+    }
+
     /// `access (read_only, 1)` or `access (read_only, 1, 2)`
     pub(super) fn access_attribute(&mut self, into: &mut CallAttributes) -> Parsed<()> {
         let (span, mode) = (self.cursor.span(), self.word()?);

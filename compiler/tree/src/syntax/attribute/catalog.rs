@@ -1,6 +1,7 @@
 //! Which attributes there are, and what kind each is.
 
 use super::Marks;
+use gimlet_base::options::Sanitizers;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -27,6 +28,11 @@ pub(super) enum Kind {
     CallDiagnostic {
         is_error: bool,
     },
+    /// With no sanitizers here, its arguments name them.
+    NoSanitize(Sanitizers),
+    NoProfile,
+    NonNull,
+    ReturnsNonNull,
     TlsModel,
     ZeroedRegisters,
     /// `indirect_branch`
@@ -66,8 +72,8 @@ pub(crate) fn plain(name: &str) -> &str {
 pub(super) fn gnu_attribute(name: &str) -> Option<Kind> {
     Some(match plain(name) {
         // Promises that the optimiser may use, and advice to it.
-        "nothrow" | "leaf" | "nonnull" | "returns_nonnull" | "alloc_align" | "assume_aligned"
-        | "hot" | "simd" | "artificial" | "no_reorder" => Kind::Harmless,
+        "nothrow" | "leaf" | "alloc_align" | "assume_aligned" | "hot" | "simd" | "artificial"
+        | "no_reorder" => Kind::Harmless,
         // They serve warnings that Gimlet does not give.
         "sentinel"
         | "nonstring"
@@ -79,14 +85,16 @@ pub(super) fn gnu_attribute(name: &str) -> Option<Kind> {
         "noclone" | "no_icf" | "externally_visible" | "sysv_abi" | "regparm" | "cf_check"
         | "no_split_stack" | "no_stack_limit" => Kind::Harmless,
         // They turn off instrumentation that cannot be turned on.
-        "no_instrument_function"
-        | "no_profile_instrument_function"
-        | "no_sanitize"
-        | "no_sanitize_address"
-        | "no_address_safety_analysis"
-        | "no_sanitize_thread"
-        | "no_sanitize_undefined"
-        | "no_sanitize_coverage" => Kind::Harmless,
+        "no_instrument_function" | "no_sanitize_coverage" => Kind::Harmless,
+        "no_profile_instrument_function" => Kind::NoProfile,
+        "no_sanitize" => Kind::NoSanitize(Sanitizers::NONE),
+        "no_sanitize_address" | "no_address_safety_analysis" => {
+            Kind::NoSanitize(Sanitizers::ADDRESS)
+        }
+        "no_sanitize_thread" => Kind::NoSanitize(Sanitizers::THREAD),
+        "no_sanitize_undefined" => Kind::NoSanitize(Sanitizers::ANY_UNDEFINED),
+        "nonnull" => Kind::NonNull,
+        "returns_nonnull" => Kind::ReturnsNonNull,
         "cdecl" | "stdcall" | "fastcall" | "thiscall" => Kind::Foreign,
         "retain" => Kind::Mark(Marks::RETAIN),
         "flatten" => Kind::Mark(Marks::FLATTEN),

@@ -8,7 +8,7 @@ mod written;
 
 use catalog::{Kind, gnu_attribute, standard_attribute};
 pub(crate) use catalog::{has_attribute, has_c_attribute, plain};
-use gimlet_base::options::{CfProtection, FunctionOptions, ZeroedRegisters};
+use gimlet_base::options::{CfProtection, FunctionOptions, Sanitizers, ZeroedRegisters};
 use gimlet_base::symbol::{TlsModel, Visibility};
 use gimlet_base::target::Selection;
 
@@ -80,6 +80,8 @@ pub(crate) struct Attributes {
     pub zeroed_registers: Option<ZeroedRegisters>,
     pub branch_thunks: Option<bool>,
     pub return_thunks: Option<bool>,
+    pub no_sanitize: Sanitizers,
+    pub no_profile: bool,
     pub optimize: Option<FunctionOptions>,
     pub target: Option<Selection>,
     /// The words of `target_clones`, with commas between them.
@@ -178,6 +180,8 @@ impl Parser<'_, '_> {
                 )
             }
             Some(Kind::Harmless) => {}
+            Some(Kind::NonNull)
+                if !self.checker.pp.options.sanitize.has(Sanitizers::NONNULL_ATTRIBUTE) => {}
             Some(Kind::Mark(marks)) => into.marks |= marks,
             Some(kind) => {
                 into.marks |= Marks::HAS_ARGUMENTS;
@@ -219,6 +223,10 @@ impl Parser<'_, '_> {
             Kind::MicrosoftCalls => into.call.is_microsoft = true,
             Kind::Layout { is_microsoft } => into.microsoft_layout = Some(is_microsoft),
             Kind::RealignStack => into.realigns_stack = true,
+            Kind::NoSanitize(these) if these != Sanitizers::NONE => self.exempt(these, into),
+            Kind::NoProfile => into.no_profile = true,
+            Kind::NonNull => into.call.non_null = u64::MAX,
+            Kind::ReturnsNonNull => into.call.returns_non_null = true,
             Kind::Constructor => into.constructor = Some(DEFAULT_PRIORITY),
             Kind::Destructor => into.destructor = Some(DEFAULT_PRIORITY),
             _ => error!(
@@ -298,6 +306,8 @@ impl Parser<'_, '_> {
                 into.clones = Some(self.checker.intern(&words.join(",")));
             }
             Kind::Resolver => (into.is_indirect, into.alias) = (true, Some(self.string_name()?)),
+            Kind::NoSanitize(Sanitizers::NONE) => self.no_sanitize_arguments(into)?,
+            Kind::NonNull => self.non_null_attribute(&mut into.call)?,
             Kind::Version => loop {
                 let version = self.symbol_version()?;
                 let earlier =
@@ -312,6 +322,9 @@ impl Parser<'_, '_> {
             | Kind::IndirectReturn
             | Kind::MicrosoftCalls
             | Kind::Layout { .. }
+            | Kind::NoSanitize(_)
+            | Kind::NoProfile
+            | Kind::ReturnsNonNull
             | Kind::RealignStack => return Err(self.expected("')'")),
             Kind::Mark(_) | Kind::Harmless | Kind::Foreign | Kind::Unsupported => {}
         }

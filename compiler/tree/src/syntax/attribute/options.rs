@@ -1,8 +1,9 @@
 //! `optimize` and `target`, as attributes or pragmas. Their arguments are flags of the command line.
 
-use gimlet_base::options::{FlagVerdict, FunctionOptions};
+use gimlet_base::options::{FlagVerdict, FunctionOptions, Sanitizers};
 use gimlet_base::target::Selection;
 
+use super::Attributes;
 use crate::prelude::*;
 
 impl Parser<'_, '_> {
@@ -47,6 +48,30 @@ impl Parser<'_, '_> {
             target = self.checker.with_target(target, &word, span);
         }
         Ok(target)
+    }
+
+    pub(super) fn no_sanitize_arguments(&mut self, into: &mut Attributes) -> Parsed<()> {
+        let is_enclosed = self.eat(T::LeftParen);
+        let words = self.option_words()?;
+        if is_enclosed {
+            self.expect(T::RightParen)?;
+        }
+        for (word, span) in words {
+            match (word.as_str(), Sanitizers::named(&word)) {
+                ("undefined", _) => self.exempt(Sanitizers::ANY_UNDEFINED, into),
+                (_, Some(these)) => self.exempt(these, into),
+                ("kernel-address" | "hwaddress" | "kernel-hwaddress" | "shadow-call-stack", _) => {}
+                _ => {
+                    warning!(self.checker, Attributes, span, "'{word}' attribute directive ignored")
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Only the sanitizers that are on are noted, since an exemption can stand in the way of inlining.
+    pub(super) fn exempt(&self, these: Sanitizers, into: &mut Attributes) {
+        into.no_sanitize.set(these & self.checker.pp.options.sanitize.enabled, true);
     }
 
     /// Strings and numbers, with commas between them and within the strings.
