@@ -28,6 +28,7 @@ use std::sync::{Arc, OnceLock};
 use gimlet_base::symbol::NewData;
 use gimlet_base::{BitSet, IndexVec, Level, Span, SymbolId};
 use gimlet_gimple::{Function, Linked};
+use gimlet_instrument::coverage::counters_of;
 use gimlet_tree::Unit;
 
 use self::anchors::Anchors;
@@ -90,7 +91,12 @@ impl<'a, 'c> Reuse<'a, 'c> {
     ) -> Result<Optimized, Stop> {
         let symbol = lowered.symbol;
         self.anchor_tables(symbol);
-        let input = self.cache.digester.of(&(self.runtime, self.portable(lowered.clone())));
+        // The function does not name its counters yet.
+        let Rounds { module, options, .. } = self.rounds;
+        let counters = options.coverage.counts.then(|| counters_of(symbol, &module.symbols));
+        let counters = counters.flatten().map(|it| self.anchors.key(it));
+        let input =
+            self.cache.digester.of(&(self.runtime, counters, self.portable(lowered.clone())));
         let seen = |callee| summaries(callee).map(|_| self.early_result(callee).whole_digest);
         if let Some(record) = self.replay(symbol, |it| &it.early, input, seen)
             && let Some(body) = record.output.body.restore(&self.anchors).map(Arc::new)

@@ -42,14 +42,17 @@ pub(crate) fn is_counter(symbol: &Symbol) -> bool {
     symbol.name.starts_with(COUNTERS)
 }
 
+pub fn counters_of(function: SymbolId, symbols: &Symbols) -> Option<SymbolId> {
+    let own = &symbols[function];
+    symbols.support(&format!("{COUNTERS}{}", own.name)).filter(|_| own.is_defined())
+}
+
 pub fn run(
     function: &mut Function,
     symbols: &Symbols,
     options: &Options,
 ) -> Result<(), Box<Diagnostic>> {
-    let own = &symbols[function.symbol];
-    let counters = symbols.support(&format!("{COUNTERS}{}", own.name)).filter(|_| own.is_defined());
-    if let Some(counters) = counters {
+    if let Some(counters) = counters_of(function.symbol, symbols) {
         let flow = Flow::of(function, symbols);
         if symbols[counters].size != flow.counted().count() as u64 * COUNTER_BYTES {
             let message =
