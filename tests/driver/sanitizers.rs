@@ -63,6 +63,7 @@ const ADDRESS: Cases = &[
     ("sink = ((char *)hide(\"abc\"))[4];", "global-buffer-overflow"),
     ("char *p; { char b[9]; p = &b[0]; } sink = p[8];", "stack-use-after-scope"),
     ("int *p; for (;;) { int b[99]; p = hide(b); break; } sink = *p;", "stack-use-after-scope"),
+    ("int *p; { p = hide((int[]){1, 2}); } sink = *p;", "stack-use-after-scope"),
     ("int *p; keep(&p); *(volatile int *)p = 1;", "stack-use-after-scope"),
     ("sink = *(int *)own_local();", "stack-use-after-return"),
     ("char *p = hide(malloc(16)); ASAN_POISON_MEMORY_REGION(p, 16); sink = *p;", "use-after-poison"),
@@ -70,6 +71,7 @@ const ADDRESS: Cases = &[
     ("jmp_buf to; if (!setjmp(to)) leap(to); fill();", ""),
     ("for (int i = 1; i < 9; i++) { char v[i * 9]; int x; *(int *)hide(&x) = *(char *)hide(v) = 0; } fill();", ""),
     ("int n = 0; { again:; int x; *(int *)hide(&x) = 1; } if (!n++) goto again;", ""),
+    ("int *p = (int[]){1}; do { if (one) { hide(p); } } while (!*(int *)hide((int[]){1})); sink = *p;", ""),
     ("switch (one) { int x; case 1: *(int *)hide(&x) = 1; }", ""),
 ];
 
@@ -113,6 +115,30 @@ fn undefined_behaviour_is_reported() {
 #[test]
 fn bad_addresses_are_reported() {
     check(ADDRESS, "-fsanitize=address");
+}
+
+#[test]
+fn the_rarer_checks_report_when_asked() {
+    let source = "#include <stdlib.h>\nstruct tail { int n, last[1]; } *volatile tail; volatile long sink;
+        _Noreturn void leave(void) {}
+        int main(int n, char **v) {
+            int *small = malloc(3);
+            tail = malloc(99), sink = tail->last[n], sink = *small, sink = (char *)tail - (char *)small;
+            leave();
+        }";
+    let said = Folder::with(&[("a.c", source)]).run(
+        "cc -w -O2 -fsanitize=undefined,bounds-strict,address,pointer-subtract -fsanitize-recover=address a.c
+        ! ASAN_OPTIONS=symbolize=0:halt_on_error=0:detect_invalid_pointer_pairs=1 ./a.out 2>&1",
+    );
+    for report in [
+        "index 1 out of",
+        "insufficient space",
+        "heap-buffer-overflow",
+        "invalid-pointer-pair",
+        "unreachable",
+    ] {
+        assert!(said.contains(report), "{report}\n{said}");
+    }
 }
 
 #[test]

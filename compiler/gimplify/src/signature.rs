@@ -164,10 +164,12 @@ impl Gimplifier<'_> {
                 }
             }
             (Transport::Stack { size, align }, Lvalue::Memory(address)) => {
+                // Among the arguments it would have no redzones.
+                let is_watched = self.sanitizes(Sanitizers::ADDRESS)
+                    && self.unit.local(decl).is_some_and(|it| it.address_taken);
                 let stays = self.homes.contains_key(&decl)
-&& self.unit.align(decl) <= align.into()
-// Among the arguments it would have no redzones.
-&& !(self.sanitizes(Sanitizers::ADDRESS) && self.unit.local(decl).is_some_and(|it| it.address_taken));
+                    && self.unit.align(decl) <= align.into()
+                    && !is_watched;
                 let incoming = if stays { address } else { self.new_slot(size, align.into()) };
                 self.add_parameter(incoming.base, Passing::Memory { size, align }, home.variable);
                 if !stays {

@@ -1,6 +1,7 @@
 //! Statements, as labels and gotos.
 
 use gimlet_base::Span;
+use gimlet_base::options::Sanitizers;
 use gimlet_gimple::{BinaryOp, Case, Comparison, Op, ValueId};
 use gimlet_tree::{self as tree, ExprId, StmtId, StmtKind};
 
@@ -61,7 +62,10 @@ impl Gimplifier<'_> {
             _ => std::slice::from_ref(&block),
         };
         let (scope, guard) = (self.location.scope, self.jumps.guard);
-        if statements.iter().any(|&it| matches!(unit[it].kind, StmtKind::Declare(..))) {
+        // A compound literal has no declaration, but its block is still its scope.
+        if self.sanitizes(Sanitizers::ADDRESS)
+            || statements.iter().any(|&it| matches!(unit[it].kind, StmtKind::Declare(..)))
+        {
             self.location.scope = self.function.new_scope(scope);
         }
         statements.iter().for_each(|&it| self.statement(it));
