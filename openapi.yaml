@@ -2234,6 +2234,11 @@ components:
     Diagnostic:
       description: An error or a warning about the program.
       properties:
+        fixes:
+          description: Ways to mend it, the likeliest first.
+          items:
+            $ref: '#/components/schemas/Fix'
+          type: array
         message:
           type: string
         notes:
@@ -2389,6 +2394,17 @@ components:
       - to
       - count
       type: object
+    Edit:
+      description: New text for a span, which is empty for an insertion.
+      properties:
+        span:
+          $ref: '#/components/schemas/Span'
+        text:
+          type: string
+      required:
+      - span
+      - text
+      type: object
     Engine:
       description: What runs a program. `/v1/info` lists those that the service allows.
       enum:
@@ -2431,6 +2447,21 @@ components:
       - notes
       - stack
       - rendered
+      type: object
+    Fix:
+      description: A change to the source that answers a diagnostic.
+      properties:
+        edits:
+          description: To be made together. They are in the order of the source, and do not overlap.
+          items:
+            $ref: '#/components/schemas/Edit'
+          type: array
+        title:
+          description: What it does, such as `add parentheses`.
+          type: string
+      required:
+      - title
+      - edits
       type: object
     Flags:
       description: gcc's flags, as a list or as one shell-quoted string. The default level is `-O0`.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use gimlet_base::diagnostic::{Renderer, WarningFlag};
+use gimlet_base::diagnostic::{Renderer, Warning, WarningFlag};
 use gimlet_base::options::Limits;
 use gimlet_base::{FileSystem, Options, Standard, Text};
 use gimlet_cpp::Preprocessor;
@@ -24,8 +24,8 @@ pub fn with_preprocessor(source: &[u8], work: impl FnOnce(&mut Preprocessor)) {
     options.preprocessor.trigraphs = standard == Standard::C89;
     options.preprocessor.no_system_macros = true;
     options.preprocessor.print_definitions = true;
-    let enable = |name: &str| WarningFlag { name: name.into(), enable: Some(true), as_error: None };
-    options.warnings.flags.extend(["all", "extra", "pedantic"].map(enable));
+    let every_flag = Warning::ALL.iter().filter_map(|it| WarningFlag::read(it.name()));
+    options.warnings.flags.extend(every_flag);
     
     let files = Mirror(source.into());
     let features = gimlet_tree::features(|_, _| gimlet_base::options::FlagVerdict::Accepted, |_| None);

@@ -60,7 +60,7 @@ fn deliver(job: &Job, compilation: Compilation) -> Result<Compiled> {
     Ok(Compiled {
         ok,
         needs_another_assembler,
-        diagnostics: diagnostics.into_iter().map(|diagnostic| diagnostic.rendered).collect(),
+        diagnostics: crate::diagnostics::show(job.invocation, &diagnostics),
         product: object
             .or(assembly)
             .or(gimple.map(String::into_bytes))

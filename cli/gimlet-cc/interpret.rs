@@ -64,7 +64,7 @@ fn compile(invocation: &Invocation, source: &Source, after: &After) -> Result<Ru
     let compilation =
         gimlet_compiler::compile(&job.request()).map_err(Failure::about(source.name()))?;
     reports::deliver(invocation, source, &compilation)?;
-    compilation.diagnostics.iter().for_each(|it| host::say(&it.rendered));
+    host::say(&crate::diagnostics::show(invocation, &compilation.diagnostics));
     compilation.runnable.ok_or(Failure::Reported)
 }
 

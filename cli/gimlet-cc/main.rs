@@ -8,6 +8,7 @@ mod assemble;
 mod build;
 mod compile;
 mod dependencies;
+mod diagnostics;
 mod failure;
 mod host;
 mod interpret;

@@ -13,6 +13,7 @@ use gimlet_gimple::{Function, FunctionId, call_graph};
 use gimlet_opt::Summary;
 
 use crate::focus::{Depth, Focus};
+use crate::frame_size::FrameSize;
 use crate::journal::Journal;
 use crate::reuse::Reuse;
 use crate::rounds::{Optimized, Rounds, Summaries};
@@ -30,6 +31,7 @@ pub struct Work<'a> {
     /// The symbols that its code names.
     references: Vec<SymbolId>,
     pub code: Option<EmittedFunction>,
+    pub frame: FrameSize,
     pub executes_stack: bool,
 }
 
@@ -125,6 +127,7 @@ impl<'a> Pipeline<'a, '_> {
             gimple: None,
             references: Vec::new(),
             code: None,
+            frame: FrameSize::default(),
             executes_stack: false,
         };
         let Some(Optimized { body, summary }) = optimized else { return (work, None) };
@@ -152,7 +155,7 @@ impl<'a> Pipeline<'a, '_> {
                 dumps.symbols,
                 dumps.sources,
             ));
-            work.references = machine.references;
+            (work.references, work.frame) = (machine.references, machine.frame);
             Ok(self.emitter.function(machine.function))
         });
     }

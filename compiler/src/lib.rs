@@ -8,6 +8,7 @@
 
 mod catalog;
 mod focus;
+mod frame_size;
 mod functions;
 mod inline_asm;
 mod ir;

@@ -12,6 +12,7 @@ use gimlet_gimple::{Function, FunctionId, Module, build_cfg};
 use gimlet_opt::Summary;
 
 use crate::catalog;
+use crate::frame_size::FrameSize;
 use crate::ir::Allocated;
 use crate::journal::{Journal, Observer, Stop};
 use crate::plan::Planned;
@@ -31,6 +32,7 @@ pub struct Machine {
     pub function: gimlet_x86::Function,
     /// The symbols that its code names.
     pub references: Vec<SymbolId>,
+    pub frame: FrameSize,
 }
 
 #[derive(Clone, Copy)]
@@ -99,15 +101,15 @@ impl<'a> Rounds<'a> {
     ) -> Result<Machine, Stop> {
         let gimple =
             self.optimize(journal, &self.observer.plan.late, function, summaries, |it, _| it)?;
-        let function = self.back_end(journal, &gimple)?;
-        Ok(Machine { function, references: gimple.references().collect() })
+        let (function, frame) = self.back_end(journal, &gimple)?;
+        Ok(Machine { function, references: gimple.references().collect(), frame })
     }
 
     fn back_end(
         &self,
         journal: &mut Journal<'a>,
         gimple: &Function,
-    ) -> Result<gimlet_x86::Function, Stop> {
+    ) -> Result<(gimlet_x86::Function, FrameSize), Stop> {
         let (plan, level) = (self.observer.plan, self.level(gimple));
         let (symbols, options) = (&self.module.symbols, &*self.own_options(gimple, level));
         let report = &mut self.observer.new_report();
@@ -150,7 +152,11 @@ impl<'a> Rounds<'a> {
             dynamic: rtl.frame.is_dynamic,
             span: self.observer.dumps.span(gimple.span),
         });
-        Ok(finished)
+        let frame = &rtl.frame;
+        Ok((
+            finished,
+            FrameSize { slots: frame.size, total: frame.usage, is_dynamic: frame.is_dynamic },
+        ))
     }
 
     fn level(&self, function: &Function) -> Level {

@@ -96,14 +96,17 @@ pub fn compile(
         });
     }
     let renderer = Renderer { sources: &sources, color: request.options.warnings.color };
+    let describe = |diagnostic| {
+        let mut described = dump::Diagnostic::new(&renderer, diagnostic);
+        if request.options.warnings.parseable_fixes {
+            described.rendered += &renderer.parseable_fix(diagnostic);
+        }
+        described
+    };
     Ok(Compilation {
         ok: !diagnostics.has_errors(),
         coverage_notes: compilation.coverage_notes.filter(|_| !diagnostics.has_errors()),
-        diagnostics: diagnostics
-            .list
-            .iter()
-            .map(|it| dump::Diagnostic::new(&renderer, it))
-            .collect(),
+        diagnostics: diagnostics.list.iter().map(describe).collect(),
         read_clock,
         ..compilation
     })
@@ -276,6 +279,9 @@ fn generate(
     for journal in works.iter_mut().map(|work| &mut work.journal) {
         journal.bug.take().map_or(Ok(()), Err)?;
         journal.errors.drain(..).for_each(|error| diagnostics.push(error));
+    }
+    for work in works.iter().filter(|work| needed.contains(work.journal.symbol)) {
+        work.frame.warn_of_size(symbols[work.journal.symbol].span, diagnostics);
     }
     if diagnostics.has_errors() {
         return Ok(Stages::new());

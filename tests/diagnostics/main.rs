@@ -4,6 +4,8 @@
 //! `// error:COLUMN: start of the message`, or `warning:` or `note:`. No other error or warning
 //! may be reported.
 
+mod fixes;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -81,7 +83,10 @@ fn each_fault_has_its_message_and_place() {
             printed += &check(&folder, &file, &mut faults);
         }
     }
-    let flags = Warning::ALL.iter().map(|warning| warning.name()).filter(|name| !name.is_empty());
+    // The one that is left out has no place in a file. A test of the driver provokes it.
+    let warnings =
+        Warning::ALL.iter().filter(|it| !it.is_group() && **it != Warning::MissingIncludeDirs);
+    let flags = warnings.map(|warning| warning.label()).filter(|name| !name.is_empty());
     let untested = flags.filter(|name| !printed.contains(&format!("[-W{name}]")));
     faults.extend(untested.map(|name| format!("no file provokes -W{name}")));
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -13,6 +13,7 @@ mod kernels;
 mod layers;
 mod loops;
 mod sanitizers;
+mod warnings;
 
 use std::fs;
 use std::process::{Command, Output};

@@ -184,6 +184,26 @@ fn errors_in_the_program_are_422_with_diagnostics() {
 }
 
 #[test]
+fn a_fix_comes_in_the_json_and_in_sarif() {
+    let server = Server::start(&[]);
+    let source = "int f(int a) { /* é */ return a & 4 == 0; }";
+    let answer = server.post("/v1/compile?options=-Wall&outputs=sarif", source).expect(200).json();
+    let fix = &answer["diagnostics"][0]["fixes"][0];
+    assert_eq!(fix["title"], "add parentheses");
+    assert_eq!(
+        (&fix["edits"][0]["text"], &fix["edits"][0]["span"]["column"]),
+        (&json!("("), &json!(36))
+    );
+    let change = &answer["sarif"]["runs"][0]["results"][0]["fixes"][0]["artifactChanges"][0];
+    let region = json!({ "startLine": 1, "startColumn": 41, "endLine": 1, "endColumn": 41 });
+    assert_eq!(change["artifactLocation"]["uri"], "main.c");
+    assert_eq!(
+        change["replacements"][1],
+        json!({ "deletedRegion": region, "insertedContent": { "text": ")" } })
+    );
+}
+
+#[test]
 fn a_malformed_request_is_told_the_cause() {
     let server = Server::start(&[]);
     for (body, cause) in [

@@ -45,6 +45,10 @@ fn a_remote_run_leaves_what_a_local_one_does() {
     let cases = [
         ("-c src/main.c -O2 -g -Wall -MD", 0),
         ("-S src/main.c -MMD -MP -fdiagnostics-color", 0),
+        (
+            "-c src/main.c -Wmissing-include-dirs -Iabsent -Werror=inline -fdiagnostics-format=json",
+            0,
+        ),
         ("src/main.c -lm", 0),
         ("-c src/main.c -Werror", 1),
         ("-c src/wrong.c -MD", 1),

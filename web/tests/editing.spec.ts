@@ -106,6 +106,23 @@ test("an error is underlined at its place, and the old code goes", async ({ page
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
 });
 
+test("a fix is applied from the list or from the underline, and can be undone", async ({
+  page,
+  explorer,
+}) => {
+  const list = page.getByRole("list", { name: "Diagnostics" });
+  await explorer.open({ source: "int f(int a)\n{ /* é😀 */ return a & 4 == 0; }", flags: "-Wall" });
+  await list.getByRole("button", { name: "Fix: add parentheses" }).click();
+  await expect(explorer.editor).toContainText("return a & (4 == 0); }");
+  await expect(list).toBeHidden();
+
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(explorer.editor).toContainText("return a & 4 == 0; }");
+  await page.locator(".cm-lintRange-warning").hover();
+  await page.locator(".cm-diagnosticAction").click();
+  await expect(explorer.editor).toContainText("return a & (4 == 0); }");
+});
+
 test("a file of 5,000 lines is drawn and dumped only in part", async ({ page, explorer }) => {
   const functions = Array.from(
     { length: 1000 },

@@ -104,6 +104,12 @@ impl<'a> View<'a> {
         let mut diagnostics = products.diagnostics;
         for diagnostic in &mut diagnostics {
             diagnostic.rendered = self.disguise.reveal_all(&diagnostic.rendered);
+            let notes = diagnostic.notes.iter_mut().flat_map(|note| &mut note.span);
+            let edits = diagnostic.fixes.iter_mut().flat_map(|fix| &mut fix.edits);
+            for span in diagnostic.span.iter_mut().chain(notes).chain(edits.map(|it| &mut it.span))
+            {
+                span.file = self.disguise.reveal(&span.file).into_owned();
+            }
         }
         let dependencies = products.dependencies.into_iter().flatten();
         Compilation {

@@ -22,7 +22,7 @@ pub mod target;
 pub mod threads;
 
 pub use bit_set::BitSet;
-pub use diagnostic::{Diagnostic, Diagnostics, Expansion, Severity, Warning};
+pub use diagnostic::{Diagnostic, Diagnostics, Expansion, Fix, Severity, Warning};
 pub use files::{FileSystem, Identity};
 pub use float::{Float, FloatFormat};
 pub use index_vec::{Idx, IndexVec, index_vec};

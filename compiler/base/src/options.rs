@@ -224,6 +224,8 @@ impl PrefixMap {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WarningOptions {
     pub flags: Vec<WarningFlag>,
+    /// The warnings that `-Werror=` names, but that are never given.
+    pub lacking: Vec<String>,
     /// `-w`
     pub silent: bool,
     /// `-Werror`
@@ -238,6 +240,8 @@ pub struct WarningOptions {
     pub color: bool,
     /// The flags that gcc has only for another language, each with that language.
     pub foreign_flags: Vec<(String, &'static str)>,
+    /// `-fdiagnostics-parseable-fixits`
+    pub parseable_fixes: bool,
 }
 
 /// The limits that a service may set. They are far above what real code needs.

@@ -198,6 +198,18 @@ impl SourceMap {
         file.and_then(|file| file.text.get(start(file)..start(file) + length)).unwrap_or_default()
     }
 
+    /// Whether a `#line` governs the byte at `offset`.
+    pub fn is_renumbered(&self, offset: u32) -> bool {
+        self.file_at(offset).is_some_and(|id| self.files[id].marker_at(offset).is_some())
+    }
+
+    /// The text of the file that holds `offset`, cut in two there.
+    pub fn around(&self, offset: u32) -> (&[u8], &[u8]) {
+        let file = self.file_at(offset).map(|id| &self.files[id]);
+        file.and_then(|it| it.text.split_at_checked((offset - it.start) as usize))
+            .unwrap_or_default()
+    }
+
     /// Whether `span` starts in a system header.
     pub fn is_system(&self, span: Span) -> bool {
         self.file_at(span.start).map(|id| &self.files[id]).is_some_and(|file| {

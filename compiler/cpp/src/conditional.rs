@@ -59,7 +59,7 @@ impl Preprocessor<'_> {
             _ => self.macro_name(directive).map(|name| {
                 self.expect_line_end(directive);
                 let wants_defined = matches!(directive, Directive::Ifdef | Directive::Elifdef);
-                self.macros.is_defined(name.name()) == wants_defined
+                self.macros.test(name.name()) == wants_defined
             }),
         };
         result.unwrap_or_else(|(span, message)| {

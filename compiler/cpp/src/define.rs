@@ -34,6 +34,10 @@ impl Preprocessor<'_> {
         if let Some(previous) = previous {
             self.check_redefinition(previous, definition);
         }
+        if self.diagnostics.is_thorough() && !self.file.is_system {
+            self.warn_of_variadic_macro(&definition);
+            definition.mentions_fallthrough = self.mentions_fallthrough(name.span);
+        }
         self.macros.define(definition);
         self.print_definition(name);
         self.record_definition(name);

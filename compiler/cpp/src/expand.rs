@@ -145,8 +145,12 @@ impl Preprocessor<'_> {
     }
 
     fn activate(&mut self, id: MacroId, definition: Macro, span: Span) {
-        self.macros.definitions[id].is_active = true;
+        let stored = &mut self.macros.definitions[id];
+        (stored.is_active, stored.is_used) = (true, true);
         self.pending.push(Token::new(TokenKind::MacroEnd, id.index() as u32, span));
+        if definition.mentions_fallthrough {
+            self.macros.fallthrough_uses.insert(span);
+        }
         if !self.in_directive {
             let Macro { is_system, .. } = definition;
             let expansion = Expansion { span, definition: definition.span, is_system };

@@ -75,7 +75,7 @@ impl Preprocessor<'_> {
         if has_parentheses && self.next_unexpanded().kind != TokenKind::RightParen {
             return Err((operand.span, "missing ')' after \"defined\"".into()));
         }
-        Ok(self.macros.is_defined(name))
+        Ok(self.macros.test(name))
     }
 }
 
@@ -171,6 +171,9 @@ impl Parser<'_, '_> {
     fn operand(&mut self) -> Result<Value, Fault> {
         use TokenKind::*;
         if self.source.macros.builtin(self.token) == Some(Builtin::Defined) {
+            if !self.source.pending.is_empty() {
+                self.source.warn_of_defined(self.token.span);
+            }
             let is_defined = self.source.defined_operand()?;
             self.advance();
             return Ok(is_defined.into());

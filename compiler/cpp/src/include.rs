@@ -111,7 +111,7 @@ impl Preprocessor<'_> {
             self.fatal(Span { start: base, end: base }, cause);
             return None;
         }
-        Some(OpenFile {
+        let file = OpenFile {
             first_token: base + skip::after_blanks(&text, 0, true) as u32,
             text,
             base,
@@ -119,7 +119,9 @@ impl Preprocessor<'_> {
             is_system,
             outer_conditionals: self.conditionals.len(),
             ..OpenFile::default()
-        })
+        };
+        self.warn_of_text(&file);
+        Some(file)
     }
 
     fn enter(&mut self, file: OpenFile) {

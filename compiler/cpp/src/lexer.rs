@@ -185,8 +185,10 @@ impl Preprocessor<'_> {
         match text[position] {
             b'\\' => skip::splice_length(text, position).map(|length| position + length),
             b'/' => match skip::comment(text, position)? {
-                Comment::Block(end) => Some(end),
-                Comment::Line(end) if self.has_line_comments() => Some(end),
+                Comment::Block(end) => Some(self.pass_comment(position, end)),
+                Comment::Line(end) if self.has_line_comments() => {
+                    Some(self.pass_comment(position, end))
+                }
                 // In C90 this is a division, unless it can only have been meant as a comment.
                 Comment::Line(_) if self.in_directive || text.get(position + 2) == Some(&b'*') => {
                     None

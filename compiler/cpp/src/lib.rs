@@ -34,6 +34,7 @@ mod snapshot;
 mod substitute;
 mod text;
 mod token;
+mod warn;
 
 use gimlet_base::debug::MacroEvent;
 use gimlet_base::options::{FlagReader, KeptComments};
@@ -114,6 +115,7 @@ impl<'a> Preprocessor<'a> {
                 format!("command-line option '{flag}' is valid for {language} but not for C");
             preprocessor.diagnostics.warning(Warning::Always, Span::NONE, message);
         }
+        preprocessor.warn_of_missing_folders();
         preprocessor.open_main_file(name, text);
         preprocessor
     }
@@ -168,7 +170,8 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    pub fn finish(self) -> Finished {
+    pub fn finish(mut self) -> Finished {
+        self.warn_of_unused_macros();
         let (dependencies, lookups) = self.search.headers.finish();
         Finished {
             names: self.names,

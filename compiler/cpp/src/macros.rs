@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use gimlet_base::FxHashMap;
 use gimlet_base::{FileId, IndexVec, Name, Span, define_id};
+use gimlet_base::{FxHashMap, FxHashSet};
 
 use crate::Token;
 use crate::builtin::Builtin;
@@ -57,12 +57,27 @@ pub(crate) struct Macro {
     pub is_system: bool,
     /// Set while its expansion is being read, when its name does not expand.
     pub is_active: bool,
+    /// It has been expanded or tested.
+    pub is_used: bool,
+    /// A comment in its body may excuse a case that falls through.
+    pub mentions_fallthrough: bool,
 }
 
 impl Macro {
     pub fn new(name: Name, span: Span, form: Form, is_system: bool) -> Self {
         let (parameters, body) = Default::default();
-        Self { name, span, form, parameters, body, has_paste: false, is_system, is_active: false }
+        Self {
+            name,
+            span,
+            form,
+            parameters,
+            body,
+            has_paste: false,
+            is_system,
+            is_active: false,
+            is_used: false,
+            mentions_fallthrough: false,
+        }
     }
 }
 
@@ -74,6 +89,8 @@ pub(crate) struct Macros {
     /// The definition in force for each name.
     current: Vec<Option<MacroId>>,
     pub assertions: crate::assertion::Assertions,
+    /// The uses of macros that have `mentions_fallthrough`.
+    pub fallthrough_uses: FxHashSet<Span>,
     /// The stacks of `#pragma push_macro`.
     saved: FxHashMap<Name, Vec<Option<MacroId>>>,
 }
@@ -88,6 +105,14 @@ impl Macros {
     #[inline]
     pub fn lookup(&self, name: Name) -> Option<MacroId> {
         *self.current.get(name.index())?
+    }
+
+    /// `#ifdef` or `defined`, which count as a use.
+    pub fn test(&mut self, name: Name) -> bool {
+        if let Some(id) = self.lookup(name) {
+            self.definitions[id].is_used = true;
+        }
+        self.is_defined(name)
     }
 
     pub fn is_defined(&self, name: Name) -> bool {

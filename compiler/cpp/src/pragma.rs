@@ -166,9 +166,10 @@ impl Preprocessor<'_> {
         let is_known = (self.features.read_flag)(&mut Options::default(), &text) == Accepted;
         match text.strip_prefix("-W") {
             Some(name) if is_known => {
-                let name = name.trim_end_matches('=').into();
-                let flag = WarningFlag { name, enable: Some(enable), as_error };
-                self.diagnostics.change_settings(span.start, &flag);
+                if let Some(flag) = WarningFlag::read(name) {
+                    self.diagnostics
+                        .change_settings(span.start, &flag.with(Some(enable), as_error));
+                }
             }
             _ => {
                 let message = format!("unknown option '{text}' after '#pragma GCC diagnostic'");

@@ -161,6 +161,10 @@ impl<'a> Search<'a> {
         Self { files, folders, first_angled, headers, path: String::new() }
     }
 
+    pub fn has_folder(&mut self, path: &str) -> bool {
+        self.headers.identify(self.files, path).is_some()
+    }
+
     /// Whether `header` is the file that was read at `path`, and held `text`.
     pub fn is_same_file(&mut self, header: HeaderId, path: &str, text: &Text) -> bool {
         let header = &self.headers.list[header];

@@ -134,7 +134,7 @@ fn line_end_with_comments(text: &[u8], mut position: usize, dialect: Dialect) ->
     text.len()
 }
 
-fn after_quoted(text: &[u8], start: usize) -> usize {
+pub(crate) fn after_quoted(text: &[u8], start: usize) -> usize {
     let mut position = start;
     let mut escaped = false;
     loop {

@@ -54,7 +54,15 @@ impl<'a> Opening<'a> {
     ) -> Option<Self> {
         let text = text::prepare(text, &options.preprocessor).ok()?;
         let length = leading_includes(&text, Dialect::new(options))?;
-        (text.len() < ROOM.end).then_some(Self { name, text, length, options, files, features })
+        // What is said of a file's text as it is opened would cover only the opening lines.
+        (text.len() < ROOM.end && !crate::warn::may_warn_of(&text)).then_some(Self {
+            name,
+            text,
+            length,
+            options,
+            files,
+            features,
+        })
     }
 
     /// Runs `read` on the opening lines alone, and keeps the state that they leave, if they are

@@ -331,11 +331,7 @@ fn shows_includes_and_expansions() {
 fn filters_warnings_by_place() {
     let mut options = Options::default();
     options.preprocessor.system_folders = vec!["sys".into()];
-    options.warnings.flags.push(WarningFlag {
-        name: "undef".into(),
-        enable: Some(true),
-        as_error: None,
-    });
+    options.warnings.flags.extend(WarningFlag::read("undef"));
     let source = "#include <s.h>\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wundef\"\n\
         #if A\n#endif\n#pragma GCC diagnostic error \"-Wundef\"\n#if B\n#endif\n#pragma GCC diagnostic pop\n#if C\n#endif";
     let text = complaints(source, &[("sys/s.h", "#if S\n#endif")], &options);

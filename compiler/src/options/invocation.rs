@@ -52,6 +52,8 @@ pub struct Invocation {
     pub specs_files: Vec<String>,
     /// Whether a flag chose colours or none, rather than leave that to the terminal.
     pub is_color_chosen: bool,
+    /// `-fdiagnostics-format=json`
+    pub diagnostics_as_json: bool,
     /// The `-x` in force.
     pub(super) language: Option<Language>,
     /// `-f[no-]gnu89-inline`, which beats the edition's default.

@@ -1,5 +1,6 @@
 //! The table of flags for people: `--help`, the manual and the API's list.
 
+use gimlet_base::diagnostic::WarningValue;
 use gimlet_base::{Warning, target};
 
 use super::row::{Action, Family, Row, Scope, Section, with_no};
@@ -74,18 +75,59 @@ fn of_row(row: &Row, section: &Section) -> impl Iterator<Item = Entry> {
     std::iter::once(Entry { values, ..entry(row.usage.into(), meaning(row)) }).chain(opposite)
 }
 
-fn given_warnings() -> impl Iterator<Item = &'static str> {
-    Warning::ALL.iter().map(|warning| warning.name()).filter(|name| !name.is_empty())
+/// The warnings and groups that have a flag.
+fn named_warnings() -> impl Iterator<Item = Warning> {
+    Warning::ALL.iter().copied().filter(|warning| !warning.name().is_empty())
+}
+
+/// A warning's flag with its value, if it takes one.
+fn usage_with_value(warning: Warning) -> Option<String> {
+    let value = match warning.value() {
+        WarningValue::None => return None,
+        WarningValue::Level { most, .. } => format!("<0-{most}>"),
+        WarningValue::Word { words, .. } => format!("<{}>", words.join("|").trim_matches('|')),
+        WarningValue::Bytes => "<bytes>".into(),
+    };
+    Some(format!("-W{}={value}", warning.name()))
 }
 
 fn of_warnings() -> impl Iterator<Item = Entry> {
-    let entry = |meaning: &'static str, effect| {
-        move |name| Entry::new(format!("-W{name}"), meaning.into(), WARNINGS, effect)
+    let given = named_warnings().flat_map(|warning| {
+        let usages =
+            std::iter::once(format!("-W{}", warning.name())).chain(usage_with_value(warning));
+        usages.map(move |it| {
+            Entry::new(it, warning.summary().into(), WARNINGS, Effect::On(Scope::Unit))
+        })
+    });
+    given.chain(warnings::NEVER_GIVEN.split(' ').map(|name| {
+        let meaning = "Gimlet never gives this warning.".into();
+        Entry::new(format!("-W{name}"), meaning, WARNINGS, Effect::None)
+    }))
+}
+
+/// `docs/warnings.md`, from its list on.
+#[cfg(test)]
+pub fn warnings_manual() -> String {
+    let cause = |cause: &&str| {
+        let (conditions, level) = cause.split_once(':').unwrap_or((cause, ""));
+        let conditions = conditions.split('+').map(|it| match it {
+            "default" => it.into(),
+            "c90" => "C90".into(),
+            "c99" => "C99 or later".into(),
+            _ => format!("`-W{it}`"),
+        });
+        let level = if level.is_empty() { String::new() } else { format!(" (level {level})") };
+        conditions.collect::<Vec<_>>().join(" with ") + &level
     };
-    let taken = Effect::On(Scope::Unit);
-    (warnings::GROUPS.split(' ').map(entry("Turns on a group of warnings.", taken)))
-        .chain(given_warnings().map(entry("Turns on this warning.", taken)))
-        .chain(warnings::never_given().map(entry("Gimlet never gives this warning.", Effect::None)))
+    let mut text = String::from("| Flag | Also on by | Reports |\n|---|---|---|\n");
+    for warning in named_warnings() {
+        let usage = usage_with_value(warning).unwrap_or(format!("-W{}", warning.name()));
+        let causes = warning.causes().iter().map(cause).collect::<Vec<_>>().join(", ");
+        let [usage, summary] = [&usage, warning.summary()].map(|it| it.replace('|', "\\|"));
+        text += &format!("| `{usage}` | {causes} | {summary} |\n");
+    }
+    let others = warnings::NEVER_GIVEN.replace(' ', "`, `");
+    text + &format!("\nThese of gcc's are accepted, but never given: `{others}`.\n")
 }
 
 /// The flags of a family, each with whether it is accepted.
@@ -160,10 +202,7 @@ pub fn manual() -> String {
         }
         text += "\n";
         if section.title == WARNINGS {
-            let given = code(given_warnings().map(String::from));
-            let others = code(warnings::never_given().map(String::from));
-            text += &format!("The warnings are {given}.\n\n");
-            text += &format!("These of gcc's are accepted, but never given: {others}.\n\n");
+            text += "[Warnings](warnings.md) lists them all.\n\n";
         }
     }
     text += "## Flags that set nothing\n\n| Why | Accepted, with no effect | Refused | Names |\n";

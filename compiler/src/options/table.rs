@@ -62,10 +62,12 @@ const OUTPUT: &[Row] = &[
     alias("--assemble", "-S"),
     alias("--output <file>", "-o"),
     alias("--language <language>", "-x"),
+    flag("-fdiagnostics-format=text", "Prints diagnostics for people (default).", |it| it.diagnostics_as_json = false),
 ];
 
 #[rustfmt::skip]
 const OTHER_OUTPUTS: &[Row] = &[
+    flag("-fdiagnostics-format=json", "Prints diagnostics in gcc's JSON: one array for each file.", |it| it.diagnostics_as_json = true),
     flag("-E", "Only preprocesses.", |it| it.stop_at(Goal::Preprocessed)),
     flag("-fsyntax-only", "Only looks for errors.", |it| it.stop_at(Goal::Checked)),
     flag("--interpret", "Runs the program in the interpreter, before any optimisation. Its arguments follow `--`.", |it| it.interpret = Some(crate::run::After::Start)),
@@ -192,6 +194,7 @@ const WARNINGS: &[Row] = &[
     alias("-fdiagnostics-color=always", "-fdiagnostics-color"),
     alias("-fdiagnostics-color=never", "-fno-diagnostics-color"),
     flag("-fdiagnostics-color=auto", "Colours the diagnostics on a terminal (default).", |it| it.color(None)),
+    switch("-fdiagnostics-parseable-fixits", "Prints each fix-it hint again, for a program to read.", |it, on| it.options.warnings.parseable_fixes = on),
     alias("--pedantic", "-Wpedantic"),
     alias("--pedantic-errors", "-pedantic-errors"),
     alias("--all-warnings", "-Wall"),
@@ -508,8 +511,8 @@ pub static FAMILIES: &[Family] = &[
          lto-partition=none|one|balanced|1to1|max lto-report lto-report-wpa use-linker-plugin"),
     family("-f", Both, "Tunes how gcc lays out its diagnostics and its assembly text.",
         "diagnostics-column-unit=byte|display diagnostics-column-origin=<n> \
-         diagnostics-escape-format=unicode|bytes diagnostics-format=text diagnostics-generate-patch \
-         diagnostics-minimum-margin-width=<n> diagnostics-parseable-fixits \
+         diagnostics-escape-format=unicode|bytes diagnostics-generate-patch \
+         diagnostics-minimum-margin-width=<n> \
          diagnostics-path-format=none|separate-events|inline-events diagnostics-plain-output \
          diagnostics-show-caret diagnostics-show-cwe diagnostics-show-labels diagnostics-show-line-numbers \
          diagnostics-show-location=once|every-line diagnostics-show-option diagnostics-show-path-depths \
@@ -557,7 +560,7 @@ pub static FAMILIES: &[Family] = &[
          nop-mcount record-mcount record-return relax-cmpxchg-loop rtd sse2avx sseregparm \
          stack-arg-probe vect8-ret-in-mem"),
     family("-", Neither, "Asks for what Gimlet cannot do.",
-        "fdiagnostics-format=json fexec-charset=<charset> \
+        "fexec-charset=<charset> \
          fwide-exec-charset=<charset> gdwarf64 gstabs mabi=ms \
          mfpmath=<unit> \
          mlong-double-64 mlong-double-128 mtls-dialect=gnu2 \

@@ -28,8 +28,8 @@ fn a_value_is_joined_or_apart() {
 
 #[test]
 fn tuning_changes_nothing() {
-    let line = "-fpeel-loops -fno-tree-pre -mtune=native -mno-avx512f -pipe -Wcast-qual -Wno-such-thing \
-        --param=max-unroll-times=4 -fno-openmp -flto=auto -fdisable-tree-cunroll -Wstrict-aliasing=2";
+    let line = "-fpeel-loops -fno-tree-pre -mtune=native -mno-avx512f -pipe -Winline -Wno-such-thing \
+        --param=max-unroll-times=4 -fno-openmp -flto=auto -fdisable-tree-cunroll -Wstrict-overflow=2";
     let words: Vec<_> = line.split(' ').collect();
     let flags = parse_unit(&words).unwrap();
     assert_eq!(flags.options, Options::default());
@@ -85,6 +85,29 @@ fn a_named_warning_beats_its_group() {
     assert!(enabled("-Wall -W", Warning::UnusedParameter));
     assert!(enabled("-Wformat=2", Warning::FormatSecurity));
     assert!(!enabled("-Wall -w", Warning::Format));
+    assert!(enabled("-Wformat=2 -Wall", Warning::FormatSecurity));
+    assert!(!enabled("-Wall -Wno-unused", Warning::UnusedLabel));
+    assert!(!enabled("-Wno-parentheses -Wall", Warning::DanglingElse));
+    assert!(!enabled("-Wextra -Wimplicit-fallthrough=0", Warning::ImplicitFallthrough));
+    assert!(enabled("-Wmissing-noreturn", Warning::SuggestAttributeNoreturn));
+    assert!(enabled("-std=c90 -pedantic", Warning::LongLong));
+    assert!(!enabled("-std=c99 -pedantic", Warning::LongLong));
+}
+
+#[test]
+fn a_warning_takes_its_level_or_its_limit() {
+    let setting = |line, warning| {
+        Diagnostics::new(&parse_line(line).unwrap()).setting(warning, gimlet_base::Span::NONE)
+    };
+    assert_eq!(setting("-Wextra", Warning::ImplicitFallthrough).level, 3);
+    assert_eq!(setting("-Wimplicit-fallthrough=5 -Wextra", Warning::ImplicitFallthrough).level, 5);
+    assert_eq!(setting("-Wcast-align=strict", Warning::CastAlign).level, 2);
+    assert_eq!(setting("-Wlarger-than-30", Warning::LargerThan).limit, Some(30));
+    assert_eq!(setting("-Wstack-usage=2KiB", Warning::StackUsage).limit, Some(2048));
+    assert_eq!(setting("-Werror=stack-usage=2MB", Warning::StackUsage).limit, Some(2_000_000));
+    for faulty in ["-Wimplicit-fallthrough=6", "-Wstack-usage=2x", "-Wundef=1", "-Wcast-align=x"] {
+        assert!(parse_line(faulty).is_err(), "{faulty}");
+    }
 }
 
 #[test]
@@ -152,12 +175,18 @@ fn each_listed_flag_does_what_the_list_says() {
 
 #[test]
 fn the_manual_is_true_to_the_table() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/flags.md");
-    let written = std::fs::read_to_string(path).unwrap();
-    let preface = written.split("## ").next().unwrap();
-    let expected = format!("{preface}{}", listing::manual());
-    if std::env::var_os("UPDATE").is_some() {
-        return std::fs::write(path, expected).unwrap();
+    for (page, start, generated) in [
+        ("flags.md", "## ", listing::manual()),
+        ("warnings.md", "| Flag | Also on by |", listing::warnings_manual()),
+    ] {
+        let path = format!("{}/../docs/{page}", env!("CARGO_MANIFEST_DIR"));
+        let written = std::fs::read_to_string(&path).unwrap();
+        let expected = format!("{}{generated}", written.split(start).next().unwrap());
+        match std::env::var_os("UPDATE") {
+            Some(_) => std::fs::write(path, expected).unwrap(),
+            None => {
+                assert!(written == expected, "run `UPDATE=1 cargo test -p gimlet-compiler manual`")
+            }
+        }
     }
-    assert!(written == expected, "run `UPDATE=1 cargo test -p gimlet-compiler manual`");
 }

@@ -8,6 +8,7 @@ use gimlet_cpp::Preprocessor;
 
 use crate::check::declarator::Declarators;
 use crate::check::function::Body;
+use crate::check::hints::Hints;
 use crate::check::linkage::Linker;
 use crate::check::remarks::Remarks;
 use crate::prelude::*;
@@ -45,6 +46,7 @@ pub(crate) struct Checker<'a, 'source> {
     pub const_locals: FxHashMap<DeclId, ExprId>,
     pub remarks: FxHashMap<DeclId, Remarks>,
     pub written: Written,
+    pub hints: Hints,
     /// How many enclosing operands will not be evaluated.
     pub unevaluated: u32,
     /// How many enclosing `__extension__`s there are.
@@ -117,6 +119,7 @@ impl<'a, 'source> Checker<'a, 'source> {
             const_locals: FxHashMap::default(),
             remarks: FxHashMap::default(),
             written: Written::default(),
+            hints: Hints::default(),
             unevaluated: 0,
             extensions: 0,
             has_constexpr: false,
@@ -184,6 +187,17 @@ impl<'a, 'source> Checker<'a, 'source> {
         }
     }
 
+    /// Reports what C99 added, under a warning of its own, which `-pedantic` turns on for C90.
+    pub fn warn_of_c99(&mut self, warning: Warning, span: Span, message: &str) {
+        match self.standard() {
+            _ if self.extensions > 0 => {}
+            Standard::C89 if self.wants(Warning::Pedantic) => {
+                self.pp.diagnostics.pedwarn(warning, span, message)
+            }
+            _ => self.pp.diagnostics.warning(warning, span, message),
+        }
+    }
+
     pub fn note(&mut self, span: Span, message: impl Into<String>) {
         self.pp.diagnostics.note(span, message);
     }
@@ -205,6 +219,16 @@ impl<'a, 'source> Checker<'a, 'source> {
         let name = self.pp.names.intern(text);
         self.scopes.meet(name);
         name
+    }
+
+    /// Like `quote`, but for a bit-field if there is a `width`: `'unsigned int:3'`.
+    pub fn quote_bits(&self, ty: Type, width: Option<u8>) -> String {
+        match width {
+            Some(width) => {
+                format!("'{}:{width}'", self.unit.types.display_resolved(ty.bare(), &self.pp.names))
+            }
+            None => self.quote(ty.bare()),
+        }
     }
 
     /// A type for a message: `'size_t' {aka 'long unsigned int'}`.

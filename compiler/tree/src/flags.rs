@@ -53,8 +53,13 @@ flag_set! {
         NULL_POINTER = 1,
         /// A constant that folding found, but that is no integer constant expression by C's rules.
         IMPURE_CONSTANT = 2,
-        /// A cast, or something that the parser made: its value may be ignored without a warning.
+        /// Something that the parser made: its value may be ignored without a warning.
         DELIBERATE = 3,
+        CAST = 4,
+        /// A character constant.
+        CHARACTER = 5,
+        /// `Checker::origin` knows what it was folded from.
+        HAS_ORIGIN = 6,
         /// The rounding to `_Float16` of arithmetic done in `float`. As in gcc, only a store or a cast keeps it.
         EXCESS_PRECISION = 7,
     }

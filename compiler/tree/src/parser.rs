@@ -2,7 +2,7 @@
 //!
 //! A syntax error unwinds, as `Err`, to the nearest statement or declaration.
 
-use gimlet_base::{Name, Span};
+use gimlet_base::{Fix, Name, Span};
 use gimlet_cpp::{Preprocessor, Token, TokenKind};
 
 use crate::checker::Checker;
@@ -104,6 +104,10 @@ impl<'a, 'source> Parser<'a, 'source> {
     fn missing(&mut self, kind: TokenKind) -> Reported {
         let (gap, what) = (self.cursor.gap_for(kind), format!("'{}'", kind.text()));
         self.cursor.report_expected(self.checker.pp, gap, &what);
+        if gap != self.cursor.span() && !self.at(TokenKind::Eof) && kind != TokenKind::Comma {
+            let fix = Fix::new(format!("add {what}")).insert(gap.start, kind.text());
+            self.checker.pp.diagnostics.fix(fix);
+        }
         Reported
     }
 

@@ -6,6 +6,7 @@
 use gimlet_base::{DeclId, FxHashMap, Name, SymbolId, Symbols};
 use gimlet_cpp::{Finished, Opening, Preprocessor, Snapshot};
 
+use crate::check::hints::Hints;
 use crate::check::linkage::Linker;
 use crate::check::remarks::Remarks;
 use crate::checker::Checker;
@@ -55,6 +56,7 @@ struct Declared {
     const_locals: FxHashMap<DeclId, ExprId>,
     remarks: FxHashMap<DeclId, Remarks>,
     written: Written,
+    hints: Hints,
     has_constexpr: bool,
     va_list_tag: Type,
 }
@@ -68,7 +70,7 @@ impl Declared {
         #[rustfmt::skip]
         let Checker {
             unit, symbols, scopes, linker, pragmas, members, strings, const_locals, remarks,
-            written, has_constexpr, va_list_tag,
+            written, hints, has_constexpr, va_list_tag,
             pp: _, adjacent_tokens: _,
             declarators: _, body: _, statements: _, references: _, pending_sizes: _,
             size_locals: _, unevaluated: _, extensions: _, char_type: _,
@@ -84,6 +86,7 @@ impl Declared {
             const_locals,
             remarks,
             written,
+            hints,
             has_constexpr,
             va_list_tag,
         }
@@ -93,12 +96,12 @@ impl Declared {
         #[rustfmt::skip]
         let Declared {
             unit, symbols, scopes, linker, pragmas, members, strings, const_locals, remarks,
-            written, has_constexpr, va_list_tag,
+            written, hints, has_constexpr, va_list_tag,
         } = self;
         (checker.unit, checker.symbols, checker.scopes) = (unit, symbols, scopes);
         (checker.linker, checker.pragmas, checker.members) = (linker, pragmas, members);
         (checker.strings, checker.const_locals, checker.remarks) = (strings, const_locals, remarks);
-        checker.written = written;
+        (checker.written, checker.hints) = (written, hints);
         (checker.has_constexpr, checker.va_list_tag) = (has_constexpr, va_list_tag);
         if let Some(name) = cursor.token().identifier() {
             checker.scopes.meet(name);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gimlet_base::FileSystem;
-use gimlet_dump::{Diagnostic, Span};
+use gimlet_dump::{Diagnostic, Edit, Fix, Span};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -15,8 +15,12 @@ const ESCAPED_IN_URI: &AsciiSet =
 pub fn log(diagnostics: &[Diagnostic], source: &str, files: &dyn FileSystem) -> Value {
     let notes =
         diagnostics.iter().flat_map(|diagnostic| &diagnostic.notes).flat_map(|note| &note.span);
+    let fixes = diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes);
+    let edited = fixes.flat_map(|fix| &fix.edits).map(|edit| &edit.span);
     let mut texts = HashMap::new();
-    for span in diagnostics.iter().flat_map(|diagnostic| &diagnostic.span).chain(notes) {
+    for span in
+        diagnostics.iter().flat_map(|diagnostic| &diagnostic.span).chain(notes).chain(edited)
+    {
         texts.entry(&*span.file).or_insert_with(|| files.read(&span.file).unwrap_or_default());
     }
     let lines: HashMap<_, _> = texts.iter().map(|(&name, text)| (name, lines_of(text))).collect();
@@ -27,6 +31,19 @@ pub fn log(diagnostics: &[Diagnostic], source: &str, files: &dyn FileSystem) -> 
         _ => location(source, json!({ "startLine": 1 })),
     };
 
+    let change = |edits: &[Edit]| {
+        let replacements = edits.iter().map(|Edit { span, text }| {
+            let deleted = region(span, &lines[&*span.file]);
+            json!({ "deletedRegion": deleted, "insertedContent": { "text": text } })
+        });
+        let replacements: Vec<_> = replacements.collect();
+        json!({ "artifactLocation": artifact(&edits[0].span.file), "replacements": replacements })
+    };
+    let fix = |Fix { title, edits }: &Fix| {
+        let changes: Vec<_> =
+            edits.chunk_by(|a, b| a.span.file == b.span.file).map(change).collect();
+        json!({ "description": { "text": title }, "artifactChanges": changes })
+    };
     let result = |diagnostic: &Diagnostic| {
         let notes = diagnostic.notes.iter().enumerate().map(|(id, note)| {
             let mut related = location(&note.span);
@@ -40,6 +57,7 @@ pub fn log(diagnostics: &[Diagnostic], source: &str, files: &dyn FileSystem) -> 
             "message": { "text": diagnostic.message },
             "locations": [location(&diagnostic.span)],
             "relatedLocations": notes.collect::<Vec<_>>(),
+            "fixes": diagnostic.fixes.iter().map(fix).collect::<Vec<_>>(),
         })
     };
     json!({
@@ -57,10 +75,13 @@ fn lines_of(text: &[u8]) -> Vec<&[u8]> {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split(|&byte| byte == b'\n').collect()
 }
 
-fn location(file: &str, region: Value) -> Value {
+fn artifact(file: &str) -> Value {
     let scheme = if file.starts_with('/') { "file://" } else { "" };
-    let uri = format!("{scheme}{}", utf8_percent_encode(file, ESCAPED_IN_URI));
-    json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } })
+    json!({ "uri": format!("{scheme}{}", utf8_percent_encode(file, ESCAPED_IN_URI)) })
+}
+
+fn location(file: &str, region: Value) -> Value {
+    json!({ "physicalLocation": { "artifactLocation": artifact(file), "region": region } })
 }
 
 fn region(span: &Span, lines: &[&[u8]]) -> Value {

@@ -52,6 +52,12 @@ export interface Diagnostic {
   span: Span | null;
   option?: string;
   notes?: { message: string; span: Span | null }[];
+  fixes?: Fix[];
+}
+
+export interface Fix {
+  title: string;
+  edits: { span: Span; text: string }[];
 }
 
 export interface AssemblyLine {

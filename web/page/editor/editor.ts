@@ -1,9 +1,10 @@
 /** The source editor, and its ties to the state, the diagnostics and the thread. */
 
+import { isolateHistory } from "@codemirror/commands";
 import { setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
-import type { Diagnostic, Span } from "../api/types";
+import type { Diagnostic, Fix, Span } from "../api/types";
 import type { App, Position } from "../app";
 import { h } from "../dom";
 import { distinct } from "../panes/remarks";
@@ -30,6 +31,8 @@ export class Editor {
   /** The files that were on show before, each with its cursor and its undo history. */
   private readonly shelved = new Map<string, EditorState>();
   private targets = new Targets("", []);
+  /** The text that the diagnostics are about. After an edit, their fixes no longer fit. */
+  private diagnosed: Text | undefined;
   private pointed: number | undefined;
   /** Whether the document has just opened, so that no place in it is the user's choice yet. */
   private isUntouched = true;
@@ -59,6 +62,17 @@ export class Editor {
     const effects = EditorView.scrollIntoView(from, { y: "start", yMargin: 60 });
     this.view.dispatch({ selection: { anchor: from }, effects, userEvent: "jump" });
     return true;
+  }
+
+  /** Makes the edits of a fix, as one step to undo. */
+  apply({ edits }: Fix): void {
+    const [first] = edits;
+    if (!first || !this.turnTo(first.span) || !this.diagnosed?.eq(this.doc)) return;
+    const changes = edits.map(({ span, text }) => ({ ...rangeOf(this.doc, span), insert: text }));
+    const selection = { anchor: rangeOf(this.doc, first.span).from };
+    const annotations = isolateHistory.of("full");
+    this.view.dispatch({ changes, selection, annotations, scrollIntoView: true });
+    this.focus();
   }
 
   focus(): void {
@@ -245,12 +259,23 @@ export class Editor {
     if (this.app.status.value.kind === "busy") return;
     const diagnostics = this.app.compilation?.answer.diagnostics ?? [];
     const underlines = diagnostics.flatMap((diagnostic) => this.underlinesOf(diagnostic));
+    this.diagnosed = this.doc;
     this.view.dispatch(setDiagnostics(this.view.state, underlines));
   }
 
-  private underlinesOf({ severity, message, span }: Diagnostic): Underline[] {
+  private underlinesOf(diagnostic: Diagnostic): Underline[] {
+    const { severity, message, span } = diagnostic;
     if (!span || !isFile(span, this.shown.file)) return [];
     const level = severity === "error" || severity === "warning" ? severity : "info";
-    return [{ ...rangeOf(this.doc, span), severity: level, message }];
+    const actions = fixesOf(diagnostic).map((fix) => ({
+      name: fix.title,
+      apply: () => this.apply(fix),
+    }));
+    return [{ ...rangeOf(this.doc, span), severity: level, message, actions }];
   }
+}
+
+/** The fixes to offer. A page that is embedded in another cannot be edited. */
+export function fixesOf({ fixes = [] }: Diagnostic): Fix[] {
+  return IS_EMBEDDED ? [] : fixes;
 }

@@ -1,12 +1,12 @@
 /** The editor, with a tab for each file above it and the diagnostics below. */
 
-import type { Span } from "../api/types";
+import type { Fix, Span } from "../api/types";
 import type { App } from "../app";
 import { button } from "../chrome/controls";
 import { pinChip } from "../chrome/pin";
 import { h } from "../dom";
 import { IS_EMBEDDED } from "../state/storage";
-import { Editor } from "./editor";
+import { Editor, fixesOf } from "./editor";
 import { fileTabs } from "./file-tabs";
 import { vimSwitch } from "./keys";
 
@@ -30,13 +30,20 @@ function problems(app: App, editor: Editor): HTMLElement {
     const where = span ? h("code", {}, `${span.file}:${span.line}:${span.column}`) : "";
     return h("li", { "data-severity": severity }, button(goTo, h("b", {}, severity), where, text));
   };
+  const offer = (fix: Fix): HTMLElement => {
+    const element = button(() => editor.apply(fix), `Fix: ${fix.title}`);
+    element.className = "fix";
+    return element;
+  };
   app.status.watch((status) => {
     list.ariaBusy = String(status.kind === "busy");
     if (status.kind === "busy") return;
     const items = (app.compilation?.answer.diagnostics ?? []).flatMap((diagnostic) => {
       const { severity, message, option, span, notes = [] } = diagnostic;
       const text = option ? `${message} [${option}]` : message;
-      return [item(severity, text, span), ...notes.map((n) => item("note", n.message, n.span))];
+      const first = item(severity, text, span);
+      first.append(...fixesOf(diagnostic).map(offer));
+      return [first, ...notes.map((n) => item("note", n.message, n.span))];
     });
     if (status.kind === "refused") items.push(item("error", status.message, null));
     list.replaceChildren(...items);

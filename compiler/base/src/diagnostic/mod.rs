@@ -1,17 +1,24 @@
 //! Errors and warnings.
 
+mod expansions;
+mod fix;
 mod render;
+mod settings;
 mod warning;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+pub use expansions::Expansion;
+use expansions::Expansions;
+pub use fix::{Edit, Fix};
 pub use render::Renderer;
-use warning::Settings;
-pub use warning::{Warning, WarningFlag};
+use settings::Settings;
+pub use settings::{Setting, WarningFlag};
+pub use warning::{Warning, WarningValue};
 
 use crate::options::WarningOptions;
-use crate::{FxHashMap, Options, Span};
+use crate::{Options, SourceMap, Span};
 
 /// After this many errors the compilation stops.
 const ERROR_LIMIT: usize = 100;
@@ -34,6 +41,8 @@ pub struct Diagnostic {
     pub warning: Option<Warning>,
     /// If it arose in a macro's expansion, the macro's name in its definition.
     pub expanded_from: Option<Span>,
+    /// Ways to mend it, the likeliest first.
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
@@ -46,6 +55,7 @@ impl Diagnostic {
             notes: Vec::new(),
             warning: None,
             expanded_from: None,
+            fixes: Vec::new(),
         }
     }
 
@@ -56,22 +66,19 @@ impl Diagnostic {
 
     /// The flag that controls it, as gcc shows it in brackets.
     pub fn flag(&self) -> Option<String> {
-        match (self.warning?.name(), self.severity) {
+        match (self.warning?.label(), self.severity) {
             ("", Severity::Warning) => None,
             ("", _) => Some("-Werror".into()),
             (name, Severity::Warning) => Some(format!("-W{name}")),
             (name, _) => Some(format!("-Werror={name}")),
         }
     }
-}
 
-/// One use of a macro.
-#[derive(Clone, Copy)]
-pub struct Expansion {
-    pub span: Span,
-    /// The macro's name in its definition.
-    pub definition: Span,
-    pub is_system: bool,
+    /// Its fixes, but for those in text that `#line` ascribes to another place.
+    pub fn fixes_in(&self, sources: &SourceMap) -> impl Iterator<Item = &Fix> {
+        let is_in_place = |edit: &Edit| !sources.is_renumbered(edit.span.start);
+        self.fixes.iter().filter(move |fix| fix.edits.iter().all(is_in_place))
+    }
 }
 
 /// How warnings are treated in a stretch of source.
@@ -96,17 +103,13 @@ pub struct Diagnostics {
     /// The command line's settings, then those that pragmas made.
     settings: Vec<Settings>,
     pushed_settings: Vec<usize>,
+    /// For each warning, whether any of `settings` has it on.
+    wanted: [bool; Warning::ALL.len()],
+    is_thorough: bool,
     /// By first offset. Kept because warnings like "unused" come long after their place is read.
     regions: BTreeMap<u32, Region>,
     current: Region,
     expansions: RefCell<Expansions>,
-}
-
-/// The uses of macros. They are indexed only when a diagnostic needs them.
-#[derive(Clone, Default)]
-struct Expansions {
-    recent: Vec<Expansion>,
-    by_span: FxHashMap<Span, Expansion>,
 }
 
 impl Default for Diagnostics {
@@ -117,7 +120,7 @@ impl Default for Diagnostics {
 
 impl Diagnostics {
     pub fn new(options: &Options) -> Self {
-        Self {
+        let mut diagnostics = Self {
             list: Vec::new(),
             options: options.warnings.clone(),
             limit: options.limits.diagnostics,
@@ -125,12 +128,33 @@ impl Diagnostics {
             warnings: 0,
             is_fatal: false,
             takes_notes: false,
-            settings: vec![Settings::new(options)],
+            settings: Vec::new(),
             pushed_settings: Vec::new(),
+            wanted: [false; _],
+            is_thorough: false,
             regions: BTreeMap::new(),
             current: Region::default(),
             expansions: RefCell::default(),
+        };
+        diagnostics.add_settings(Settings::new(options), &options.warnings.flags);
+        for name in options.warnings.lacking.iter().filter(|_| !options.warnings.silent) {
+            let message = format!("'-Werror={name}' checks nothing: Gimlet lacks this warning");
+            let note = Diagnostic::error(Span::NONE, message);
+            diagnostics.push(Diagnostic { severity: Severity::Note, ..note });
         }
+        diagnostics
+    }
+
+    /// Puts in force the settings that `flags` have led to.
+    fn add_settings(&mut self, settings: Settings, flags: &[WarningFlag]) {
+        if !self.options.silent {
+            self.is_thorough |= flags.iter().any(|flag| flag.level > Some(0));
+            for (wanted, &warning) in self.wanted.iter_mut().zip(Warning::ALL) {
+                *wanted |= settings.get(warning).level > 0;
+            }
+        }
+        self.current.settings = self.settings.len();
+        self.settings.push(settings);
     }
 
     #[inline]
@@ -148,8 +172,23 @@ impl Diagnostics {
     /// before looking for it.
     #[inline]
     pub fn enabled(&self, warning: Warning) -> bool {
-        let is_enabled = |settings: usize| self.settings[settings].get(warning).enabled;
-        !self.options.silent && (is_enabled(0) || is_enabled(self.current.settings))
+        self.wanted[warning as usize]
+    }
+
+    /// Whether a flag or a pragma has asked for any warning. If not, only those that are on by
+    /// default need be looked for.
+    #[inline]
+    pub fn is_thorough(&self) -> bool {
+        self.is_thorough
+    }
+
+    /// How a warning is set at `span`.
+    pub fn setting(&self, warning: Warning, span: Span) -> Setting {
+        self.settings[self.region_at(span).settings].get(warning)
+    }
+
+    fn region_at(&self, span: Span) -> Region {
+        self.regions.range(..=span.start).next_back().map(|it| *it.1).unwrap_or_default()
     }
 
     #[cold]
@@ -184,6 +223,24 @@ impl Diagnostics {
         }
     }
 
+    /// Offers a way to mend the last diagnostic, unless that was dropped.
+    pub fn fix(&mut self, fix: Fix) {
+        let is_sound = self.list.last().is_some_and(|last| self.is_sound(&fix, last.span));
+        if let Some(last) = self.list.last_mut().filter(|_| self.takes_notes && is_sound) {
+            last.fixes.push(fix);
+        }
+    }
+
+    /// Whether a fix for a fault at `span` stays clear of macros. What is wrong in one use of a macro
+    /// may be right in another, and its arguments may be used in more ways than one.
+    fn is_sound(&self, fix: &Fix, span: Span) -> bool {
+        let is_clear = |Edit { span, .. }: &Edit| {
+            let used = self.macro_around(span.start);
+            !span.is_none() && used.is_none_or(|used| used.start == span.end)
+        };
+        !self.is_expansion(span) && fix.edits.iter().all(is_clear)
+    }
+
     /// Records a diagnostic. A warning is dropped, or made an error, as its place requires.
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
         self.takes_notes = false;
@@ -198,6 +255,8 @@ impl Diagnostics {
             return;
         }
         diagnostic.expanded_from = self.expansion_at(diagnostic.span).map(|it| it.definition);
+        let span = diagnostic.span;
+        diagnostic.fixes.retain(|fix| self.is_sound(fix, span));
         self.list.push(diagnostic);
         self.takes_notes = true;
     }
@@ -225,10 +284,9 @@ impl Diagnostics {
 
     /// The severity of a warning at `span`, or none if it is not wanted there.
     fn treatment(&self, warning: Warning, span: Span) -> Option<Severity> {
-        let region = self.regions.range(..=span.start).next_back();
-        let region = region.map_or(Region::default(), |(_, &region)| region);
+        let region = self.region_at(span);
         let setting = self.settings[region.settings].get(warning);
-        if self.options.silent || !setting.enabled {
+        if self.options.silent || setting.level == 0 {
             return None;
         }
         let is_system = region.is_system && warning != Warning::Cpp
@@ -244,12 +302,13 @@ impl Diagnostics {
         self.expansion_at(span).is_some()
     }
 
+    /// The outermost use of a macro that holds the byte at `offset`, in its name or its arguments.
+    pub fn macro_around(&self, offset: u32) -> Option<Span> {
+        self.expansions.borrow_mut().around(offset)
+    }
+
     fn expansion_at(&self, span: Span) -> Option<Expansion> {
-        let Expansions { recent, by_span } = &mut *self.expansions.borrow_mut();
-        for expansion in recent.drain(..) {
-            by_span.entry(expansion.span).or_insert(expansion);
-        }
-        by_span.get(&span).copied()
+        self.expansions.borrow_mut().at(span)
     }
 }
 
@@ -257,11 +316,7 @@ impl Diagnostics {
 impl Diagnostics {
     #[inline]
     pub fn record_expansion(&mut self, expansion: Expansion) {
-        let recent = &mut self.expansions.get_mut().recent;
-        match recent.last_mut() {
-            Some(last) if last.span == expansion.span => last.is_system |= expansion.is_system,
-            _ => recent.push(expansion),
-        }
+        self.expansions.get_mut().record(expansion);
     }
 
     /// Reading goes on at `offset`.
@@ -284,10 +339,8 @@ impl Diagnostics {
     /// `#pragma GCC diagnostic ignored`, `warning` or `error`
     pub fn change_settings(&mut self, offset: u32, flag: &WarningFlag) {
         let mut settings = self.settings[self.current.settings].clone();
-        settings.apply_to_group(flag);
-        settings.apply_to_named(flag);
-        self.current.settings = self.settings.len();
-        self.settings.push(settings);
+        settings.apply(flag, flag.level == Some(0));
+        self.add_settings(settings, &[*flag]);
         self.regions.insert(offset, self.current);
     }
 }

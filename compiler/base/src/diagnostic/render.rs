@@ -6,14 +6,18 @@
 //!     2 |     int n;
 //!       |         ^
 //! ```
+//!
+//! The first fix is shown under the mark: new text where it would go, and dashes for what would be
+//! removed.
 
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Edit, Fix, Severity};
 use crate::{SourceMap, Span};
 
 /// How many bytes of a long line are shown on each side of the caret.
 const CONTEXT: usize = 200;
 const TAB_STOP: usize = 8;
 const BOLD: &str = "01";
+const GREEN: &str = "32";
 
 pub struct Renderer<'a> {
     pub sources: &'a SourceMap,
@@ -32,6 +36,9 @@ impl Renderer<'_> {
             *span,
             &format!("{}{}", visible(message), flag.unwrap_or_default()),
         );
+        let fix = diagnostic.fixes_in(self.sources).next();
+        let under_mark = fix.and_then(|fix| self.edits_under(*span, &fix.edits));
+        text += under_mark.as_deref().unwrap_or_default();
         if let Some(definition) = diagnostic.expanded_from {
             let name = String::from_utf8_lossy(self.sources.text(definition));
             let note = format!("in expansion of macro '{}'", visible(&name));
@@ -40,10 +47,59 @@ impl Renderer<'_> {
         for (span, note) in notes {
             text += &self.message(Severity::Note, *span, &visible(note));
         }
+        if let (Some(fix), None) = (fix, under_mark) {
+            text += &self.fix_apart(fix);
+        }
         if *severity == Severity::Fatal {
             text += "compilation terminated.\n";
         }
         text
+    }
+
+    /// The edits of the first fix, as `-fdiagnostics-parseable-fixits` prints them.
+    pub fn parseable_fix(&self, diagnostic: &Diagnostic) -> String {
+        let line = |Edit { span, text }: &Edit| {
+            let (start, end) =
+                self.sources.position(span.start).zip(self.sources.position(span.end))?;
+            let range = format!("{}:{}-{}:{}", start.line, start.column, end.line, end.column);
+            Some(format!("fix-it:{}:{{{range}}}:{}\n", quoted(start.file), quoted(text)))
+        };
+        let fix = diagnostic.fixes_in(self.sources).next();
+        fix.into_iter().flat_map(|fix| &fix.edits).filter_map(line).collect()
+    }
+
+    /// The line that shows edits under the excerpt of `span`, if they are all within it.
+    fn edits_under(&self, span: Span, edits: &[Edit]) -> Option<String> {
+        let place = self.sources.position(span.start)?;
+        let line_start = span.start + 1 - place.column;
+        let shown = line_start.max(span.start.saturating_sub(CONTEXT as u32));
+        let mut line = String::new();
+        for Edit { span: edited, text } in edits {
+            let through = self.sources.text(Span { start: shown, end: edited.end });
+            let is_shown = edited.start >= shown && edited.end <= span.start + CONTEXT as u32;
+            if !is_shown || through.contains(&b'\n') || text.contains('\n') {
+                return None;
+            }
+            let (mut source, parts) =
+                (String::new(), through.split_at_checked((edited.start - shown) as usize)?);
+            let [start, end] = [parts.0, parts.1].map(|part| append_columns(&mut source, part));
+            line += &" ".repeat(start.saturating_sub(line.chars().count()));
+            line += &if text.is_empty() { "-".repeat(end - start) } else { visible(text) };
+        }
+        let margin = format!("{:5}", place.line).len();
+        Some(format!("{:margin$} | {}\n", "", self.paint(GREEN, &line)))
+    }
+
+    /// A fix on another line than its diagnostic, as a note.
+    fn fix_apart(&self, Fix { title, edits }: &Fix) -> String {
+        let Some(first @ Edit { span, text }) = edits.first() else { return String::new() };
+        let shown = self
+            .edits_under(*span, edits)
+            .or_else(|| self.edits_under(*span, std::slice::from_ref(first)));
+        let new_line = || {
+            format!("  +++ |+{}\n", self.paint(GREEN, &visible(text.trim_matches('\n').trim_end())))
+        };
+        self.message(Severity::Note, *span, &visible(title)) + &shown.unwrap_or_else(new_line)
     }
 
     fn include_chain(&self, span: Span) -> String {
@@ -119,6 +175,16 @@ fn color(severity: Severity) -> &'static str {
         Severity::Warning => "01;35",
         Severity::Error | Severity::Fatal => "01;31",
     }
+}
+
+/// A string as C writes it.
+fn quoted(text: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'\\' | b'"' | b'\t' | b'\n' => byte.escape_ascii().to_string(),
+        b' '..=b'~' => char::from(byte).into(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.bytes().map(escape).collect::<String>())
 }
 
 /// Keeps the user's text from steering a terminal.

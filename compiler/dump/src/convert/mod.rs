@@ -11,7 +11,7 @@ mod tree;
 mod tree_text;
 mod variables;
 
-use gimlet_base::diagnostic::Renderer;
+use gimlet_base::diagnostic::{Edit, Fix, Renderer};
 use gimlet_base::location::inline_chain;
 use gimlet_base::{
     Diagnostic, Interner, Location, Scopes, Severity, SourceMap, Span, SymbolId, Symbols,
@@ -100,6 +100,13 @@ impl json::Diagnostic {
             note(name, format!("in expansion of macro '{text}'"))
         });
         let notes = diagnostic.notes.iter().map(|(span, message)| note(*span, message.clone()));
+        let edit = |Edit { span, text }: &Edit| {
+            Some(json::Edit { span: json::Span::new(sources, *span)?, text: text.clone() })
+        };
+        let fix = |Fix { title, edits }: &Fix| {
+            let edits = edits.iter().map(edit).collect::<Option<_>>()?;
+            Some(json::Fix { title: title.clone(), edits })
+        };
         let severity = match diagnostic.severity {
             Severity::Note => "note",
             Severity::Warning => "warning",
@@ -111,6 +118,7 @@ impl json::Diagnostic {
             span: json::Span::new(sources, diagnostic.span),
             option: diagnostic.flag(),
             notes: expansion.into_iter().chain(notes).collect(),
+            fixes: diagnostic.fixes_in(sources).filter_map(fix).collect(),
             rendered: renderer.render(diagnostic),
         }
     }

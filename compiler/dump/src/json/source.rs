@@ -27,8 +27,25 @@ wire! {
         pub option: Option<String>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub notes: Vec<DiagnosticNote>,
+        /// Ways to mend it, the likeliest first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub fixes: Vec<Fix>,
         /// The diagnostic and its notes as the command line prints them.
         pub rendered: String,
+    }
+
+    /// A change to the source that answers a diagnostic.
+    pub struct Fix {
+        /// What it does, such as `add parentheses`.
+        pub title: String,
+        /// To be made together. They are in the order of the source, and do not overlap.
+        pub edits: Vec<Edit>,
+    }
+
+    /// New text for a span, which is empty for an insertion.
+    pub struct Edit {
+        pub span: Span,
+        pub text: String,
     }
 
     /// A further place that explains a diagnostic, such as an earlier declaration.

@@ -99,6 +99,7 @@ impl Checker<'_, '_> {
         (takes_values, used): (bool, usize),
         build: impl FnOnce(&mut Self, ExprId, Type) -> ExprId,
     ) -> ExprId {
+        self.warn_of_order(call);
         let mut pointer = call.arguments[0];
         if call.arguments.iter().any(|&it| self.points_into_segment(it)) {
             return invalid!(
@@ -162,6 +163,26 @@ impl Checker<'_, '_> {
         let pointer = self.convert(argument, pointer);
         let pointer = self.keep(steps, pointer);
         self.dereference(pointer, call.span)
+    }
+
+    /// Only the last order of an operation has limits, and only if that cannot both read and write.
+    fn warn_of_order(&mut self, call: &Invocation) {
+        let name = self.name(call.name);
+        let suits = match name.strip_prefix("__atomic_") {
+            Some(it) if it.starts_with("load") || it.starts_with("compare") => {
+                MemoryOrder::suits_load
+            }
+            Some(it) if it.starts_with("store") || it == "clear" => MemoryOrder::suits_store,
+            _ => return,
+        };
+        let last = call.arguments[call.arguments.len() - 1];
+        if self
+            .fold_integer(last)
+            .is_some_and(|it| !MemoryOrder::from_number(it & 0xffff).is_some_and(suits))
+            && self.unevaluated == 0
+        {
+            warning!(self, InvalidMemoryModel, call.span, "invalid memory model for '{name}'");
+        }
     }
 
     /// The order that the argument at `index` names.

@@ -58,6 +58,7 @@ impl Checker<'_, '_> {
             Some(Some(bits @ 8..0x8000_0000)) if bits.count_ones() == 1 => bits / 8,
             Some(_) => return self.bad_argument(call, 1, "a constant power of 2, from 8 up"),
         };
+        warning!(self, Alloca, call.span, "use of 'alloca'");
         let align = self.int(align, Type::SIZE, call.span);
         self.builtin(Builtin::Alloca, &[call.arguments[0], align], call.result, call.span)
     }
@@ -66,6 +67,15 @@ impl Checker<'_, '_> {
         let Some(level) = self.fold_integer(call.arguments[0]) else {
             return self.bad_argument(call, 0, "a constant");
         };
+        if level != 0 {
+            warning!(
+                self,
+                FrameAddress,
+                call.span,
+                "calling '{}' with a nonzero argument is unsafe",
+                self.name(call.name)
+            );
+        }
         let level = self.int(level, Type::UNSIGNED, call.span);
         self.builtin(builtin, &[level], call.result, call.span)
     }

@@ -1,7 +1,7 @@
 //! Recognising the library's functions, and calling them without a declaration.
 
-use gimlet_base::Level;
 use gimlet_base::symbol::{Linkage, Purity, Symbol, SymbolKind};
+use gimlet_base::{Fix, Level};
 
 use super::catalog::{self, Known, Promise};
 use super::signature::{Arg, Sig};
@@ -51,7 +51,7 @@ impl Checker<'_, '_> {
             let is_open_coded = table::find_short(self.name(name)).is_some();
             self.unit.decls[decl].flags.set_if(DeclFlags::FOLDABLE, is_open_coded);
         } else {
-            self.lint(|lints| lints.warn_of_library_mismatch(decl));
+            self.lint_always(|lints| lints.warn_of_library_mismatch(decl));
         }
     }
 
@@ -169,8 +169,26 @@ impl Checker<'_, '_> {
                     "'{name}' is declared in header '<{header}>'; did you forget to include it?"
                 ),
             );
+            let start = span.start - after_includes(self.pp.sources.around(span.start).0) as u32;
+            let fix = Fix::new(format!("include <{header}>"));
+            self.pp.diagnostics.fix(fix.insert(start, format!("#include <{header}>\n")));
         }
     }
+}
+
+/// How much of a text follows its last `#include` that no `#if` governs.
+fn after_includes(text: &[u8]) -> usize {
+    let (mut depth, mut read, mut end) = (0, 0, 0);
+    for line in text.split_inclusive(|&byte| byte == b'\n').filter(|it| it.ends_with(b"\n")) {
+        let directive = line.trim_ascii().strip_prefix(b"#").unwrap_or_default().trim_ascii();
+        depth +=
+            i32::from(directive.starts_with(b"if")) - i32::from(directive.starts_with(b"endif"));
+        read += line.len();
+        if depth == 0 && directive.starts_with(b"include") {
+            end = read;
+        }
+    }
+    text.len() - end
 }
 
 fn trust(symbol: &mut Symbol, promise: Promise) {

@@ -144,7 +144,9 @@ impl Checker<'_, '_> {
             Some(_) => invalid!(self, at, "{} has no member named '{name}'", self.quote(ty)),
             None if points_to_record && !is_arrow => {
                 let text = String::from_utf8_lossy(self.pp.sources.text(self.span(object)));
-                invalid!(self, at, "'{text}' is a pointer; did you mean to use '->'?")
+                let error = invalid!(self, at, "'{text}' is a pointer; did you mean to use '->'?");
+                self.pp.diagnostics.fix(gimlet_base::Fix::new("use '->'").replace(at, "->"));
+                error
             }
             None => invalid!(
                 self,

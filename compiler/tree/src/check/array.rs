@@ -112,14 +112,13 @@ impl Checker<'_, '_> {
     }
 
     fn warn_of_variable_length(&mut self, name: Option<Name>, span: Span) {
-        self.pedantic_before(Standard::C99, span, "ISO C90 forbids variable length array");
-        warning!(
-            self,
-            Vla,
-            span,
-            "ISO C90 forbids variable length {}",
-            self.array_named(name).replace("unnamed ", "")
-        );
+        if self.wants(Warning::Vla) {
+            let message = format!(
+                "ISO C90 forbids variable length {}",
+                self.array_named(name).replace("unnamed ", "")
+            );
+            self.warn_of_c99(Warning::Vla, span, &message);
+        }
     }
 
     fn array_named(&self, name: Option<Name>) -> String {

@@ -10,7 +10,8 @@ impl Checker<'_, '_> {
             return self.error_expr(at);
         }
         let (ty, span) = (self.value_type(target), self.spanning(target, value));
-        let value = self.convert_for(Purpose::Assignment, value, ty, at);
+        let value =
+            self.convert_to_store(Purpose::Assignment, value, (ty, self.bit_field(target)), at);
         if self.ty(target).is_atomic() {
             return self.assign_atomic(target, value, span);
         }

@@ -35,6 +35,9 @@ impl Checker<'_, '_> {
         let Some(signature) = self.unit.types.signature(self.ty(callee)) else {
             return self.not_callable(callee, name);
         };
+        if let [argument] = *arguments {
+            self.lint(|lints| lints.warn_of_absolute_value(callee, argument));
+        }
         if let Some(name) = self.open_coded_name(callee) {
             return self.open_coded_call(name, arguments, span);
         } else if !self.pass_arguments(signature, name, arguments, span) {
@@ -50,7 +53,7 @@ impl Checker<'_, '_> {
                 self.quote(signature.result)
             );
         }
-        self.lint(|lints| lints.warn_of_call(callee, arguments, span));
+        self.lint(|lints| lints.warn_of_call(callee, signature, arguments, span));
         self.warn_of_vector_abi(decl.and_then(|it| self.unit.symbol(it)), signature, span);
         if let Some(value) = self.folded_call(callee, arguments, signature.result, span) {
             return value;
@@ -58,7 +61,9 @@ impl Checker<'_, '_> {
             return narrowed;
         }
         let arguments = self.unit.expr_lists.add(arguments);
-        self.node(ExprKind::Call(callee, arguments), signature.result, span)
+        let call = self.node(ExprKind::Call(callee, arguments), signature.result, span);
+        self.body.has_suspect_call |= self.lint_always(|lints| lints.is_suspect(callee, call));
+        call
     }
 
     #[cold]

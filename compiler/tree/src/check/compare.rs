@@ -5,7 +5,7 @@ use crate::constant::scalar::Scalar;
 use crate::prelude::*;
 
 impl CompareOp {
-    pub(super) fn is_equality(self) -> bool {
+    pub(crate) fn is_equality(self) -> bool {
         matches!(self, CompareOp::Equal | CompareOp::NotEqual)
     }
 }
@@ -13,7 +13,6 @@ impl CompareOp {
 impl Checker<'_, '_> {
     /// `left op right`; the operator is `at`.
     pub fn comparison(&mut self, op: CompareOp, left: ExprId, right: ExprId, at: Span) -> ExprId {
-        self.lint(|lints| lints.warn_of_comparison(op, left, right, at));
         let (left, right) = (self.value(left), self.value(right));
         let operands = match self.class(left).with(self.class(right)) {
             Class::Integer | Class::Float => Some(self.balanced(left, right)),
@@ -50,7 +49,16 @@ impl Checker<'_, '_> {
                     pedwarn!(self, Always, at, "comparison of distinct pointer types lacks a cast");
                 }
             }
-            (Some(_), _, _) if op.is_equality() && is_null(other) => {}
+            (Some(_), _, _) if op.is_equality() && is_null(other) => {
+                if self.unit[other].flags.has(ExprFlags::CHARACTER) {
+                    warning!(
+                        self,
+                        PointerCompare,
+                        at,
+                        "comparison between pointer and zero character constant"
+                    );
+                }
+            }
             (Some(_), _, Class::Integer) if is_null(other) => {
                 self.pedantic(at, "ordered comparison of pointer with integer zero");
             }

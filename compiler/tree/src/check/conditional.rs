@@ -6,7 +6,7 @@ impl Checker<'_, '_> {
     /// An expression that is evaluated only for its effects.
     pub fn discarded(&mut self, expr: ExprId) -> ExprId {
         let value = self.value(expr);
-        self.lint(|lints| lints.warn_of_discarded(value));
+        self.lint_always(|lints| lints.warn_of_discarded(value));
         value
     }
 
@@ -19,6 +19,7 @@ impl Checker<'_, '_> {
     /// Splits the `a` of GNU's `a ?: b` into what to test and what to give, evaluating it once.
     pub fn reuse_condition(&mut self, first: ExprId, colon: Span) -> (ExprId, Option<ExprId>) {
         self.pedantic(colon, "ISO C forbids omitting the middle term of a '?:' expression");
+        self.lint(|lints| lints.warn_of_omitted_operand(first, colon));
         let value = self.promoted(first);
         if !self.class(value).is_scalar() || self.fold_scalar(value).is_some() {
             return (value, Some(value));

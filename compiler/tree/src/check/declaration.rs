@@ -261,7 +261,7 @@ impl Checker<'_, '_> {
             self.const_locals.insert(decl, value);
         }
         if self.unit[decl].ty.is_const() && self.wants(Warning::Format) {
-            let is_constant = self.lint(|lints| lints.initializes_constant_text(init));
+            let is_constant = self.lint_always(|lints| lints.initializes_constant_text(init));
             self.unit.decls[decl].flags.set_if(DeclFlags::CONSTANT_TEXT, is_constant);
         }
         let cleanup = it.attributes.cleanup.map(|function| {

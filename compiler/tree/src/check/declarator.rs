@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::hints::Bound;
 use super::specifiers::{Specifiers, Storage};
 use crate::prelude::*;
 use crate::scope::Binding;
@@ -76,6 +77,8 @@ pub(crate) struct Declarator {
     pub parameters: Option<Parameters>,
     /// For a parameter written as an array: the qualifiers in its brackets.
     pub pointer_qualifiers: Qualifiers,
+    /// And what else stands in them.
+    pub bound: Option<Bound>,
     /// An `ms_abi` waits for the next function.
     pub is_microsoft: bool,
 }
@@ -102,7 +105,11 @@ impl Checker<'_, '_> {
                         it.span, "static or type qualifiers in non-parameter array declarator"
                     );
                 }
-                self.array_type(it.ty, brackets, it.name, it.span)
+                let ty = self.array_type(it.ty, brackets, it.name, it.span);
+                if is_parameter && let TypeKind::Array { length, .. } = self.unit.types.kind(ty) {
+                    it.bound = Some(Bound { ty, length, is_static: brackets.is_static });
+                }
+                ty
             }
             Derivation::Function(parameters) => {
                 let ty = self.function_type(it, &parameters);
@@ -117,6 +124,14 @@ impl Checker<'_, '_> {
     }
 
     fn function_type(&mut self, it: &Declarator, parameters: &Parameters) -> Type {
+        if !it.ty.qualifiers().without(Qualifiers::ATOMIC).is_empty() {
+            warning!(
+                self,
+                IgnoredQualifiers,
+                it.span,
+                "type qualifiers ignored on function return type"
+            );
+        }
         let result = match self.class_of(it.ty) {
             class @ (Class::Array | Class::Function) => {
                 let what = if class == Class::Array { "an array" } else { "a function" };

@@ -19,6 +19,8 @@ pub(crate) struct Body {
     pub guard: Option<DeclId>,
     pub jumps: Jumps,
     pub calls_setjmp: bool,
+    /// Some call of the library is wrong on its face, if it can be reached.
+    pub has_suspect_call: bool,
     /// The scope depth of the innermost statement expression, whose last statement has a use.
     pub value_scope: Option<u32>,
 }
@@ -68,6 +70,7 @@ impl Checker<'_, '_> {
             self.lint(|lints| lints.warn_of_old_style(decl, it.span));
         }
         self.lint(|lints| lints.warn_of_missing_declaration(decl, was_declared));
+        self.lint(|lints| lints.warn_of_definition(decl));
         if self.is_main(decl) && !self.unit.types.compatible(result, Type::INT) {
             pedwarn!(self, Main, it.span, "return type of 'main' is not 'int'");
         }
@@ -92,6 +95,14 @@ impl Checker<'_, '_> {
                     self.decl_name(decl)
                 );
                 self.unit.decls[decl].ty = Type::ERROR;
+            } else if flags.has(DeclFlags::IMPLICIT) && self.standard() == Standard::C89 {
+                warning!(
+                    self,
+                    MissingParameterType,
+                    span,
+                    "type of '{}' defaults to 'int'",
+                    self.decl_name(decl)
+                );
             } else if flags.has(DeclFlags::IMPLICIT) {
                 pedwarn!(
                     self,
@@ -152,7 +163,9 @@ impl Checker<'_, '_> {
         self.references.truncate(start.references);
         let (exprs, stmts) =
             (start.exprs..self.unit.exprs.len(), start.stmts..self.unit.stmts.len());
-        self.lint(|lints| lints.warn_of_function(id, brace, exprs, stmts));
+        if self.is_thorough() || self.body.has_suspect_call {
+            self.lint_always(|lints| lints.warn_of_function(id, brace, exprs, stmts));
+        }
     }
 
     /// Marks the outer locals that a nested function uses, and gives whether it needs any outer frame.
@@ -189,13 +202,8 @@ impl Checker<'_, '_> {
 
     /// It is given by default, and belongs to `-Wreturn-type` once a flag has named that.
     pub fn warn_of_mismatched_return(&mut self, span: Span, message: &str) {
-        let is_named = self
-            .pp
-            .options
-            .warnings
-            .flags
-            .iter()
-            .any(|it| matches!(&*it.name, "all" | "return-type"));
+        let mut flags = self.pp.options.warnings.flags.iter();
+        let is_named = flags.any(|it| matches!(it.warning, Warning::All | Warning::ReturnType));
         let warning = if is_named { Warning::ReturnType } else { Warning::Always };
         self.pp.diagnostics.pedwarn(warning, span, message);
     }

@@ -1,5 +1,7 @@
 //! Conversion as if by assignment (C17 6.5.16.1).
 
+use gimlet_base::float::Status;
+
 use crate::prelude::*;
 
 /// What a value is being converted for.
@@ -19,6 +21,8 @@ enum Fault {
     IncompatiblePointer,
     PointerSign,
     Discards(Qualifiers),
+    /// Under `-Wwrite-strings`, a string literal is `const`.
+    ExposesLiteral,
     PointerFromInteger,
     IntegerFromPointer,
 }
@@ -27,6 +31,11 @@ impl Checker<'_, '_> {
     /// Converts an expression to the type of what will hold it. Any complaint is made at `span`.
     pub fn convert_for(&mut self, purpose: Purpose, expr: ExprId, to: Type, span: Span) -> ExprId {
         let value = self.value(expr);
+        if (self.hints.has_packed_members || self.is_thorough())
+            && self.class_of(to) == Class::Pointer
+        {
+            self.review_pointer(purpose, value, to, span);
+        }
         if self.ty(value).bare() == to.bare() && self.class(value) != Class::Void {
             return value;
         } else if to == Type::ERROR || self.lacks_value(value) {
@@ -48,9 +57,55 @@ impl Checker<'_, '_> {
                 let to = self.unit.types.unqualified(to);
                 return self.reinterpret(value, to);
             }
-            None => self.warn_of_changed_constant(value, to),
+            None if self.is_builtin_argument(purpose) => {
+                self.warn_of_changed_constant(value, to, None)
+            }
+            None => self.review_number(value, to, None),
         }
         self.convert(value, to)
+    }
+
+    /// Like `convert_for`, where the value may be for a bit-field.
+    #[inline]
+    pub fn convert_to_store(
+        &mut self,
+        purpose: Purpose,
+        expr: ExprId,
+        (to, bits): (Type, Option<BitField>),
+        span: Span,
+    ) -> ExprId {
+        let Some(bits) = bits.filter(|_| self.class(expr).is_arithmetic()) else {
+            return self.convert_for(purpose, expr, to, span);
+        };
+        let value = self.value(expr);
+        self.review_number(value, to, Some(bits.width));
+        self.convert(value, to)
+    }
+
+    /// gcc's atomic operations and intrinsics convert their arguments by casts.
+    fn is_builtin_argument(&self, purpose: Purpose) -> bool {
+        let is_builtin = |name| {
+            ["__atomic", "__sync", "__builtin_ia32", "_m"]
+                .iter()
+                .any(|it| self.name(name).starts_with(it))
+        };
+        self.is_thorough()
+            && matches!(purpose, Purpose::Argument(_, Some(name)) if is_builtin(name))
+    }
+
+    #[inline]
+    fn review_number(&mut self, value: ExprId, to: Type, width: Option<u8>) {
+        self.warn_of_changed_constant(value, to, width);
+        self.lint(|lints| lints.warn_of_assigned_number(value, to, width));
+    }
+
+    fn review_pointer(&mut self, purpose: Purpose, value: ExprId, to: Type, span: Span) {
+        if self.hints.has_packed_members {
+            self.lint_always(|lints| lints.warn_of_packed_address(value, to));
+        }
+        if self.lint_always(|lints| lints.exposes_literal(value, to)) {
+            self.complain(Fault::ExposesLiteral, purpose, value, to, span);
+        }
     }
 
     fn conversion_fault(&self, value: ExprId, to: Type) -> Option<Fault> {
@@ -107,25 +162,44 @@ impl Checker<'_, '_> {
 
     /// A constant may change its sign unremarked, but not lose other bits.
     #[inline]
-    fn warn_of_changed_constant(&mut self, value: ExprId, to: Type) {
+    fn warn_of_changed_constant(&mut self, value: ExprId, to: Type, width: Option<u8>) {
         let types = &self.unit.types;
+        if let ExprKind::Float(id) = self.unit[value].kind
+            && let Some(kind) =
+                types.int_kind(to).filter(|&it| it != IntKind::Bool && self.unevaluated == 0)
+            && self.unit[id]
+                .to_int(kind.bits(), kind.is_signed())
+                .status
+                .intersects(Status::INVALID)
+            && !self.unit[id].is_nan()
+        {
+            let (from, to) = (self.quote(self.ty(value)), self.quote(to.bare()));
+            return warning!(
+                self,
+                Overflow,
+                self.span(value),
+                "overflow in conversion from {from} to {to} changes value"
+            );
+        }
         let (Some(before), Some(kind)) = (self.unit.int_value(value), types.int_kind(to)) else {
             return;
         };
         if kind == IntKind::Bool || kind.size() == 16 || self.unevaluated > 0 {
             return;
         }
-        if before >> kind.bits() != 0
-            && before >> (kind.bits() - 1) != -1
-            && self.class(value) == Class::Integer
+        let bits = width.map_or(kind.bits(), |width| width.max(1).into());
+        if before >> bits != 0 && before >> (bits - 1) != -1 && self.class(value) == Class::Integer
         {
-            let (span, after) = (self.span(value), kind.wrap(before));
+            let kept = before << (128 - bits);
+            let after =
+                if kind.is_signed() { kept >> (128 - bits) } else { before & ((1 << bits) - 1) };
+            let span = self.span(value);
             let what = match (types.is_signed(self.ty(value)), kind.is_signed()) {
                 (_, true) => "overflow in conversion",
                 (true, false) => "unsigned conversion",
                 (false, false) => "conversion",
             };
-            let (from, to) = (self.quote(self.ty(value)), self.quote(to.bare()));
+            let (from, to) = (self.quote(self.ty(value)), self.quote_bits(to, width));
             warning!(
                 self,
                 Overflow,
@@ -138,6 +212,8 @@ impl Checker<'_, '_> {
     #[cold]
     fn complain(&mut self, fault: Fault, purpose: Purpose, value: ExprId, to: Type, span: Span) {
         let (from, to) = (self.value_type(value), self.unit.types.unqualified(to));
+        let is_array =
+            self.unit.types.pointee(from).is_some_and(|it| self.class_of(it) == Class::Array);
         let (from, to) = (self.quote(from), self.quote(to));
         let argument = match purpose {
             Purpose::Argument(number, Some(name)) => {
@@ -154,6 +230,10 @@ impl Checker<'_, '_> {
                 diagnostics.pedwarn(Warning::IncompatiblePointerTypes, span, message)
             }
             Fault::PointerSign => diagnostics.pedwarn(Warning::PointerSign, span, message),
+            Fault::Discards(_) if is_array => {
+                diagnostics.warning(Warning::DiscardedArrayQualifiers, span, message)
+            }
+            Fault::ExposesLiteral => diagnostics.warning(Warning::WriteStrings, span, message),
             Fault::Discards(_) => diagnostics.pedwarn(Warning::DiscardedQualifiers, span, message),
             _ => diagnostics.pedwarn(Warning::IntConversion, span, message),
         }
@@ -201,6 +281,7 @@ fn describe(fault: Fault, purpose: Purpose, argument: &str, from: &str, to: &str
         (IntegerFromPointer, _) => {
             format!("{act_with_types} makes integer from pointer without a cast")
         }
+        (ExposesLiteral, _) => describe(Discards(Qualifiers::CONST), purpose, argument, from, to),
         (Discards(lost), _) => {
             let lost = lost.words().collect::<Vec<_>>().join(" ");
             format!("{act} discards '{lost}' qualifier from pointer target type")

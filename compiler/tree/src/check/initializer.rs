@@ -90,7 +90,12 @@ impl Checker<'_, '_> {
             TypeKind::Array { element: unit, length: Length::Fixed(count) },
         ) = (wanted, given)
         else {
-            let value = self.convert_for(Purpose::Initialization, value, object.ty, span);
+            let value = self.convert_to_store(
+                Purpose::Initialization,
+                value,
+                (object.ty, object.bits),
+                span,
+            );
             self.store(contents, object, value);
             return 0;
         };

@@ -326,6 +326,7 @@ impl Checker<'_, '_> {
                 symbol.linkage = Linkage::Common;
             }
         }
+        self.lint(|lints| lints.warn_of_variable(decl, Init::None));
         let is_array = self.class_of(ty) == Class::Array;
         let symbol = &mut self.symbols[id];
         // Only a definition says how long a flexible array is.
@@ -419,6 +420,9 @@ impl Checker<'_, '_> {
                         std::iter::successors(Some(id), |link| targets.get(link).copied());
                     self.symbols[id].is_indirect = links.any(|it| self.symbols[it].is_indirect);
                     self.symbols[id].definition = Definition::Alias(last);
+                    self.lint_always(|lints| {
+                        lints.warn_of_alias(&lints.symbols[id], &lints.symbols[last], span)
+                    });
                     if let Some(target) = self.symbols[last].decl {
                         self.unit.decls[target].flags |= DeclFlags::USED;
                     }

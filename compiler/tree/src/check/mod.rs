@@ -15,6 +15,7 @@ mod convert;
 pub(crate) mod declaration;
 pub(crate) mod declarator;
 pub(crate) mod function;
+pub(crate) mod hints;
 pub(crate) mod implicit;
 pub(crate) mod initializer;
 pub(crate) mod jump;

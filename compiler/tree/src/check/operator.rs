@@ -121,6 +121,12 @@ impl Checker<'_, '_> {
             _ if op.is_shift() && right >= kind.bits().into() => {
                 warning!(self, ShiftCountOverflow, at, "{side} shift count >= width of type");
             }
+            BinaryOp::ShiftLeft
+                if kind.is_signed()
+                    && let Some(value) = self.unit.int_value(left) =>
+            {
+                self.lint_always(|lints| lints.warn_of_shifted_constant(value, right, ty, at))
+            }
             _ if op.is_shift() || !kind.is_signed() => {}
             _ => {
                 if let Some(exact) =

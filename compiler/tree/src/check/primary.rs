@@ -1,5 +1,6 @@
 //! What a name stands for in an expression, and the associations of `_Generic`.
 
+use super::hints::Origin;
 use crate::prelude::*;
 
 impl Checker<'_, '_> {
@@ -17,7 +18,13 @@ impl Checker<'_, '_> {
                 self.references.push(Reference { symbol, span, is_call: false });
                 self.node(ExprKind::Global(symbol, Some(decl)), ty, span)
             }
-            DeclKind::Enumerator(value) => self.int(self.unit[value], ty, span),
+            DeclKind::Enumerator(value) => {
+                let constant = self.int(self.unit[value], ty, span);
+                match self.hints.enums.get(&decl) {
+                    Some(&ty) => self.with_origin(constant, Origin::Enumerator(ty)),
+                    None => constant,
+                }
+            }
             DeclKind::Typedef => self.error_expr(span),
         }
     }

@@ -15,11 +15,11 @@ impl Checker<'_, '_> {
 
     /// Binds a name that has no linkage, and so may be declared only once in its scope.
     pub fn bind_unlinked(&mut self, name: Name, decl: DeclId) {
-        let Decl { span, kind, .. } = self.unit[decl];
+        let Decl { span, kind, ty, .. } = self.unit[decl];
         if let Some(earlier) = self.scopes.ordinary_here(name) {
             self.redeclared(name, span, kind, earlier);
-        } else if self.pp.diagnostics.enabled(Warning::Shadow) {
-            self.lint(|lints| lints.warn_of_shadowing(name, span));
+        } else {
+            self.lint(|lints| lints.warn_of_shadowing(name, span, ty));
         }
         self.scopes.bind(name, decl, matches!(kind, DeclKind::Typedef));
     }
@@ -137,6 +137,7 @@ impl Checker<'_, '_> {
             _ => None,
         };
         let earlier = linked.and_then(same_kind);
+        self.lint(|lints| lints.warn_of_linked(it, earlier.map(|it| it.0)));
         let (decl, mut symbol) = earlier
             .unwrap_or_else(|| self.new_linked(it.name, it.span, it.ty, self.asks_internal(it)));
         let clash = self.scopes.ordinary_here(it.name).or(linked).filter(|&other| other != decl);

@@ -1,5 +1,6 @@
 //! Attributes that change only what is said about a declaration's uses.
 
+use super::hints::Subject;
 use crate::prelude::*;
 use crate::syntax::attribute::{Attributes, Marks};
 
@@ -13,6 +14,12 @@ pub(crate) struct Remarks {
 impl Checker<'_, '_> {
     pub fn record_remarks(&mut self, decl: DeclId, attributes: &Attributes) {
         let Attributes { marks, message, .. } = *attributes;
+        match self.unit[decl] {
+            Decl { kind: DeclKind::Typedef, span, .. } => {
+                self.hints.keep_promises(Subject::Place(span), attributes)
+            }
+            _ => self.hints.keep_promises(Subject::Decl(decl), attributes),
+        }
         let flags = &mut self.unit.decls[decl].flags;
         flags.set_if(DeclFlags::MAYBE_UNUSED, marks.has(Marks::UNUSED | Marks::USED));
         if marks.has(Marks::DEPRECATED | Marks::UNAVAILABLE | Marks::MUST_USE) {

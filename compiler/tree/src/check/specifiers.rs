@@ -150,8 +150,8 @@ impl Checker<'_, '_> {
             (TypeKind::Float(_), false, 0) if !has_sign => base,
             _ => return self.clashing_words(words, span),
         };
-        if words.longs == 2 {
-            self.pedantic_before(Standard::C99, span, "ISO C90 does not support 'long long'");
+        if words.longs == 2 && self.wants(Warning::LongLong) {
+            self.warn_of_c99(Warning::LongLong, span, "ISO C90 does not support 'long long'");
         }
         if words.is_complex { self.unit.types.intern(TypeKind::Complex(real)) } else { real }
     }

@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use gimlet_base::{FxHashMap, FxHashSet};
 
 use super::image::Image;
 use crate::check::initializer::Subobject;
 use crate::prelude::*;
+use crate::warn::Initialized;
 
 /// How far into a static object there may be anything but zeros.
 const MAX_IMAGE: u64 = 1 << 31;
@@ -36,6 +38,10 @@ pub(crate) struct Contents {
     records: FxHashSet<(u64, u64)>,
     /// While the value of a range designator is being parsed, what to repeat for the rest of the range.
     pub log: Option<Vec<Action>>,
+    /// Kept only for `-Woverride-init`.
+    initialized: Initialized,
+    /// Missing braces are reported once.
+    pub lacks_braces: bool,
 }
 
 impl Contents {
@@ -50,6 +56,8 @@ impl Contents {
             members: FxHashMap::default(),
             records: FxHashSet::default(),
             log: None,
+            initialized: Initialized::default(),
+            lacks_braces: false,
         }
     }
 
@@ -100,7 +108,36 @@ impl Checker<'_, '_> {
             self.pending_sizes.push(assignment);
             value = self.local(local, self.span(value));
         }
+        self.warn_of_overriding(contents, object, self.span(value));
         self.store_again(contents, object, value);
+    }
+
+    /// The value or the braces at `span` are for `object`, which may have a value already.
+    #[inline]
+    pub fn warn_of_overriding(&mut self, contents: &mut Contents, object: Subobject, span: Span) {
+        if object.offset >= contents.end {
+            return;
+        }
+        let bits = self.bits_of(object);
+        let mut earlier =
+            contents.parts.range((bits.start, Reverse(u64::MAX))..(bits.end, Reverse(u64::MAX)));
+        let has_effects = earlier.any(|(_, part)| self.has_side_effects(part.value));
+        if contents.initialized.remove(bits) && !has_effects {
+            warning!(self, OverrideInit, span, "initialized field overwritten");
+        } else if has_effects {
+            warning!(
+                self,
+                OverrideInitSideEffects,
+                span,
+                "initialized field with side-effects overwritten"
+            );
+        }
+    }
+
+    fn bits_of(&self, Subobject { ty, offset, bits, .. }: Subobject) -> Range<u128> {
+        let start = u128::from(offset) * 8 + bits.map_or(0, |bits| u128::from(bits.shift));
+        let size = self.unit.types.fixed_size(ty).unwrap_or(0);
+        start..start + bits.map_or(u128::from(size) * 8, |bits| bits.width.into())
     }
 
     fn store_again(&mut self, contents: &mut Contents, object: Subobject, value: ExprId) -> bool {
@@ -115,6 +152,9 @@ impl Checker<'_, '_> {
         }
         if let Some(log) = &mut contents.log {
             log.push(Action::Store(object, value));
+        }
+        if self.wants(Warning::OverrideInit) {
+            contents.initialized.insert(self.bits_of(object));
         }
         contents.end = contents.end.max(offset.saturating_add(size));
         if !contents.is_static {

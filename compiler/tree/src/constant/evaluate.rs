@@ -54,6 +54,11 @@ impl<'pp, 'source> Checker<'pp, 'source> {
         self.evaluator(true).integer(expr)
     }
 
+    /// Like `known_integer`, for any scalar.
+    pub fn known_scalar(&self, expr: ExprId) -> Option<Scalar> {
+        self.evaluator(true).scalar(expr)
+    }
+
     /// The value of a scalar that needs no object but `constexpr` ones.
     pub fn fold_scalar(&self, expr: ExprId) -> Option<Scalar> {
         self.evaluator(false).scalar(expr)

@@ -4,7 +4,7 @@ use gimlet_base::symbol::Definition;
 
 use super::attribute::Attributes;
 use crate::check::declaration::Declared;
-use crate::check::declarator::DeclaratorContext;
+use crate::check::declarator::{DeclaratorContext, Parameters};
 use crate::check::specifiers::{Specifiers, Storage};
 use crate::prelude::*;
 
@@ -75,7 +75,7 @@ impl Parser<'_, '_> {
         it.ty = self.checker.apply_type_attributes(ty, &it.attributes, span);
         it.is_definition = self.eat(T::Equal);
         self.checker.emit_sizes(start.sizes);
-        self.declare(it).map(|()| false)
+        self.declare(it, declarator.parameters.as_ref()).map(|()| false)
     }
 
     fn asm_name(&mut self) -> Parsed<Option<Name>> {
@@ -88,7 +88,7 @@ impl Parser<'_, '_> {
         Ok(Some(self.checker.intern(text.trim_start_matches('*'))))
     }
 
-    fn declare(&mut self, mut it: Declared) -> Parsed<()> {
+    fn declare(&mut self, mut it: Declared, parameters: Option<&Parameters>) -> Parsed<()> {
         self.checker.check_variably_modified(&mut it);
         let what = if it.specifiers.storage == Storage::Typedef {
             if it.specifiers.is_constexpr {
@@ -97,7 +97,8 @@ impl Parser<'_, '_> {
             self.checker.declare_typedef(&it);
             "typedef"
         } else if self.checker.class_of(it.ty) == Class::Function {
-            self.checker.declare_function(&it);
+            let decl = self.checker.declare_function(&it);
+            parameters.into_iter().for_each(|it| self.checker.review_parameters(decl, it));
             "function"
         } else {
             return self.variable(it);
@@ -157,6 +158,7 @@ impl Parser<'_, '_> {
         self.checker.emit_sizes(sizes);
         self.checker.emit(StmtKind::Declare(decl, init), self.since(it.span));
         self.checker.finish_local(&it, decl, init);
+        self.checker.lint(|lints| lints.warn_of_variable(decl, init));
         Ok(())
     }
 

@@ -27,6 +27,7 @@ impl Parser<'_, '_> {
             parameters: None,
             pointer_qualifiers: Qualifiers::NONE,
             is_microsoft: false,
+            bound: None,
         };
         self.derivations(place, &mut it, attributes)?;
         while self.checker.declarators.derivations.len() > first
@@ -158,12 +159,8 @@ impl Parser<'_, '_> {
         let (has_prototype, is_variadic) = outcome?;
         // A definition is judged later, as it may follow a prototype.
         if !has_prototype && decls.is_empty() && !self.at(T::LeftBrace) {
-            warning!(
-                self.checker,
-                StrictPrototypes,
-                start,
-                "function declaration isn't a prototype"
-            );
+            let close = self.cursor.previous();
+            self.checker.lint(|lints| lints.warn_of_empty_parameters(start, close));
         }
         let saved = &mut self.checker.declarators;
         let parameters = Parameters {
@@ -247,6 +244,9 @@ impl Parser<'_, '_> {
         let span = if declarator.name.is_some() { declarator.span } else { specifiers.span };
         let decl = self.checker.declare_parameter(declarator.name, span, declarator.ty);
         self.checker.unit.decls[decl].flags |= flags;
+        if let Some(bound) = declarator.bound.filter(|_| self.checker.is_thorough()) {
+            self.checker.hints.bounds.insert(decl, bound);
+        }
         Ok(decl)
     }
 

@@ -36,6 +36,9 @@ impl Parser<'_, '_> {
             let decls = self
                 .enumerators(id, ty)
                 .inspect_err(|_| self.skip_past(T::LeftBrace, T::RightBrace))?;
+            if self.checker.is_thorough() {
+                self.checker.hints.enums.extend(decls.iter().map(|&decl| (decl, ty)));
+            }
             self.attributes(&mut attributes)?;
             if !self.checker.unit.types[id].is_complete {
                 self.checker.choose_underlying_type(id, ty, &decls, &attributes);

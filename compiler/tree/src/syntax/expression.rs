@@ -1,5 +1,6 @@
 //! Operators, by precedence climbing.
 
+use crate::check::hints::Origin;
 use crate::prelude::*;
 
 /// How tightly a binary operator binds, or 0 for any other token.
@@ -68,7 +69,11 @@ impl Parser<'_, '_> {
         let at = self.advance();
         let value = self.nested(Self::assignment_expression)?;
         Ok(match binary_operator(kind) {
-            Some(op) => self.checker.compound_assignment(op, target, value, at),
+            Some(op) => {
+                let result = self.checker.compound_assignment(op, target, value, at);
+                self.checker.lint(|lints| lints.warn_of_operator(op, [target, value], result, at));
+                result
+            }
             None => self.checker.assignment(target, value, at),
         })
     }
@@ -140,7 +145,9 @@ impl Parser<'_, '_> {
         };
         let colon = self.expect(T::Colon)?;
         let otherwise = self.operand(known == Some(true), Self::conditional_expression)?;
-        Ok(self.checker.conditional(condition, then, otherwise, colon))
+        let choice = self.checker.conditional(condition, then, otherwise, colon);
+        self.checker.lint(|lints| lints.warn_of_choice([then, otherwise], choice, colon));
+        Ok(choice)
     }
 
     /// Applies to `left` the operators that bind more tightly than the `outer` one, whose operand this is.
@@ -148,8 +155,8 @@ impl Parser<'_, '_> {
         let (floor, mut last) = (outer.map_or(0, precedence), None);
         while precedence(self.cursor.kind()) > floor {
             let (kind, at) = (self.cursor.kind(), self.advance());
-            if let Some((inner, at)) = last.replace((kind, at)) {
-                self.checker.lint(|lints| lints.warn_of_precedence(kind, inner, at));
+            if let Some(inner) = last.replace((kind, at)) {
+                self.checker.lint(|lints| lints.warn_of_precedence(kind, inner, left));
             }
             let level = precedence(kind);
             let right_operand = |parser: &mut Self| {
@@ -162,21 +169,27 @@ impl Parser<'_, '_> {
             };
             self.descend(1)?;
             left = if matches!(kind, T::AmpAmp | T::PipePipe) {
-                let (left, is_or) = (self.checker.condition(left), kind == T::PipePipe);
+                let (test, is_or) = (self.checker.condition(left), kind == T::PipePipe);
                 let decides =
-                    self.checker.unit.int_value(left).is_some_and(|value| (value != 0) == is_or);
+                    self.checker.unit.int_value(test).is_some_and(|value| (value != 0) == is_or);
                 let right = self.operand(decides, right_operand)?;
-                self.checker.logical(is_or, left, right)
+                self.checker.lint(|lints| lints.warn_of_logical(is_or, [left, right], at));
+                self.checker.logical(is_or, test, right)
             } else {
-                let right = right_operand(self)?;
-                match binary_operator(kind) {
+                let (right, op) = (right_operand(self)?, binary_operator(kind));
+                let result = match op {
                     Some(op) => self.checker.binary(op, left, right, at),
                     None => self.checker.comparison(comparison(kind), left, right, at),
-                }
+                };
+                self.checker.lint(|lints| match op {
+                    Some(op) => lints.warn_of_operator(op, [left, right], result, at),
+                    None => lints.warn_of_comparison(comparison(kind), [left, right], result, at),
+                });
+                result
             };
         }
-        if let Some((outer, (inner, at))) = outer.zip(last) {
-            self.checker.lint(|lints| lints.warn_of_precedence(outer, inner, at));
+        if let Some((outer, inner)) = outer.zip(last) {
+            self.checker.lint(|lints| lints.warn_of_precedence(outer, inner, left));
         }
         Ok(left)
     }
@@ -212,6 +225,8 @@ impl Parser<'_, '_> {
         }
         let operand = self.cast_expression()?;
         let cast = self.checker.cast(operand, ty, self.since(open));
+        self.checker.flagged(cast, ExprFlags::CAST);
+        self.checker.lint(|lints| lints.warn_of_cast(operand, cast));
         Ok(self.checker.after_sizes(sizes, cast))
     }
 
@@ -258,6 +273,7 @@ impl Parser<'_, '_> {
         let at = self.advance();
         let operand = self.cast_expression()?;
         let span = self.since(at);
+        self.checker.lint(|lints| lints.warn_of_unary(kind, operand, at));
         Ok(match kind {
             T::Star => self.checker.dereference(operand, span),
             T::Amp => self.checker.address_of(operand, span),
@@ -286,7 +302,7 @@ impl Parser<'_, '_> {
                 error!(self.checker, operand_span, "'{operator}' applied to a bit-field");
             } else if is_size {
                 self.checker
-                    .lint(|lints| lints.warn_of_array_parameter_size(operand, operand_span));
+                    .lint_always(|lints| lints.warn_of_array_parameter_size(operand, operand_span));
             }
         }
         let is_object_alignment = !is_size && operand.is_some();
@@ -313,6 +329,10 @@ impl Parser<'_, '_> {
         self.checker.pending_sizes.truncate(sizes);
         self.checker.references.truncate(references);
         Ok(match value {
+            Some(value) if is_size && self.checker.is_thorough() => {
+                let size = self.checker.int(value.into(), Type::SIZE, span);
+                self.checker.with_origin(size, Origin::Size(ty, operand))
+            }
             Some(value) => self.checker.int(value.into(), Type::SIZE, span),
             None => self.checker.error_expr(span),
         })
@@ -369,8 +389,11 @@ impl Parser<'_, '_> {
                 let end = self.expect(T::RightBracket)?;
                 self.checker.subscript(operand, index, [at, end])
             }
-            T::PlusPlus => self.checker.increment(BinaryOp::Add, true, operand, at),
-            _ => self.checker.increment(BinaryOp::Subtract, true, operand, at),
+            _ => {
+                self.checker.lint(|lints| lints.warn_of_unary(kind, operand, at));
+                let op = if kind == T::PlusPlus { BinaryOp::Add } else { BinaryOp::Subtract };
+                self.checker.increment(op, true, operand, at)
+            }
         })
     }
 

@@ -23,6 +23,7 @@ impl Parser<'_, '_> {
         }
         let was_declared = self.checker.scopes.get(it.name).linked.is_some();
         let decl = self.checker.declare_function(&it);
+        self.checker.review_parameters(decl, parameters);
         self.checker.check_definition(&it, parameters, decl, was_declared);
         let Some(symbol) = self.checker.unit.symbol(decl) else { return Err(Reported) };
         self.checker.symbols[symbol].definition = Definition::Code;

@@ -10,6 +10,7 @@ use crate::check::implicit::Purpose;
 use crate::check::initializer::{Path, Step, Subobject};
 use crate::constant::contents::Contents;
 use crate::prelude::*;
+use crate::warn::Braces;
 
 /// From `[low ... high]`: how often to repeat an element, and how far apart.
 type Repeats = SmallVec<[(u64, u64); 1]>;
@@ -114,7 +115,7 @@ impl Parser<'_, '_> {
     ) -> Parsed<Type> {
         let whole = Subobject { ty, offset: 0, bits: None, is_big_endian: false };
         let length = if value.is_none() && self.at(T::LeftBrace) {
-            self.braces(contents, whole)?
+            self.braces(contents, whole)?.0
         } else {
             let value = value.map_or_else(|| self.assignment_expression(), Ok)?;
             if self.checker.class_of(ty) == Class::Array
@@ -134,8 +135,9 @@ impl Parser<'_, '_> {
         Ok(self.checker.unit.types.array_of(element, Length::Fixed(length)))
     }
 
-    /// Parses `{ ... }`. For an array, gives the number of elements that it asks for.
-    fn braces(&mut self, contents: &mut Contents, object: Subobject) -> Parsed<u64> {
+    /// Parses `{ ... }`. For an array, gives the number of elements that it asks for. Also gives
+    /// whether it is like `{ 0 }`.
+    fn braces(&mut self, contents: &mut Contents, object: Subobject) -> Parsed<(u64, bool)> {
         let (open, depth) = (self.advance(), self.depth);
         if self.at(T::RightBrace) {
             self.checker.pedantic_before(
@@ -146,25 +148,31 @@ impl Parser<'_, '_> {
         }
         let mut path = Path::new();
         path.push(self.checker.first_step(object));
-        let mut length = 0;
+        let mut seen = Braces::default();
         while !self.eat(T::RightBrace) {
             let outcome = self
                 .descend(NESTING_COST)
-                .and_then(|()| self.element(contents, &mut path, &mut length));
+                .and_then(|()| self.element(contents, &mut path, &mut seen));
             self.depth = depth;
             let is_separated = |parser: &mut Self| parser.eat(T::Comma) || parser.at(T::RightBrace);
             let outcome = outcome
                 .and_then(|()| if is_separated(self) { Ok(()) } else { Err(self.expected("'}'")) });
             outcome.inspect_err(|_| self.skip_past(T::LeftBrace, T::RightBrace))?;
         }
-        Ok(length)
+        let (outcome, span) = ((seen.length, seen.is_zero()), self.since(open));
+        if self.checker.is_thorough() {
+            let may = !contents.lacks_braces;
+            contents.lacks_braces |=
+                self.checker.lint_always(|lints| lints.warn_of_braces(seen, &path, span, may));
+        }
+        Ok(outcome)
     }
 
     fn element(
         &mut self,
         contents: &mut Contents,
         path: &mut Path,
-        length: &mut u64,
+        seen: &mut Braces,
     ) -> Parsed<()> {
         let before = (
             self.checker.unit.exprs.len(),
@@ -180,7 +188,12 @@ impl Parser<'_, '_> {
             path.pop();
             self.checker.step_on(path);
         }
-        *length = (*length).max(path[0].next.saturating_add(1).min(path[0].end));
+        seen.length = seen.length.max(path[0].next.saturating_add(1).min(path[0].end));
+        let (start, led) = (self.cursor.span(), path.len());
+        if !is_designated && self.checker.hints.has_record_checks {
+            self.checker
+                .lint_always(|lints| lints.warn_of_position(path[led - 1].object.ty, start));
+        }
         if self.at(T::LeftBrace) {
             let is_empty = self.peek().kind == T::RightBrace;
             if let [.., Step { object, next, end }] = path[..]
@@ -190,6 +203,7 @@ impl Parser<'_, '_> {
                 error!(self.checker, self.cursor.span(), "extra brace group at end of initializer");
             }
             let child = self.checker.next_child(contents, path, self.cursor.span(), is_empty);
+            self.checker.warn_of_overriding(contents, child, start);
             contents.clear(
                 child.offset,
                 self.checker
@@ -199,16 +213,21 @@ impl Parser<'_, '_> {
                     .filter(|_| child.bits.is_none())
                     .unwrap_or(0),
             );
-            self.braces(contents, child)?;
+            seen.has_value |= !self.braces(contents, child)?.1;
         } else {
             let value = self.assignment_expression()?;
+            seen.has_value |= !matches!(self.checker.unit[value].kind, ExprKind::Int(0));
             let is_first = !is_designated && path.len() == 1 && path[0].next == 0;
             if is_first && self.checker.is_string_for(path[0].object.ty, value) {
-                *length = self.checker.initialize(contents, path[0].object, value);
+                seen.length = self.checker.initialize(contents, path[0].object, value);
                 path[0].end = 0;
             } else {
                 self.checker.place_value(contents, path, value);
             }
+        }
+        (seen.count, seen.has_designator) = (seen.count + 1, seen.has_designator || is_designated);
+        if self.checker.wants(Warning::MissingBraces) {
+            seen.note_element(self.since(start), led - 1, path.len() - 1);
         }
         self.checker.step_on(path);
         if !repeats.is_empty() {

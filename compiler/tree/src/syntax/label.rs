@@ -33,6 +33,7 @@ impl Parser<'_, '_> {
         if self.cursor.keyword() == Keyword::Attribute {
             let mut attributes = Attributes::default();
             self.attributes(&mut attributes)?;
+            self.checker.mark_fallthrough(&attributes, span);
             self.checker.unit.labels[label].is_used |= attributes.marks.has(Marks::UNUSED);
         }
         Ok(())

@@ -36,6 +36,7 @@ impl Parser<'_, '_> {
             &String::from_utf8_lossy(self.checker.pp.spelling(self.cursor.token())),
             self.checker.pp.options,
         );
+        let is_bare = matches!(self.checker.pp.spelling(self.cursor.token()), text @ [.., b'0'..=b'9' | b'.'] if !matches!(text, [_, b'x' | b'X', ..]));
         let span = self.advance();
         let number = match number {
             Ok(number) => number,
@@ -43,6 +44,9 @@ impl Parser<'_, '_> {
         };
         if let Some((warning, message)) = number.complaint {
             self.checker.pp.diagnostics.pedwarn(warning, span, message);
+        }
+        if is_bare && matches!(number.value, Value::Float(_, FloatKind::Double)) {
+            warning!(self.checker, UnsuffixedFloatConstants, span, "unsuffixed floating constant");
         }
         let value = match number.value {
             Value::Int(value, kind) => self.checker.int(value.into(), Type::int(kind), span),

@@ -77,7 +77,8 @@ impl Parser<'_, '_> {
             _ => self.checker.code_unit_type(encoding),
         };
         let span = self.advance();
-        self.checker.int(value.into(), ty, span)
+        let constant = self.checker.int(value.into(), ty, span);
+        self.checker.flagged(constant, ExprFlags::CHARACTER)
     }
 
     fn generic_selection(&mut self) -> Parsed<ExprId> {

@@ -2,6 +2,7 @@
 
 use super::attribute::{Attributes, Holder, Marks};
 use crate::check::declarator::DeclaratorContext;
+use crate::check::hints::Subject;
 use crate::check::specifiers::{Specifiers, Storage};
 use crate::check::tag::Member;
 use crate::prelude::*;
@@ -32,6 +33,7 @@ impl Parser<'_, '_> {
         let mut members = self.member_list()?;
         self.attributes(&mut attributes)?;
         self.checker.define_record(id, &mut members, &attributes);
+        self.checker.review_record(id, &members, &attributes);
         Ok(ty)
     }
 
@@ -123,6 +125,7 @@ impl Parser<'_, '_> {
         self.attributes(&mut attributes)?;
         let ty = self.checker.apply_type_attributes(ty, &attributes, span);
         self.checker.check_alignas(specifiers, ty, name, span);
+        self.checker.hints.keep_promises(Subject::Place(span), &attributes);
         let (align, is_packed) =
             (specifiers.align.max(attributes.aligned), attributes.marks.has(Marks::PACKED));
         self.checker.written.attach(Holder::Member(span), &attributes);

@@ -59,7 +59,13 @@ impl Parser<'_, '_> {
                 Keyword::Atomic if self.peek().kind == T::LeftParen => {
                     self.compound_type(&mut words, &mut it)?
                 }
-                keyword if keyword.is_qualifier() => qualifiers |= self.qualifier(),
+                keyword if keyword.is_qualifier() => {
+                    let (span, qualifier) = (self.cursor.span(), self.qualifier());
+                    if qualifiers.contains(qualifier) {
+                        self.checker.lint(|lints| lints.warn_of_repeated_qualifier(it.span, span));
+                    }
+                    qualifiers |= qualifier
+                }
                 Keyword::Attribute => self.attributes(&mut it.attributes)?,
                 Keyword::Alignas => it.align = it.align.max(self.nested(Self::alignas)?),
                 keyword if keyword.is_type_word() => self.type_keyword(&mut words),
@@ -68,7 +74,20 @@ impl Parser<'_, '_> {
                 | Keyword::Enum
                 | Keyword::Typeof
                 | Keyword::TypeofUnqualified => self.compound_type(&mut words, &mut it)?,
-                keyword if keyword.begins_declaration() => self.storage_keyword(&mut it),
+                keyword if keyword.begins_declaration() => {
+                    if self.checker.wants(Warning::OldStyleDeclaration)
+                        && !(words.is_empty() && qualifiers.is_empty())
+                    {
+                        let (span, word) = (self.cursor.span(), self.token_text());
+                        warning!(
+                            self.checker,
+                            OldStyleDeclaration,
+                            span,
+                            "'{word}' is not at beginning of declaration"
+                        );
+                    }
+                    self.storage_keyword(&mut it)
+                }
                 _ if self.at_standard_attributes() => self.attributes(&mut it.attributes)?,
                 _ => break,
             }

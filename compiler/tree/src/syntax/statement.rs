@@ -3,9 +3,12 @@
 //! Parsing a statement appends to the innermost block, and may append none or several: a label is a statement
 //! of its own, and so is each variable of a declaration.
 
+use gimlet_base::Fix;
+
 use super::attribute::{Attributes, Marks};
 use crate::check::implicit::Purpose;
 use crate::prelude::*;
+use crate::warn::Guarded;
 
 impl Parser<'_, '_> {
     /// Parses something that is a scope.
@@ -66,18 +69,32 @@ impl Parser<'_, '_> {
             && self.cursor.identifier().is_some()
             && !attributes.marks.has(Marks::FALLTHROUGH);
         if !self.at_declaration() && !may_be_implicit_int {
+            self.checker.mark_fallthrough(&attributes, span);
             return Ok(());
         }
-        if follows_statement {
-            const MESSAGE: &str = "ISO C90 forbids mixed declarations and code";
-            self.checker.pedantic_before(Standard::C99, span, MESSAGE);
-            warning!(self.checker, DeclarationAfterStatement, span, "{MESSAGE}");
+        if follows_statement && self.checker.wants(Warning::DeclarationAfterStatement) {
+            let message = "ISO C90 forbids mixed declarations and code";
+            self.checker.warn_of_c99(Warning::DeclarationAfterStatement, span, message);
         }
         self.declaration(attributes)
     }
 
+    /// The body of the `keyword` at `guard`, and its span.
+    #[inline]
+    pub fn guarded(&mut self, keyword: &'static str, guard: Span) -> Parsed<(StmtId, Span)> {
+        let body = (self.cursor.kind(), self.cursor.span());
+        let stmt = self.substatement()?;
+        if self.checker.is_thorough() && self.cursor.keyword() != Keyword::Else && !self.at_label()
+        {
+            let next = (self.cursor.kind(), self.cursor.span());
+            self.checker
+                .lint_always(|lints| lints.warn_of_guarded(Guarded { keyword, guard, body, next }));
+        }
+        Ok((stmt, self.since(body.1)))
+    }
+
     /// The body of an `if`, a loop or a `switch`.
-    pub fn substatement(&mut self) -> Parsed<StmtId> {
+    fn substatement(&mut self) -> Parsed<StmtId> {
         let (first, start, depth) = (self.checker.statements.len(), self.cursor.span(), self.depth);
         self.descend(2)?;
         self.statement_prefixes()?;
@@ -102,7 +119,9 @@ impl Parser<'_, '_> {
             } else if self.at(T::Pragma) {
                 self.pragma()?;
             } else if self.cursor.keyword() == Keyword::Attribute || self.at_standard_attributes() {
-                self.attributes(&mut Attributes::default())?;
+                let (span, mut attributes) = (self.cursor.span(), Attributes::default());
+                self.attributes(&mut attributes)?;
+                self.checker.mark_fallthrough(&attributes, span);
             } else {
                 return Ok(());
             }
@@ -199,7 +218,7 @@ impl Parser<'_, '_> {
         let value = self.expression()?;
         let value = self.checker.value(value);
         if !self.checker.unit.types.is_void(result) {
-            self.checker.lint(|lints| lints.warn_of_returned_local(value, result));
+            self.checker.lint_always(|lints| lints.warn_of_returned_local(value, result));
             return Ok(StmtKind::Return(Some(self.checker.convert_for(
                 Purpose::Return,
                 value,
@@ -236,20 +255,26 @@ impl Parser<'_, '_> {
         let condition = self.parenthesized_condition()?;
         let span = self.since(start);
         self.check_empty_body("if");
-        let then = self.substatement()?;
+        let (then, then_span) = self.guarded("if", start)?;
         let mut otherwise = None;
         if self.eat_keyword(Keyword::Else) {
             self.check_empty_body("else");
-            otherwise = Some(self.substatement()?);
+            otherwise = Some(self.guarded("else", self.cursor.previous())?);
         }
+        let (otherwise, else_span) = otherwise.unzip();
+        self.checker.lint(|lints| lints.warn_of_if(then, (then_span, else_span), span));
         self.checker.emit(StmtKind::If { condition, then, otherwise }, span);
         Ok(())
     }
 
-    fn loop_body(&mut self) -> Parsed<StmtId> {
+    fn loop_body(&mut self, keyword: &'static str, guard: Span) -> Parsed<StmtId> {
         let outer = (self.checker.body.in_loop, self.checker.body.can_break);
         (self.checker.body.in_loop, self.checker.body.can_break) = (true, true);
-        let body = self.substatement();
+        let body = if keyword == "do" {
+            self.substatement()
+        } else {
+            self.guarded(keyword, guard).map(|it| it.0)
+        };
         (self.checker.body.in_loop, self.checker.body.can_break) = outer;
         body
     }
@@ -259,7 +284,7 @@ impl Parser<'_, '_> {
         let start = self.advance();
         let condition = Some(self.parenthesized_condition()?);
         let span = self.since(start);
-        let body = self.loop_body()?;
+        let body = self.loop_body("while", start)?;
         self.checker.emit(StmtKind::While { condition, step: None, body }, span);
         Ok(())
     }
@@ -267,7 +292,8 @@ impl Parser<'_, '_> {
     #[inline(never)]
     fn do_statement(&mut self) -> Parsed<()> {
         let span = self.advance();
-        let body = self.loop_body()?;
+        self.check_empty_body("do");
+        let body = self.loop_body("do", span)?;
         if !self.eat_keyword(Keyword::While) {
             return Err(self.expected("'while'"));
         }
@@ -284,7 +310,7 @@ impl Parser<'_, '_> {
         let (condition, step) =
             self.for_clauses().inspect_err(|_| self.skip_past(T::LeftParen, T::RightParen))?;
         let span = self.since(start);
-        let body = self.loop_body()?;
+        let body = self.loop_body("for", start)?;
         self.checker.emit(StmtKind::While { condition, step, body }, span);
         if self.checker.statements.len() > first + 1 {
             let block = self.checker.block_since(first, self.since(start));
@@ -393,7 +419,7 @@ impl Parser<'_, '_> {
         Ok(self.checker.node(ExprKind::Statements(block, value), ty, span))
     }
 
-    /// The cursor is at the body of an `if` or an `else`, as `keyword` says.
+    /// The cursor is at the body of an `if`, an `else` or a `do`, as `keyword` says.
     #[inline]
     fn check_empty_body(&mut self, keyword: &str) {
         if !self.at(T::Semicolon) || !self.checker.wants(Warning::EmptyBody) {
@@ -401,12 +427,14 @@ impl Parser<'_, '_> {
         }
         let next = self.peek().identifier().map(|name| self.checker.scopes.meet(name).keyword);
         if next != Some(Keyword::Else) {
+            let (span, article) = (self.cursor.span(), if keyword == "do" { "a" } else { "an" });
             warning!(
                 self.checker,
                 EmptyBody,
-                self.cursor.span(),
-                "suggest braces around empty body in an '{keyword}' statement"
+                span,
+                "suggest braces around empty body in {article} '{keyword}' statement"
             );
+            self.checker.pp.diagnostics.fix(Fix::new("use braces").replace(span, "{}"));
         }
     }
 }

@@ -34,6 +34,17 @@ impl Parser<'_, '_> {
     pub fn string_literal(&mut self) -> ExprId {
         let start = self.cursor.span();
         let (bytes, encoding) = self.concatenation();
+        let limit = if self.checker.standard() == Standard::C89 { 509 } else { 4095 };
+        if bytes.len() > limit && encoding == Encoding::Narrow && self.checker.extensions == 0 {
+            let message = "compilers are required to support";
+            pedwarn!(
+                self.checker,
+                OverlengthStrings,
+                start,
+                "string length '{}' is greater than the length '{limit}' ISO C {message}",
+                bytes.len()
+            );
+        }
         self.checker.string(bytes, self.checker.code_unit_type(encoding), self.since(start))
     }
 

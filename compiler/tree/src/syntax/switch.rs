@@ -10,8 +10,7 @@ impl Parser<'_, '_> {
         self.expect(T::LeftParen)?;
         let value = self.expression()?;
         self.expect(T::RightParen)?;
-        let (span, written_type, value) =
-            (self.since(start), self.checker.ty(value), self.checker.promoted(value));
+        let (span, written, value) = (self.since(start), value, self.checker.promoted(value));
         let kind = self.checker.unit.types.int_kind(self.checker.ty(value));
         if kind.is_none() && !self.checker.is_error(value) {
             error!(self.checker, self.checker.span(value), "switch quantity not an integer");
@@ -26,18 +25,15 @@ impl Parser<'_, '_> {
             self.checker.body.switch.replace(open),
             std::mem::replace(&mut self.checker.body.can_break, true),
         );
-        let body = self.substatement();
+        let body = self.guarded("switch", start);
         let open = self.checker.body.switch.take();
         (self.checker.body.switch, self.checker.body.can_break) = outer;
-        let body = body?;
+        let (body, _) = body?;
         if let Some(OpenSwitch { kind: Some(kind), mut cases, default, .. }) = open {
             cases.sort_unstable_by_key(|case| (order(kind, case.low), case.label));
             self.checker.check_overlaps(&cases, kind);
-            if default.is_none() {
-                self.checker
-                    .lint(|lints| lints.warn_of_unhandled_enumerators(written_type, &cases, span));
-            }
             let id = self.checker.unit.switches.push(Switch { value, body, cases, default });
+            self.checker.lint_always(|lints| lints.warn_of_switch(&lints.unit[id], written, span));
             self.checker.emit(StmtKind::Switch(id), span);
         }
         Ok(())

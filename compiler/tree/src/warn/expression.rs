@@ -1,6 +1,6 @@
 //! Expressions that do not mean what they seem to.
 
-use gimlet_base::symbol::Linkage;
+use gimlet_base::Fix;
 
 use crate::prelude::*;
 
@@ -13,15 +13,8 @@ fn is_comparison(operator: T) -> bool {
 }
 
 impl Lints<'_, '_, '_> {
-    /// An operand of the binary operator `outer` applies `inner`, without parentheses.
-    #[inline]
-    pub fn warn_of_precedence(&self, outer: T, inner: T, at: Span) {
-        if self.wants(Warning::Parentheses) {
-            self.suggest_parentheses(outer, inner, at);
-        }
-    }
-
-    fn suggest_parentheses(&self, outer: T, inner: T, at: Span) {
+    /// `operand` belongs to the binary operator `outer`, and applies `inner` without parentheses.
+    pub fn warn_of_precedence(&self, outer: T, (inner, at): (T, Span), operand: ExprId) {
         use T::*;
         let around = match (outer, inner) {
             _ if is_relation(outer) && is_relation(inner) => {
@@ -43,51 +36,127 @@ impl Lints<'_, '_, '_> {
             _ => return,
         };
         lint!(self, Parentheses, at, "suggest parentheses around {around} '{}'", outer.text());
+        self.offer(Fix::parenthesize(self.span(operand)));
     }
 
-    /// `expr` is about to be tested for truth.
-    #[inline]
-    pub fn warn_of_condition(&self, expr: ExprId) {
-        let Expr { kind, ty, span, flags } = self.unit[expr];
-        match kind {
-            ExprKind::Assign(..)
-                if !flags.has(ExprFlags::PARENTHESIZED | ExprFlags::DELIBERATE) =>
+    /// `result` has just been made of `left op right`, or of `left op= right`, which are as written.
+    pub fn warn_of_operator(
+        &self,
+        op: BinaryOp,
+        operands @ [left, right]: [ExprId; 2],
+        result: ExprId,
+        at: Span,
+    ) {
+        let computation = match self.unit[result].kind {
+            ExprKind::Modify { computation, .. } => computation,
+            _ => self.ty(result),
+        };
+        if !self.class_of(computation).is_arithmetic() {
+            return;
+        }
+        if !matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) {
+            self.warn_of_balancing(operands, computation, at);
+        }
+        match (op, self.unit[result].kind) {
+            (_, ExprKind::Modify { value, .. }) => {
+                self.warn_of_narrowed_result(op, [left, value], computation)
+            }
+            (BinaryOp::ShiftLeft, _)
+                if self.unit.int_value(left).is_some_and(|it| it < 0)
+                    && self.unevaluated == 0
+                    && !self.pp.options.wrapv =>
             {
-                lint!(
-                    self,
-                    Parentheses,
-                    span,
-                    "suggest parentheses around assignment used as truth value"
-                );
+                lint!(self, ShiftNegativeValue, at, "left shift of negative value")
             }
-            _ if !self.wants(Warning::Address) => {}
-            ExprKind::AddressOf(object) | ExprKind::Decay(object) => {
-                self.warn_of_true_address(object, span)
-            }
-            _ if matches!(self.class_of(ty), Class::Array | Class::Function) => {
-                self.warn_of_true_address(expr, span)
+            (BinaryOp::Divide, _) => drop(self.warn_of_element_count(left, right, at)),
+            (BinaryOp::BitAnd | BinaryOp::BitOr, _) => {
+                self.warn_of_negated_bits(op, left, right, at)
             }
             _ => {}
         }
     }
 
-    fn warn_of_true_address(&self, object: ExprId, span: Span) {
-        let Some(decl) = self.unit.named(object) else { return };
-        let may_be_null = self.unit[decl].flags.has(DeclFlags::WEAK)
-            || self.unit.symbol(decl).is_some_and(|id| self.symbols[id].linkage == Linkage::Weak)
-            || self.pragmas.weak.iter().any(|&(name, ..)| Some(name) == self.unit[decl].name);
-        if !may_be_null && !self.is_in_macro() {
+    /// `!flags & 4`
+    fn warn_of_negated_bits(&self, op: BinaryOp, left: ExprId, right: ExprId, at: Span) {
+        let span = self.span(left);
+        if self.is_condition(left)
+            && !self.has_flag(left, ExprFlags::PARENTHESIZED)
+            && matches!(self.pp.sources.text(span), [b'!', next, ..] if *next != b'!')
+            && self.operands_of(left).first().is_some_and(|&it| self.span(it).end == span.end)
+            && !self.is_truth_value(right)
+            && !matches!(self.unit.int_value(right), Some(0 | 1))
+        {
+            let op = op.spelling();
             lint!(
                 self,
-                Address,
-                span,
-                "the address of '{}' will always evaluate as 'true'",
-                self.decl_name(decl)
+                Parentheses,
+                at,
+                "suggest parentheses around operand of '!' or change '{op}' to '{op}{op}' or '!' to '~'"
+            );
+            let operand = Span { start: span.start + 1, end: self.span(right).end };
+            self.offer(Fix::new("negate the whole").surround(operand, "(", ")"));
+        }
+    }
+
+    /// `sizeof a / sizeof *a`, where that is not the length of an array.
+    fn warn_of_element_count(&self, whole: ExprId, part: ExprId, at: Span) -> Option<()> {
+        let (types, (ty, operand), (element, _)) =
+            (&self.unit.types, self.measured(whole)?, self.measured(part)?);
+        let is_parameter = operand
+            .and_then(|it| self.unit.named(it))
+            .is_some_and(|it| self.unit[it].flags.has(DeclFlags::ARRAY_PARAMETER));
+        match types.kind(ty) {
+            _ if self.has_flag(whole, ExprFlags::PARENTHESIZED)
+                || self.has_flag(part, ExprFlags::PARENTHESIZED) => {}
+            TypeKind::Pointer(pointee)
+                if types.compatible_unqualified(pointee, element) && !is_parameter =>
+            {
+                let [ty, element] = [ty, element].map(|it| types.display(it, &self.pp.names));
+                lint!(
+                    self,
+                    SizeofPointerDiv,
+                    at,
+                    "division 'sizeof ({ty}) / sizeof ({element})' does not compute the number of array elements"
+                );
+            }
+            TypeKind::Array { element: own, .. }
+                if types.fixed_size(own) > Some(1)
+                    && types.fixed_size(own) != types.fixed_size(element)
+                    && [own, element].iter().all(|&it| types.class(it) != Class::Array) =>
+            {
+                let (own, element) = (self.quote(own), self.quote(element));
+                lint!(
+                    self,
+                    SizeofArrayDiv,
+                    at,
+                    "expression does not compute the number of elements in this array; element type is {own}, not {element}"
+                );
+                self.offer(Fix::parenthesize(self.span(part)));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// A signed constant is shifted left by a count that is within its width.
+    pub fn warn_of_shifted_constant(&self, value: i128, count: i128, ty: Type, at: Span) {
+        let Some(kind) = self.unit.types.int_kind(ty).filter(|_| !self.pp.options.wrapv) else {
+            return;
+        };
+        let (needed, bits) =
+            (i128::from(129 - value.max(!value).leading_zeros()) + count, i128::from(kind.bits()));
+        let reaches_sign = value > 0 && needed == bits + 1;
+        if needed > bits && (!reaches_sign || self.level(Warning::ShiftOverflow, at) > 1) {
+            let ty = self.quote(ty);
+            lint!(
+                self,
+                ShiftOverflow,
+                at,
+                "result of '{value} << {count}' requires {needed} bits to represent, but {ty} only has {bits} bits"
             );
         }
     }
 
-    #[inline]
     pub fn warn_of_subscript(&self, index: ExprId) {
         let is_char = self.unit.types.kind(self.ty(index)) == TypeKind::Int(IntKind::Char);
         if is_char && self.unit.int_value(index).is_none() {
@@ -105,43 +174,6 @@ impl Lints<'_, '_, '_> {
                 SizeofArrayArgument,
                 span,
                 "'sizeof' on array function parameter '{name}' will return size of {ty}"
-            );
-        }
-    }
-
-    /// The arguments have been converted.
-    #[inline]
-    pub fn warn_of_call(&self, callee: ExprId, arguments: &[ExprId], span: Span) {
-        if self.wants(Warning::Format) {
-            self.warn_of_format(callee, arguments, span);
-        }
-        if self.wants(Warning::SizeofPointerMemaccess)
-            && let Some(decl) = self.unit.named(callee)
-        {
-            self.warn_of_pointer_size(decl, arguments);
-        }
-    }
-
-    /// `memset(p, 0, sizeof(p))`. The size is a constant by now, so only its text shows the slip.
-    fn warn_of_pointer_size(&self, callee: DeclId, arguments: &[ExprId]) {
-        let (name, &[destination, _, size]) = (self.decl_name(callee), arguments) else { return };
-        let Some(pointer) = self.unit.named(self.unit.without_conversions(destination)) else {
-            return;
-        };
-        let Some(pointee) = self.unit.types.pointee(self.unit[pointer].ty) else { return };
-        if !matches!(name, "memset" | "memcpy" | "memmove" | "memcmp" | "strncpy" | "strncmp")
-            || self.unit.types.fixed_size(pointee) == Some(8)
-        {
-            return;
-        }
-        let written =
-            self.pp.sources.text(self.span(size)).iter().filter(|byte| !b"() \t".contains(byte));
-        if written.copied().eq("sizeof".bytes().chain(self.decl_name(pointer).bytes())) {
-            lint!(
-                self,
-                SizeofPointerMemaccess,
-                self.span(size),
-                "argument to 'sizeof' in '{name}' call is the same expression as the destination; did you mean to dereference it?"
             );
         }
     }

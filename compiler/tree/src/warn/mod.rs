@@ -1,5 +1,5 @@
-//! Warnings about valid code that is probably wrong. The checker calls each `warn_of_` method at
-//! the construct that it names, and each returns at once if its warnings are off.
+//! Warnings about valid code that is probably wrong. The parser or the checker calls each `warn_of_`
+//! method at the construct that it names.
 //!
 //! Projects build with `-Werror`, so in doubt a warning stays silent: code that gcc passes must
 //! pass here.
@@ -7,24 +7,42 @@
 /// Formats the message only if the warning is wanted.
 macro_rules! lint {
     ($lints:expr, $warning:ident, $span:expr, $($message:tt)+) => {{
-        if $lints.wants(Warning::$warning) {
-            $lints.warn(Warning::$warning, $span, format!($($message)+));
+        match $lints.wants(Warning::$warning) {
+            true => $lints.warn(Warning::$warning, $span, format!($($message)+)),
+            false => $lints.takes_notes.set(false),
         }
     }};
 }
 
+mod call;
+mod cast;
 mod comparison;
+mod condition;
+mod conversion;
 mod declaration;
 mod expression;
+mod fallthrough;
 mod flow;
 mod format;
+mod indentation;
+mod initializer;
+mod jump;
+mod parameters;
+mod pointer;
+mod range;
+mod record;
+mod sequence;
 mod statement;
+mod switch;
 mod unused;
+mod written;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::{Deref, Range};
 
-use gimlet_base::Diagnostic;
+use gimlet_base::{Diagnostic, Fix};
+pub(crate) use indentation::Guarded;
+pub(crate) use initializer::{Braces, Initialized};
 
 use crate::prelude::*;
 
@@ -32,6 +50,8 @@ use crate::prelude::*;
 pub(crate) struct Lints<'c, 'a, 'source> {
     checker: &'c Checker<'a, 'source>,
     found: RefCell<Vec<Diagnostic>>,
+    /// Whether the last warning was wanted, so that notes and fixes may follow it.
+    takes_notes: Cell<bool>,
 }
 
 impl<'a, 'source> Deref for Lints<'_, 'a, 'source> {
@@ -43,10 +63,19 @@ impl<'a, 'source> Deref for Lints<'_, 'a, 'source> {
 }
 
 impl Checker<'_, '_> {
+    /// Looks for warnings that a flag must ask for. Without any such flag it costs one test.
+    #[inline(always)]
+    pub fn lint(&mut self, look: impl FnOnce(&Lints)) {
+        if self.is_thorough() {
+            self.lint_always(look);
+        }
+    }
+
     /// Lets lints look at the unit so far, and reports what they find.
     #[inline]
-    pub fn lint<R>(&mut self, look: impl FnOnce(&Lints) -> R) -> R {
-        let lints = Lints { checker: self, found: RefCell::default() };
+    pub fn lint_always<R>(&mut self, look: impl FnOnce(&Lints) -> R) -> R {
+        let lints =
+            Lints { checker: self, found: RefCell::default(), takes_notes: Cell::default() };
         let result = look(&lints);
         let found = lints.found.into_inner();
         if !found.is_empty() {
@@ -65,13 +94,26 @@ impl Lints<'_, '_, '_> {
     #[cold]
     fn warn(&self, warning: Warning, span: Span, message: impl Into<String>) {
         self.found.borrow_mut().push(Diagnostic::warning(warning, span, message));
+        self.takes_notes.set(true);
+    }
+
+    fn amend(&self, change: impl FnOnce(&mut Diagnostic)) {
+        self.found.borrow_mut().last_mut().filter(|_| self.takes_notes.get()).map(change);
     }
 
     /// Adds a note to the last warning.
     fn annotate(&self, span: Span, message: impl Into<String>) {
-        if let Some(last) = self.found.borrow_mut().last_mut() {
-            last.notes.push((span, message.into()));
-        }
+        self.amend(|last| last.notes.push((span, message.into())));
+    }
+
+    /// Adds to the last warning a way to mend it.
+    fn offer(&self, fix: Fix) {
+        self.amend(|last| last.fixes.push(fix));
+    }
+
+    /// A warning's level at `span`: 0 if it is off there.
+    fn level(&self, warning: Warning, span: Span) -> u8 {
+        self.pp.diagnostics.setting(warning, span).level
     }
 
     /// Looks over a finished function, which ends at `brace`. Its nodes are those in `exprs` and `stmts`.
@@ -82,48 +124,27 @@ impl Lints<'_, '_, '_> {
         exprs: Range<usize>,
         stmts: Range<usize>,
     ) {
-        if self.pp.sources.is_system(self.unit[id].span) || self.may_lack_code() {
+        let function = &self.unit[id];
+        if self.pp.sources.is_system(function.span) || self.may_lack_code() {
             return;
         }
+        let (exprs, stmts) = (&self.unit.exprs.raw[exprs], &self.unit.stmts.raw[stmts]);
         self.warn_of_parameters(id);
-        if self.unit[id].parent.is_none() {
+        // The nodes of a nested function are among those of its parent.
+        if function.parent.is_none() {
             self.warn_of_unused_locals(id);
             self.warn_of_unread_locals(id, exprs, stmts);
-        }
-        self.warn_of_flow(id, brace);
-    }
-
-    /// Whether the parser is at the text of a macro, which is written for more uses than this one.
-    fn is_in_macro(&self) -> bool {
-        self.adjacent_tokens.into_iter().any(|span| self.pp.diagnostics.is_expansion(span))
-    }
-}
-
-impl Unit {
-    fn without_conversions(&self, mut expr: ExprId) -> ExprId {
-        while let ExprKind::Convert(inner) = self[expr].kind {
-            expr = inner;
-        }
-        expr
-    }
-
-    /// The declaration that an expression names.
-    pub(crate) fn named(&self, expr: ExprId) -> Option<DeclId> {
-        match self[expr].kind {
-            ExprKind::Local(decl) | ExprKind::Global(_, Some(decl)) => Some(decl),
-            _ => None,
-        }
-    }
-
-    /// The local that an lvalue is, or is a part of.
-    fn enclosing_local(&self, mut place: ExprId) -> Option<DeclId> {
-        loop {
-            place = match self[place].kind {
-                ExprKind::Local(decl) => return Some(decl),
-                ExprKind::Member(whole, _) => whole,
-                ExprKind::Index(base, _) if let ExprKind::Decay(array) = self[base].kind => array,
-                _ => return None,
+            self.warn_of_trampolines(id);
+            if self.wants(Warning::SequencePoint) {
+                self.warn_of_unsequenced(stmts);
+            }
+            if self.wants(Warning::DuplicatedCond) {
+                self.warn_of_repeated_conditions(stmts);
             }
         }
+        if self.wants(Warning::JumpMissesInit) {
+            self.warn_of_missed_initializers(function.body);
+        }
+        self.warn_of_flow(id, brace, exprs, stmts);
     }
 }

@@ -1,7 +1,5 @@
 //! Declarations and values that nothing uses.
 
-use std::ops::Range;
-
 use gimlet_base::FxHashSet;
 use gimlet_base::symbol::Linkage;
 
@@ -47,20 +45,16 @@ impl Lints<'_, '_, '_> {
     }
 
     /// Finds the locals that are named only by statements that assign to them.
-    pub(super) fn warn_of_unread_locals(
-        &self,
-        id: FunctionId,
-        exprs: Range<usize>,
-        stmts: Range<usize>,
-    ) {
-        if !self.wants(Warning::UnusedButSetVariable) {
+    pub(super) fn warn_of_unread_locals(&self, id: FunctionId, exprs: &[Expr], stmts: &[Stmt]) {
+        if !self.wants(Warning::UnusedButSetVariable) && !self.wants(Warning::UnusedButSetParameter)
+        {
             return;
         }
         let (unit, decls) = (&self.unit, self.unit[id].decls.clone());
         let slot = |decl: DeclId| decl.index().wrapping_sub(decls.start);
         let (mut mentions, mut stores) = (vec![0u32; decls.len()], vec![0u32; decls.len()]);
         let mut results = FxHashSet::default();
-        for expr in &unit.exprs.raw[exprs] {
+        for expr in exprs {
             if let ExprKind::Statements(_, Some(result)) = expr.kind {
                 results.insert(result);
             }
@@ -70,7 +64,7 @@ impl Lints<'_, '_, '_> {
                 *count += 1;
             }
         }
-        for stmt in &unit.stmts.raw[stmts] {
+        for stmt in stmts {
             if let StmtKind::Expr(expr) = stmt.kind
                 && !results.contains(&expr)
                 && let ExprKind::Assign(target, _) = unit[expr].kind
@@ -82,18 +76,26 @@ impl Lints<'_, '_, '_> {
         }
         for (index, (mentions, stores)) in decls.zip(mentions.into_iter().zip(stores)) {
             let Decl { name, span, kind, flags, .. } = self.unit[DeclId::new(index)];
-            if let (Some(name), DeclKind::Local(Local { is_parameter: false, .. })) = (name, kind)
+            if let (Some(name), DeclKind::Local(Local { is_parameter, .. })) = (name, kind)
                 && stores > 0
                 && stores == mentions
                 && !flags.has(DeclFlags::MAYBE_UNUSED)
             {
-                lint!(
-                    self,
-                    UnusedButSetVariable,
-                    span,
-                    "variable '{}' set but not used",
-                    self.name(name)
-                );
+                let name = self.name(name);
+                match is_parameter {
+                    true => lint!(
+                        self,
+                        UnusedButSetParameter,
+                        span,
+                        "parameter '{name}' set but not used"
+                    ),
+                    false => lint!(
+                        self,
+                        UnusedButSetVariable,
+                        span,
+                        "variable '{name}' set but not used"
+                    ),
+                }
             }
         }
     }
@@ -117,7 +119,7 @@ impl Lints<'_, '_, '_> {
             true if symbol.is_defined() => (Warning::UnusedFunction, "defined but not used"),
             true => (Warning::UnusedFunction, "declared 'static' but never defined"),
             false if !it.ty.is_const() => (Warning::UnusedVariable, "defined but not used"),
-            false if in_header() => return,
+            false if in_header() && self.level(Warning::UnusedConstVariable, it.span) < 2 => return,
             false => (Warning::UnusedConstVariable, "defined but not used"),
         };
         if self.wants(warning) {

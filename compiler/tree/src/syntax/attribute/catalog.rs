@@ -1,6 +1,7 @@
 //! Which attributes there are, and what kind each is.
 
 use super::Marks;
+use super::promise::Check;
 use gimlet_base::options::Sanitizers;
 
 #[derive(Clone, Copy)]
@@ -56,6 +57,8 @@ pub(super) enum Kind {
     /// `symver`
     Version,
     Copy,
+    /// It only asks for a warning.
+    Promise(Check),
     /// A hint or a check that correct code does not depend on.
     Harmless,
     /// It belongs to 32-bit x86, so gcc too ignores it with a warning.
@@ -75,12 +78,11 @@ pub(super) fn gnu_attribute(name: &str) -> Option<Kind> {
         "nothrow" | "leaf" | "alloc_align" | "assume_aligned" | "hot" | "simd" | "artificial"
         | "no_reorder" => Kind::Harmless,
         // They serve warnings that Gimlet does not give.
-        "sentinel"
-        | "nonstring"
-        | "designated_init"
-        | "warn_if_not_aligned"
-        | "warn_unused"
-        | "tainted_args" => Kind::Harmless,
+        "warn_unused" | "tainted_args" => Kind::Harmless,
+        "sentinel" => Kind::Promise(Check::Sentinel),
+        "nonstring" => Kind::Promise(Check::NonString),
+        "designated_init" => Kind::Promise(Check::DesignatedInit),
+        "warn_if_not_aligned" => Kind::Promise(Check::ExpectedAlignment),
         // They ask for what Gimlet always does.
         "noclone" | "no_icf" | "externally_visible" | "sysv_abi" | "regparm" | "cf_check"
         | "no_split_stack" | "no_stack_limit" => Kind::Harmless,

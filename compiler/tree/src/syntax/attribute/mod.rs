@@ -4,6 +4,7 @@ mod call;
 mod catalog;
 mod copy;
 mod options;
+mod promise;
 mod written;
 
 use catalog::{Kind, gnu_attribute, standard_attribute};
@@ -14,6 +15,9 @@ use gimlet_base::target::Selection;
 
 pub(crate) use written::{Holder, Written};
 
+use promise::Check;
+
+use crate::check::hints::PromiseId;
 use crate::flags::flag_set;
 use crate::prelude::*;
 
@@ -95,6 +99,8 @@ pub(crate) struct Attributes {
     pub versions: Option<Name>,
     /// The last of them, as it was written.
     pub written: Option<written::WrittenId>,
+    /// The end of a chain in [`Hints`](crate::check::hints::Hints).
+    pub last_promise: Option<PromiseId>,
 }
 
 pub(crate) fn visibility_named(name: &str) -> Option<Visibility> {
@@ -180,8 +186,16 @@ impl Parser<'_, '_> {
                 )
             }
             Some(Kind::Harmless) => {}
+            // Only the sanitizer needs it in the function's type.
             Some(Kind::NonNull)
-                if !self.checker.pp.options.sanitize.has(Sanitizers::NONNULL_ATTRIBUTE) => {}
+                if !self.checker.pp.options.sanitize.has(Sanitizers::NONNULL_ATTRIBUTE) =>
+            {
+                self.promise(Check::NonNull, has_arguments, into)?
+            }
+            Some(Kind::Promise(check)) => self.promise(check, has_arguments, into)?,
+            Some(Kind::Mark(Marks::MALLOC)) if has_arguments => {
+                self.promise(Check::Deallocator, true, into)?
+            }
             Some(Kind::Mark(marks)) => into.marks |= marks,
             Some(kind) => {
                 into.marks |= Marks::HAS_ARGUMENTS;
@@ -326,7 +340,11 @@ impl Parser<'_, '_> {
             | Kind::NoProfile
             | Kind::ReturnsNonNull
             | Kind::RealignStack => return Err(self.expected("')'")),
-            Kind::Mark(_) | Kind::Harmless | Kind::Foreign | Kind::Unsupported => {}
+            Kind::Mark(_)
+            | Kind::Promise(_)
+            | Kind::Harmless
+            | Kind::Foreign
+            | Kind::Unsupported => {}
         }
         Ok(())
     }
@@ -414,6 +432,9 @@ impl Parser<'_, '_> {
                 self.checker,
                 span, "{what} priorities must be integers from 0 to 65535 inclusive"
             );
+        } else if priority <= Some(100) {
+            let message = "priorities from 0 to 100 are reserved for the implementation";
+            warning!(self.checker, PrioCtorDtor, span, "{what} {message}");
         }
         Ok(priority)
     }

@@ -62,7 +62,7 @@ fn sure_to_be_read(graph: &Graph) -> IndexVec<BlockId, Slots> {
             Event::Read { slot, .. } => read | 1 << slot,
             Event::Declare(slot) | Event::Write { slot, .. } => read & !(1 << slot),
             Event::MayNotReturn => 0,
-            Event::Element { .. } => read,
+            Event::Recursion(_) | Event::Return => read,
         });
     }
     read

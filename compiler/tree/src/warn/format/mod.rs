@@ -1,10 +1,11 @@
 //! Checks the arguments of `printf`, `scanf` and their kin against the format.
 
-mod directives;
+mod arguments;
+pub(super) mod directives;
 mod origin;
 
-use directives::{Need, Wanted, needs};
-use gimlet_base::symbol::Linkage;
+use directives::directives;
+use gimlet_base::Fix;
 use origin::Origins;
 
 use crate::prelude::*;
@@ -30,21 +31,13 @@ fn library_format(name: &str) -> Option<Format> {
 }
 
 impl Lints<'_, '_, '_> {
-    /// The name of the function that `callee` is, if that may be the C library's.
-    fn library_name(&self, callee: ExprId) -> Option<&str> {
-        let ExprKind::Global(symbol, decl) = self.unit[callee].kind else { return None };
-        let Some(decl) = decl else { return Some(&self.symbols[symbol].name) };
-        let is_external = self.symbols[symbol].linkage != Linkage::Internal;
-        (is_external && !self.pp.options.no_builtin).then(|| self.decl_name(decl))
-    }
-
-    fn call_attributes(&self, callee: ExprId) -> CallAttributes {
-        self.unit.types.signature(self.ty(callee)).map(|it| it.attributes).unwrap_or_default()
+    /// Which argument of a function is its format, if any is.
+    pub(super) fn format_of(&self, callee: ExprId) -> Option<Format> {
+        self.call_attributes(callee).format.or_else(|| library_format(self.library_name(callee)?))
     }
 
     pub(super) fn warn_of_format(&self, callee: ExprId, arguments: &[ExprId], span: Span) {
-        let known = || library_format(self.library_name(callee)?);
-        let Some(format) = self.call_attributes(callee).format.or_else(known) else { return };
+        let Some(format) = self.format_of(callee) else { return };
         let Some(&string) = arguments.get(usize::from(format.string)) else { return };
         let is_pack =
             |&it: &ExprId| matches!(self.unit[it].kind, ExprKind::Builtin(Builtin::VaArgPack, _));
@@ -58,75 +51,103 @@ impl Lints<'_, '_, '_> {
             Some((_, [])) if self.wants(Warning::FormatSecurity) => {
                 let message = "format not a string literal and no format arguments";
                 self.warn(Warning::FormatSecurity, span, message);
+                if format.style == FormatStyle::Print {
+                    self.offer(
+                        Fix::new("print it with '%s'").insert(self.span(string).start, "\"%s\", "),
+                    );
+                }
             }
-            None if format.style != FormatStyle::Time => {}
+            None if format.style != FormatStyle::Time => {
+                self.suggest_format_attribute(format, string, span)
+            }
             _ => lint!(self, FormatNonliteral, span, "format not a string literal, so not checked"),
         }
         // Of several formats, one may well use fewer arguments than another.
-        if let (&[literal], false, Some((first, values))) = (&literals[..], is_variable, values)
-            && matches!(format.style, FormatStyle::Print | FormatStyle::Scan)
-        {
-            self.check_literal_format(literal, format.style, values, first);
+        if let (&[literal], false) = (&literals[..], is_variable) {
+            self.check_literal_format(literal, format.style, values);
         }
     }
 
+    /// The current function passes `string` on as a format, with a `va_list`.
+    fn suggest_format_attribute(&self, format: Format, string: ExprId, span: Span) {
+        let parameter = self.unit.named(self.as_written(string)).and_then(|it| self.unit.local(it));
+        let archetype = match format.style {
+            FormatStyle::Print => "gnu_printf",
+            FormatStyle::Scan => "gnu_scanf",
+            _ => return,
+        };
+        let own = self
+            .body
+            .function
+            .and_then(|id| self.unit.types.signature(self.unit[self.unit[id].decl].ty));
+        if parameter.is_some_and(|it| it.is_parameter)
+            && own.is_some_and(|it| it.attributes.format.is_none())
+        {
+            let name = self.enclosing_function_name();
+            lint!(
+                self,
+                SuggestAttributeFormat,
+                span,
+                "function '{name}' might be a candidate for '{archetype}' format attribute"
+            );
+        }
+    }
+
+    /// `values` are the arguments that the format consumes, with the index of the first.
     fn check_literal_format(
         &self,
         literal: ExprId,
         style: FormatStyle,
-        values: &[ExprId],
-        skipped: usize,
+        values: Option<(usize, &[ExprId])>,
     ) {
-        let span = self.span(literal);
-        match self.literal_text(literal).map(|text| (text.is_empty(), needs(text, style))) {
-            Some((true, _)) => lint!(self, FormatZeroLength, span, "zero-length format string"),
-            Some((_, Ok(Some(needs)))) => self.match_arguments(&needs, values, skipped, span),
-            Some((_, Err(fault))) => lint!(self, Format, span, "{fault}"),
-            Some((_, Ok(None))) | None => {}
-        }
-    }
-
-    /// `skipped` arguments of the call come before `values`.
-    fn match_arguments(&self, needs: &[Need], values: &[ExprId], skipped: usize, format: Span) {
-        for (index, Need { directive, wanted }) in needs.iter().enumerate() {
-            let Some(&value) = values.get(index) else {
-                return lint!(
-                    self,
-                    Format,
-                    format,
-                    "format '{directive}' expects a matching '{wanted}' argument"
-                );
-            };
-            if !self.suits(self.ty(value), *wanted) {
-                let (position, ty) = (skipped + index + 1, self.quote(self.ty(value)));
-                lint!(
-                    self,
-                    Format,
-                    self.span(value),
-                    "format '{directive}' expects argument of type '{wanted}', but argument {position} has type {ty}"
-                );
-            }
-        }
-        if let Some(&extra) = values.get(needs.len()) {
-            lint!(self, FormatExtraArgs, self.span(extra), "too many arguments for format");
-        }
-    }
-
-    /// As in gcc, signedness does not matter, but `long` is not `long long`.
-    fn suits(&self, ty: Type, wanted: Wanted) -> bool {
-        let types = &self.unit.types;
-        let Some(ty) = (0..wanted.pointers).try_fold(ty, |ty, _| types.pointee(ty)) else {
-            return ty == Type::ERROR || types.class(ty) == Class::NullPointer;
+        let (span, Some(text)) = (self.span(literal), self.literal_text(literal)) else { return };
+        let array = match self.unit[self.unit.without_conversions(literal)].kind {
+            ExprKind::Decay(array) => self.unit.types.fixed_size(self.ty(array)),
+            _ => None,
         };
-        match wanted.base {
-            _ if ty == Type::ERROR || types.precision(ty) != 0 => true,
-            TypeKind::Int(kind) => {
-                types.int_kind(ty).is_some_and(|given| given.rank() == kind.rank())
+        if array > Some(text.len() as u64 + 1) {
+            lint!(self, FormatContainsNul, span, "embedded '\\0' in format");
+        } else if text.is_empty() {
+            lint!(self, FormatZeroLength, span, "zero-length format string");
+        }
+        let directives = match style {
+            FormatStyle::Other => return,
+            FormatStyle::Time => return self.check_time_format(text, span),
+            _ => directives(text, style == FormatStyle::Scan),
+        };
+        match directives {
+            Ok(Some(directives)) => {
+                for fault in directives.iter().filter_map(|it| it.misused_flag()) {
+                    lint!(self, Format, span, "{fault}");
+                }
+                if let Some((first, values)) = values {
+                    self.match_arguments(&directives, values, first, span);
+                }
             }
-            TypeKind::Float(kind) => {
-                types.float_kind(ty).is_some_and(|given| given.format() == kind.format())
+            Err(fault) => lint!(self, Format, span, "{fault}"),
+            Ok(None) => {}
+        }
+    }
+
+    fn check_time_format(&self, text: &[u8], span: Span) {
+        let mut characters = text.iter().map(|&byte| byte as char);
+        while characters.any(|it| it == '%') {
+            let mut has_era = false;
+            match characters
+                .by_ref()
+                .inspect(|&it| has_era |= it == 'E')
+                .find(|it| !"_-^#+0123456789EO".contains(*it))
+            {
+                None => lint!(self, Format, span, "spurious trailing '%' in format"),
+                Some(it) if !"aAbBcCdDeFgGhHIjklmMnpPrRsStTuUVwWxXyYzZ%".contains(it) => {
+                    lint!(self, Format, span, "unknown conversion '%{it}' in format")
+                }
+                Some(it @ ('y' | 'g' | 'D' | 'c' | 'x')) if !has_era => {
+                    let when = if "cx".contains(it) { " in some locales" } else { "" };
+                    lint!(self, FormatY2k, span, "'%{it}' yields only last 2 digits of year{when}");
+                }
+                Some(_) => {}
             }
-            _ => true,
         }
     }
 }

@@ -99,13 +99,6 @@ impl Builder<'_> {
             }
             Convert(operand) if unit.types.is_void(unit[expr].ty) => self.effects(operand),
             AddressOf(place) | Decay(place) => self.place(place),
-            Index(base, index)
-                if let Decay(array) = unit[base].kind
-                    && unit.named(array).is_some() =>
-            {
-                self.value(index);
-                self.record(Event::Element { array, index });
-            }
             Assign(target, value) | Modify { target, value, .. } => {
                 self.value(value);
                 let is_plain = matches!(unit[expr].kind, Assign(..));
@@ -137,8 +130,15 @@ impl Builder<'_> {
             ) => {}
             Call(callee, _) => {
                 self.operands(expr);
+                if matches!(unit[callee].kind, Global(symbol, _) if symbol == self.function.symbol)
+                {
+                    self.record(Event::Recursion(expr));
+                }
                 match unit[callee].kind {
-                    Global(symbol, _) if self.symbols[symbol].attributes.no_return => {
+                    Global(symbol, _)
+                        if self.symbols[symbol].attributes.no_return
+                            || self.symbols[symbol].name.ends_with("longjmp") =>
+                    {
                         self.jump(None)
                     }
                     _ if unit.types.is_void(unit[expr].ty) => self.record(Event::MayNotReturn),

@@ -30,11 +30,9 @@ pub(super) enum Event {
     },
     /// A call for its effect alone. `die()` often lacks its `noreturn`.
     MayNotReturn,
-    /// An access to an element of an array variable.
-    Element {
-        array: ExprId,
-        index: ExprId,
-    },
+    /// A call of the function itself.
+    Recursion(ExprId),
+    Return,
 }
 
 #[derive(Default)]

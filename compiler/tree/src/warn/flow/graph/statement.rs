@@ -44,9 +44,11 @@ impl Builder<'_> {
             StmtKind::Goto(label) => self.jump(self.block_of(label)),
             StmtKind::Break => self.jump(self.exits.on_break),
             StmtKind::Continue => self.jump(self.exits.on_continue),
-            StmtKind::Return(None) => self.jump(None),
-            StmtKind::Return(Some(value)) | StmtKind::ComputedGoto(value) => {
-                self.value(value);
+            StmtKind::Return(_) | StmtKind::ComputedGoto(_) => {
+                unit.for_each_expression(&unit[stmt], |value| self.value(value));
+                if let StmtKind::Return(_) = unit[stmt].kind {
+                    self.record(Event::Return);
+                }
                 self.jump(None);
             }
             StmtKind::Asm(id) => self.asm(&unit[id]),
