@@ -160,14 +160,12 @@ impl<'a> Rounds<'a> {
     }
 
     fn level(&self, function: &Function) -> Level {
-        let attributes = &self.module.symbols[function.symbol].attributes;
-        if function.traits.reentered { Level::O0 } else { attributes.level(self.options.level) }
+        self.module.symbols[function.symbol].attributes.level(self.options.level)
     }
 
     /// The passes of a list run at `-O0` too, unless that is the function's own level.
     fn gimple_level(&self, function: &Function) -> Level {
-        let has_own = function.traits.reentered
-            || self.module.symbols[function.symbol].attributes.options.is_some();
+        let has_own = self.module.symbols[function.symbol].attributes.options.is_some();
         match self.level(function) {
             Level::O0 if self.observer.plan.is_listed && !has_own => Level::O3,
             level => level,

@@ -11,7 +11,7 @@ from sources import gcc_testsuite
 
 # Fewer rounds than the suite's own, and only the loop is timed. The sum is printed, to compare.
 EDITS = {
-    "#define iterations 10000": "#include <time.h>\n#define iterations 512",
+    "#define iterations 10000": "#include <time.h>\n#define iterations ROUNDS",
     "double result = vector_func(&func_args);": (
         "clock_t start = clock(); double result = vector_func(&func_args);"
         'printf("%ld %g\\n", (long)(clock() - start), result); return;'
@@ -28,17 +28,18 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(check=check)
 
 
-def _prepare(folder: Path) -> list[Path]:
+def prepare(folder: Path, rounds: int = 512) -> dict[str, Path]:
+    """The source of each loop, by its name."""
     shutil.copytree(gcc_testsuite() / "gcc.dg/vect/tsvc", folder)
     header = (folder / "tsvc.h").read_text()
     for old, new in EDITS.items():
         assert old in header, old
-        header = header.replace(old, new)
+        header = header.replace(old, new.replace("ROUNDS", str(rounds)))
     (folder / "tsvc.h").write_text(header)
-    return sorted(folder.glob("vect-tsvc-*.c"))
+    return {path.stem.split("-")[-1]: path for path in sorted(folder.glob("vect-tsvc-*.c"))}
 
 
-def _race(ours: Path, theirs: Path, runs: int) -> float | str:
+def race(ours: Path, theirs: Path, runs: int) -> float | str:
     """The ratio of the best times, or what went wrong."""
     best, sums = {ours: float("inf"), theirs: float("inf")}, {}
     for _ in range(runs):
@@ -58,7 +59,7 @@ def _race(ours: Path, theirs: Path, runs: int) -> float | str:
 def check(arguments: argparse.Namespace) -> bool:
     sides = {".ours": command(arguments.cc), ".peer": command(arguments.peer)}
     with tempfile.TemporaryDirectory() as scratch:
-        sources = {path.stem.split("-")[-1]: path for path in _prepare(Path(scratch, "tsvc"))}
+        sources = prepare(Path(scratch, "tsvc"))
         names = arguments.only.split(",") if arguments.only else list(sources)
         builds = [
             [
@@ -75,7 +76,7 @@ def check(arguments: argparse.Namespace) -> bool:
         ]
         in_parallel(run, builds)
         results = {
-            name: _race(
+            name: race(
                 sources[name].with_suffix(".ours"),
                 sources[name].with_suffix(".peer"),
                 arguments.runs,

@@ -326,6 +326,8 @@ pub struct Options {
     pub no_red_zone: bool,
     /// `-fno-optimize-sibling-calls`
     pub no_sibling_calls: bool,
+    /// `-fstack-reuse=none`
+    pub no_stack_reuse: bool,
     /// `-fno-delete-null-pointer-checks`: using a pointer does not show that it is not null.
     pub keep_null_checks: bool,
     /// `-fexceptions`: unwinding runs `cleanup` functions.
@@ -395,6 +397,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether locals that are never alive together may share their place in the frame.
+    pub fn reuses_stack(&self) -> bool {
+        !self.no_stack_reuse
+    }
+
     /// Whether the object gets `.eh_frame`. A debugger needs it too.
     pub fn wants_unwind_tables(&self) -> bool {
         !self.no_asynchronous_unwind_tables

@@ -42,6 +42,11 @@ impl Slot {
     }
 }
 
+impl Slot {
+    /// The size from which a slot's lifetime is marked, so that it can share its place.
+    pub const WORTH_SHARING: u64 = 32;
+}
+
 /// What a slot holds that can be overrun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Contents {
@@ -98,7 +103,7 @@ pub struct Traits {
     /// It takes its arguments as [`Call::is_microsoft`] says, and keeps more registers for its caller.
     pub is_microsoft: bool,
     /// It calls `setjmp` or holds a `SetJump`, so control re-enters it along edges that the CFG
-    /// lacks. Its variables are in memory, it takes the passes of `-O0`, and it is not inlined.
+    /// lacks. In SSA form only memory carries values past those calls. It is not inlined.
     pub reentered: bool,
     /// It has a computed goto or takes the address of its frame, so it cannot be inlined.
     pub pinned: bool,

@@ -109,8 +109,8 @@ pub struct Access {
 
 impl Access {
     /// An access that may alias anything.
-    pub fn at(offset: i32) -> Access {
-        Access { offset, ..Access::default() }
+    pub const fn at(offset: i32) -> Access {
+        Access { offset, class: AliasClass::Any, field: None, volatile: false }
     }
 
     /// Whether C's type rules keep the two apart. Programs that break those rules still expect
@@ -195,6 +195,11 @@ pub enum Intrinsic {
     StackSave,
     /// `[saved]`
     StackRestore,
+    /// `[address of a slot]`: its object comes to be. A slot with such a mark is used only between
+    /// one and the next `LifeEnd`. Both count as writes, which keeps its accesses there.
+    LifeStart,
+    /// `[address of a slot]`: its contents are lost.
+    LifeEnd,
     /// `[address of a va_list]`
     VaStart,
     /// `[] ->` this frame's `%rbp`, which the function then keeps. The return address is above it.

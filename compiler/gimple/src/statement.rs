@@ -1,9 +1,9 @@
 //! Statements, and the list that orders them within a block.
 
-use gimlet_base::{Location, define_id};
+use gimlet_base::{Location, Symbols, define_id};
 
 use crate::uses::OperandRange;
-use crate::{BlockId, Form, Function, Op, Position, Ty, Value, ValueId};
+use crate::{BlockId, Form, Function, Intrinsic, Op, Position, SlotId, Ty, Value, ValueId};
 
 define_id! {
     /// Never reused, and shared with PHIs and debug statements.
@@ -156,6 +156,24 @@ impl Function {
     pub fn callee(&self, statement: StatementId) -> Option<gimlet_base::SymbolId> {
         match (self[statement].op, self.operands(statement).first().map(|&it| self.value(it))) {
             (Op::Call(_), Some(&Value::Symbol(symbol, 0))) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    /// Whether control may come out of a statement more often than it went in, as with `setjmp`.
+    pub fn returns_twice(&self, statement: StatementId, symbols: &Symbols) -> bool {
+        self[statement].op == Op::Intrinsic(Intrinsic::SetJump)
+            || self.callee(statement).is_some_and(|it| symbols[it].attributes.returns_twice)
+    }
+
+    /// The slot of a `LifeStart` or a `LifeEnd`.
+    #[inline]
+    pub fn marked_slot(&self, statement: StatementId) -> Option<SlotId> {
+        let Op::Intrinsic(Intrinsic::LifeStart | Intrinsic::LifeEnd) = self[statement].op else {
+            return None;
+        };
+        match *self.value(*self.operands(statement).first()?) {
+            Value::Slot(slot, 0) => Some(slot),
             _ => None,
         }
     }

@@ -15,6 +15,7 @@ use gimlet_tree::{FunctionId, Size, StmtKind, Type, TypeKind, Types, Unit};
 
 use crate::Program;
 use crate::jump::Jumps;
+use crate::lifetime::Lifetimes;
 use crate::local::Home;
 use crate::lvalue::Address;
 use crate::nested::Nest;
@@ -36,6 +37,7 @@ pub struct Gimplifier<'a> {
     /// The names that are homes of locals, and so may be assigned again.
     pub home_names: BitSet<ValueId>,
     pub jumps: Jumps,
+    pub lifetimes: Lifetimes,
     pub nest: Nest,
     /// Where the caller wants a result that comes back in memory.
     pub result_address: Option<ValueId>,
@@ -110,6 +112,7 @@ impl<'a> Gimplifier<'a> {
             homes: FxHashMap::default(),
             home_names: BitSet::default(),
             jumps: Jumps::default(),
+            lifetimes: Lifetimes::default(),
             nest: Nest::default(),
             result_address: None,
         }
@@ -132,7 +135,7 @@ impl<'a> Gimplifier<'a> {
 
     /// Whether the optimiser will run, so that variables may live in names.
     pub fn is_optimizing(&self) -> bool {
-        self.options.level > Level::O0 && !self.function.traits.reentered
+        self.options.level > Level::O0
     }
 
     /// Whether to say, in debug statements, what the optimiser would otherwise obscure.

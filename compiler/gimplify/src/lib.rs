@@ -32,6 +32,7 @@ mod half;
 mod hardening;
 mod intrinsics;
 mod jump;
+mod lifetime;
 mod local;
 mod lvalue;
 mod machine;

@@ -131,7 +131,7 @@ impl Gimplifier<'_> {
     /// The type of the name that a local can live in, if it can.
     fn name_type(&self, decl: DeclId) -> Option<Ty> {
         let ty = self.unit[decl].ty;
-        if self.function.traits.reentered || (self.is_described(decl) && !self.is_optimizing()) {
+        if self.is_described(decl) && !self.is_optimizing() {
             return None;
         }
         let escapes = self.unit.local(decl).is_some_and(|it| it.address_taken) || ty.is_volatile();
@@ -156,6 +156,9 @@ impl Gimplifier<'_> {
         };
         let home = self.home(decl).lvalue;
         self.describe_if_captured(decl, false);
+        if !local.is_captured {
+            self.note_declared(home);
+        }
         let is_dynamic = self.has_variable_size(ty);
         if is_dynamic {
             self.save_stack(decl);

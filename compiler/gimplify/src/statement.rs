@@ -17,7 +17,7 @@ impl Gimplifier<'_> {
                 StmtKind::Empty => {}
                 StmtKind::Expr(expr) => this.effect(expr),
                 StmtKind::Declare(decl, init) => this.declare(decl, init),
-                StmtKind::Block(_) => this.in_block(statement, |_| {}),
+                StmtKind::Block(_) => this.with_lifetimes(|this| this.in_block(statement, |_| {})),
                 StmtKind::If { condition, then, otherwise } => {
                     this.choice(condition, then, otherwise)
                 }
@@ -28,7 +28,10 @@ impl Gimplifier<'_> {
                     this.repeat(false, body, None, Some(condition))
                 }
                 StmtKind::Switch(switch) => this.switch(&this.unit[switch]),
-                StmtKind::Label(label) => this.define_source_label(label),
+                StmtKind::Label(label) => {
+                    this.note_label(label);
+                    this.define_source_label(label)
+                }
                 StmtKind::Goto(label) => this.goto(label),
                 StmtKind::ComputedGoto(address) => this.computed_goto(address),
                 StmtKind::Break => this.leave_for(this.jumps.on_break.expect("inside a loop")),
@@ -110,9 +113,11 @@ impl Gimplifier<'_> {
         let (guard, outer) = (self.jumps.guard, (self.jumps.on_break, self.jumps.on_continue));
         self.jumps.on_break = Some(Target { label: done, guard });
         self.jumps.on_continue = Some(Target { label: next, guard });
+        let inner_locals = self.closed_lifetimes();
         self.statement(body);
         (self.jumps.on_break, self.jumps.on_continue) = outer;
         self.define(next);
+        self.end_lifetimes(inner_locals);
         if let Some(step) = step {
             self.at(self.unit[step].span, Self::mark_statement);
             self.effect(step);
@@ -126,6 +131,8 @@ impl Gimplifier<'_> {
             None => self.jump(top),
         }
         self.define(done);
+        self.end_lifetimes(inner_locals);
+        self.forget_lifetimes(inner_locals);
     }
 
     fn switch(&mut self, switch: &tree::Switch) {
@@ -140,9 +147,11 @@ impl Gimplifier<'_> {
             self.jump(default);
         }
         let outer = self.jumps.on_break.replace(Target { label: done, guard: self.jumps.guard });
+        let (inner_locals, outer_cases) = (self.closed_lifetimes(), self.lifetimes.cases);
         self.statement(switch.body);
-        self.jumps.on_break = outer;
+        (self.jumps.on_break, self.lifetimes.cases) = (outer, outer_cases);
         self.define(done);
+        self.end_lifetimes(inner_locals);
     }
 
     fn multiway_jump(&mut self, value: ValueId, source: &[tree::Case], default: ValueId) {

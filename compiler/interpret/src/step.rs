@@ -306,6 +306,7 @@ impl<'a> Machine<'a> {
                 self.start_variadic(self.address(operands[0])?)?;
                 0
             }
+            LifeStart | LifeEnd => 0,
             Trap => return Err(Stop::Signal(SIGILL)),
             SetJump => {
                 self.set_jump(self.address(operands[0])?)?;

@@ -44,7 +44,12 @@ pub fn run(function: &mut Function, context: &mut Context) {
         }
         let is_never_read =
             slot.is_some_and(|slot| !read_slots.contains(slot) && oracle.is_private(target.object));
-        if is_never_read || is_overwritten(function, &oracle, &dominators, write, &target) {
+        if function.marked_slot(write).is_some() {
+            // The slot's stores go in this same run.
+            if is_never_read {
+                function.remove(write);
+            }
+        } else if is_never_read || is_overwritten(function, &oracle, &dominators, write, &target) {
             context.remark_on(function, write, "removed: nothing reads what it stores");
             context.unit.discard(function, write);
             if let Some(slot) = slot {

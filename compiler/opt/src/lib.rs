@@ -22,6 +22,7 @@ mod merge;
 mod object_size;
 pub mod passes;
 pub mod pipeline;
+mod pre;
 mod relax;
 mod simplify;
 mod sink;

@@ -6,7 +6,7 @@ use gimlet_gimple::Function;
 
 use crate::{
     Context, branches, dce, divide, dse, finish, fre, inline, instrument, loops, merge,
-    object_size, relax, sink, slp, sra, ssa, tail, veclower,
+    object_size, pre, relax, sink, slp, sra, ssa, tail, veclower,
 };
 
 /// What holds of a function between two passes.
@@ -185,6 +185,12 @@ pub const PARTUNROLL: Pass = over_ssa(
     "partunroll",
     loops::unroll_partly::run,
     "Does several iterations of a small loop between two tests.",
+);
+
+pub const PRE: Pass = over_ssa(
+    "pre",
+    pre::run,
+    "Reuses at a join what some of the paths into it have loaded or computed already.",
 );
 
 pub const RELAX: Pass = over_ssa(

@@ -32,6 +32,10 @@ pub fn calls(function: &mut Function, context: &mut Context) {
         let Op::Call(id) = function[call].op else { continue };
         function.calls[id].tail = true;
         let block = function.block_of(call);
+        let later = std::iter::successors(function.next(call), |&it| function.next(it));
+        let marks: Vec<_> = later.filter(|&it| function.marked_slot(it).is_some()).collect();
+        // An end may go at will, and here no use can follow a start.
+        marks.into_iter().for_each(|mark| function.remove(mark));
         if let Some(edge) = function.fallthrough(block) {
             let shared = function.last(function[edge].to()).expect("the successor returns");
             let results: SmallVec<[_; 2]> =
@@ -128,7 +132,7 @@ fn is_repetition(function: &Function, unit: Unit, call: StatementId) -> bool {
 }
 
 fn find_tails(function: &Function, unit: Unit, is_wanted: impl Fn(&Tail) -> bool) -> Vec<Tail> {
-    if unit.options.no_sibling_calls || function.traits.pinned {
+    if unit.options.no_sibling_calls || function.traits.pinned || function.traits.reentered {
         return Vec::new();
     }
     let near_exit = function.predecessors(BlockId::EXIT).flat_map(|last| {
@@ -146,10 +150,12 @@ fn find_tails(function: &Function, unit: Unit, is_wanted: impl Fn(&Tail) -> bool
 
 fn tail_in(function: &Function, block: BlockId) -> Option<Tail> {
     let backwards = std::iter::successors(function.last(block), |&it| function.previous(it));
-    let mut backwards = backwards.filter(|&it| !function[it].op.is_debug());
+    let is_code =
+        |&it: &StatementId| !function[it].op.is_debug() && function.marked_slot(it).is_none();
+    let mut backwards = backwards.filter(is_code);
     let edge = function.fallthrough(block);
-    let exit =
-        edge.map_or_else(|| backwards.next(), |edge| function.code(function[edge].to()).next());
+    let exit = edge
+        .map_or_else(|| backwards.next(), |edge| function.code(function[edge].to()).find(is_code));
     let exit = exit.filter(|&it| function[it].op == Op::Return)?;
     let returned = function
         .operands(exit)
@@ -184,6 +190,7 @@ fn blocks_with_frame_exposed(function: &Function, unit: Unit) -> BitSet<BlockId>
             Op::Intrinsic(
                 Intrinsic::Alloca { .. } | Intrinsic::VaStart | Intrinsic::SaveArguments,
             ) => true,
+            _ if function.marked_slot(statement).is_some() => false,
             op => !op.is_debug()
                 && function.operands(statement).iter().any(
                     |&it| matches!(*function.value(it), Value::Slot(slot, _) if has_escaped(slot)),

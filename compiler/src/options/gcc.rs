@@ -43,7 +43,7 @@ pub const OPTIMIZERS: &str = "\
     tree-cselim tree-dce tree-dominator-opts tree-dse tree-forwprop tree-fre \
     tree-loop-distribution tree-loop-if-convert tree-loop-if-convert-stores tree-loop-im \
     tree-loop-ivcanon tree-loop-linear tree-loop-optimize tree-lrs tree-parallelize-loops=<n> \
-    tree-partial-pre tree-phiprop tree-pre tree-pta tree-reassoc tree-salias tree-sink tree-slsr \
+    tree-partial-pre tree-phiprop tree-pta tree-reassoc tree-salias tree-sink tree-slsr \
     tree-sra tree-store-ccp tree-store-copy-prop tree-switch-conversion tree-tail-merge tree-ter \
     tree-vect-loop-version tree-vectorizer-verbose=<n> tree-vrp unit-at-a-time unroll-all-loops \
     unroll-completely-grow-size variable-expansion-in-unroller vect-cost-model \

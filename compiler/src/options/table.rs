@@ -226,6 +226,8 @@ const OPTIMIZATION: &[Row] = &[
     switch("-ftree-scev-cprop", "Replaces a loop that only counts by its final values (default at `-O2`).", |it, on| it.options.switches.finals = Some(on)),
     switch("-fpredictive-commoning", "Keeps in a register what one iteration stores for the next (default at `-O2`).", |it, on| it.options.switches.carry = Some(on)),
     switch("-fivopts", "Steps addresses in loops, in place of multiplying them out (default at `-O2`).", |it, on| it.options.switches.ivopts = Some(on)),
+    switch("-ftree-pre", "Reuses at a join what some of the paths into it have loaded or computed (default at `-O2`).", |it, on| it.options.switches.pre = Some(on)),
+    text("-fstack-reuse=<kind>", "Unless `none`, large locals that are never alive together share stack space (default when optimising).", |it, kind| it.options.no_stack_reuse = kind == "none").among("all named_vars none"),
     switch("-funswitch-loops", "Copies a loop for each way of a branch that it does not change (default at `-O3`).", |it, on| it.options.switches.unswitch = Some(on)),
     switch("-floop-interchange", "Exchanges nested loops that step through memory the wrong way round (default at `-O3`).", |it, on| it.options.switches.interchange = Some(on)),
     switch("-funroll-loops", "Does several iterations of a small loop between two tests (default at `-O3`).", |it, on| it.options.switches.partunroll = Some(on)),
@@ -504,7 +506,7 @@ pub static FAMILIES: &[Family] = &[
          openmp-simd strict-volatile-bitfields unconstrained-commons whole-program cx-fortran-rules cx-limited-range \
          excess-precision=fast|standard finite-loops float-store \
          semantic-interposition strict-enums \
-         stack-reuse=all|named_vars|none unsafe-loop-optimizations"),
+         unsafe-loop-optimizations"),
     family("-f", Both, "Concerns the notes that gcc leaves of itself in an object.", "plugin=annobin record-gcc-switches"),
     family("-f", Both, "Concerns link-time optimisation. Gimlet's objects are always ordinary ones.",
         "fat-lto-objects lto lto=<n> lto=auto|jobserver lto-compression-level=<n> lto-odr-type-merging \

@@ -28,7 +28,7 @@ fn a_value_is_joined_or_apart() {
 
 #[test]
 fn tuning_changes_nothing() {
-    let line = "-fpeel-loops -fno-tree-pre -mtune=native -mno-avx512f -pipe -Winline -Wno-such-thing \
+    let line = "-fpeel-loops -fno-tree-pta -mtune=native -mno-avx512f -pipe -Winline -Wno-such-thing \
         --param=max-unroll-times=4 -fno-openmp -flto=auto -fdisable-tree-cunroll -Wstrict-overflow=2";
     let words: Vec<_> = line.split(' ').collect();
     let flags = parse_unit(&words).unwrap();

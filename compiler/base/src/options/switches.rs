@@ -29,4 +29,4 @@ macro_rules! switches {
     };
 }
 
-switches!(interchange unswitch idiom finals carry vect ivopts partunroll slp);
+switches!(interchange unswitch idiom finals carry vect ivopts partunroll pre slp);

@@ -159,6 +159,8 @@ pub const INTERNALS: &[Internal] = &[
     intrinsic(Intrinsic::Alloca { align: 0 }, "ALLOCA"),
     intrinsic(Intrinsic::StackSave, "STACK_SAVE"),
     intrinsic(Intrinsic::StackRestore, "STACK_RESTORE"),
+    intrinsic(Intrinsic::LifeStart, "LIFE_START"),
+    intrinsic(Intrinsic::LifeEnd, "LIFE_END"),
     intrinsic(Intrinsic::VaStart, "VA_START"),
     intrinsic(Intrinsic::FrameAddress, "FRAME_ADDRESS"),
     intrinsic(Intrinsic::SaveArguments, "SAVE_ARGUMENTS"),

@@ -287,6 +287,7 @@ fn intrinsic_fits(intrinsic: Intrinsic, operands: &[Ty], results: &[Ty]) -> bool
         (Alloca { .. } | ObjectSize { .. }, [I64], [I64])
         | (Subobject, [I64, I64], [I64])
         | (StackSave | FrameAddress | SaveArguments | CleanupChain, [], [I64])
+        | (LifeStart | LifeEnd, [I64], [])
         | (StackRestore | VaStart | Prefetch { .. } | LongJump | Poison | Unpoison, [I64], [])
         | (Trap | Line | Fence(_) | SignalFence(_) | Requires(_), [], [])
         | (Machine(_), _, [] | [_])

@@ -123,6 +123,10 @@ impl<'a> Oracle<'a> {
                 self.escaped_parameters.push(parameter.value);
             }
         }
+        if function.traits.reentered {
+            // Any call may go on after a `setjmp`, where the slot is read.
+            self.escaped_slots = function.slots.indices().collect();
+        }
         if function.slots.is_empty() {
             return;
         }
@@ -153,7 +157,8 @@ impl<'a> Oracle<'a> {
                 (Op::MemSet { .. }, 0)
                 | (Op::MemCopy { .. } | Op::Select(_), 0 | 1)
                 | (Op::Compare(_) | Op::Cond { .. } | Op::DebugBind(_), _)
-                | (Op::Intrinsic(Intrinsic::Prefetch { .. } | Intrinsic::Check(_)), _) => {}
+                | (Op::Intrinsic(Intrinsic::Prefetch { .. } | Intrinsic::Check(_)), _)
+                | (Op::Intrinsic(Intrinsic::LifeStart | Intrinsic::LifeEnd), _) => {}
                 (Op::Binary(BinaryOp::Sub), _)
                     if self.object_of(function, function.operand(statement, 1 - index))
                         == object => {}
@@ -283,7 +288,7 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// What a `Store`, a `MemCopy` or a `MemSet` writes.
+    /// What a `Store`, a `MemCopy`, a `MemSet` or the mark of a lifetime writes.
     #[inline]
     pub fn written_by(&self, function: &Function, statement: StatementId) -> Option<Reference> {
         match (function[statement].op, function.operands(statement)) {
@@ -292,6 +297,10 @@ impl<'a> Oracle<'a> {
             }
             (Op::MemCopy { volatile, .. } | Op::MemSet { volatile }, &[to, _, bytes]) => {
                 Some(self.area(function, to, bytes, volatile))
+            }
+            (Op::Intrinsic(_), &[address]) => {
+                let size = function.slots[function.marked_slot(statement)?].size;
+                Some(self.reference(function, address, Access::default(), size))
             }
             _ => None,
         }

@@ -11,7 +11,7 @@ use crate::Unit;
 pub fn statement_size(function: &Function, statement: StatementId) -> usize {
     match function[statement].op {
         Op::Phi | Op::Copy | Op::DebugBind(_) | Op::DebugMarker => 0,
-        Op::Intrinsic(Intrinsic::Subobject) => 0,
+        Op::Intrinsic(Intrinsic::Subobject | Intrinsic::LifeStart | Intrinsic::LifeEnd) => 0,
         Op::Return | Op::Unreachable | Op::Unary(UnaryOp::Truncate | UnaryOp::ZeroExtend) => 0,
         Op::Binary(BinaryOp::PointerPlus) => {
             let user = function.result(statement).and_then(|it| function.single_use(it));

@@ -65,6 +65,7 @@ impl<'a> Unit<'a> {
         match function[statement].op {
             Op::Store(_) | Op::MemCopy { .. } | Op::MemSet { .. } => true,
             Op::Call(_) => self.purity(function, statement) == Purity::Impure,
+            Op::Intrinsic(Intrinsic::LifeStart | Intrinsic::LifeEnd) => true,
             Op::Intrinsic(intrinsic) => is_barrier(intrinsic),
             Op::Asm(asm) => function.asms[asm].touches_memory(),
             _ => false,
@@ -138,6 +139,8 @@ pub fn is_barrier(intrinsic: Intrinsic) -> bool {
         intrinsic,
         Alloca { .. }
             | StackSave
+            | LifeStart
+            | LifeEnd
             | FrameAddress
             | Prefetch { .. }
             | Check(_)

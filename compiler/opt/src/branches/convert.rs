@@ -9,8 +9,8 @@
 //! ```
 
 use gimlet_gimple::{
-    BlockId, Builder, Comparison, EdgeId, Function, Op, Position, StatementId, UnaryOp, ValueId,
-    Values,
+    BinaryOp, BlockId, Builder, Comparison, EdgeId, Function, Op, Position, StatementId, Ty,
+    UnaryOp, ValueId, Values,
 };
 use smallvec::SmallVec;
 
@@ -32,6 +32,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
             && let Some(diamond) = Diamond::at(function, block)
         {
             diamond.share_store(function);
+            _ = diamond.share_float_operation(function);
             if diamond.is_worth_converting(function, context.unit) {
                 diamond.convert(function, context.unit);
             }
@@ -99,6 +100,45 @@ impl Diamond {
         function.insert(Position::AfterPhis(self.join), op, &[base, value], Values::NONE, location);
     }
 
+    /// Makes `x + (c ? -0.5 : 0.5)` of `c ? x - 0.5 : x + 0.5`. To compute both arms could raise
+    /// an exception that the source does not.
+    fn share_float_operation(&self, function: &mut Function) -> Option<()> {
+        let only = |arm: Option<BlockId>| {
+            let mut code = function.code(arm?);
+            let only = code.next().filter(|_| code.next().is_none())?;
+            let (result, &[x, constant]) = (function.result(only)?, function.operands(only)) else {
+                return None;
+            };
+            let constant = function.as_float(constant).filter(|it| !it.is_nan())?;
+            let (op, constant) = match function[only].op {
+                Op::Binary(BinaryOp::Sub) => (BinaryOp::Add, -constant),
+                Op::Binary(op) => (op, constant),
+                _ => return None,
+            };
+            Some((only, constant, (op, x, function.single_use(result)?.statement)))
+        };
+        let (a, b) = (only(self.arms[0])?, only(self.arms[1])?);
+        let (op, x, phi) = a.2;
+        (a.2 == b.2 && function.incoming(self.join).len() == 2).then_some(())?;
+        self.selects_by_mask(function, function.ty(x)).then_some(())?;
+        let (chosen, constant) = function.add_phi(self.join, function.ty(x));
+        for ((statement, value, _), edge) in [a, b].into_iter().zip(self.arrivals) {
+            let value = function.float(value);
+            function.set_phi_argument(chosen, edge, value, function[statement].location.span);
+        }
+        let location = function[a.0].location;
+        let result = Builder::new(function, Position::AfterPhis(self.join), location)
+            .binary(op, x, constant);
+        function.replace_statement(phi, result);
+        [a.0, b.0].into_iter().for_each(|it| function.remove(it));
+        Some(())
+    }
+
+    /// Whether the test gives a mask that fits a float of this type.
+    fn selects_by_mask(&self, function: &Function, ty: Ty) -> bool {
+        matches!(ty, Ty::F32 | Ty::F64) && function.ty(self.test.a) == ty
+    }
+
     /// The PHIs whose value depends on the way, with their two values.
     fn choices(&self, function: &Function) -> impl Iterator<Item = (StatementId, [ValueId; 2])> {
         let choice = |phi| (phi, self.arrivals.map(|edge| function.phi_argument(phi, edge)));
@@ -121,7 +161,10 @@ impl Diamond {
         self.choices(function).enumerate().all(|(count, (_, values))| {
             count < MOST_SELECTIONS
                 && size + count < BUDGET
-                && (function.ty(values[0]).is_word() || self.extremum(function, values).is_some())
+                && (function.ty(values[0]).is_word()
+                    || self.extremum(function, values).is_some()
+                    || values.iter().all(|&it| !function.is_name(it))
+                        && self.selects_by_mask(function, function.ty(values[0])))
         })
     }
 

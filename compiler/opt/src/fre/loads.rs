@@ -200,7 +200,7 @@ impl Walk<'_, '_> {
         let written =
             self.memory.oracle.written_by(function, write).filter(|it| !it.access.volatile);
         let Some(offset) = written.and_then(|it| it.covers(target)) else { return false };
-        let source = function.operand(write, 1);
+        let Some(&source) = function.operands(write).get(1) else { return false };
         match (function[write].op, function.as_int(source)) {
             (Op::Store(_), _) if can_extract(function.ty(source), ty) => {
                 self.forward(load, source, offset)

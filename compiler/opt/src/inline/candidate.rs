@@ -6,7 +6,7 @@ use gimlet_base::pass::InlineFailure;
 use gimlet_base::symbol::{Inlining, Symbol};
 use gimlet_base::{BitSet, Level, Options};
 use gimlet_gimple::{
-    BlockId, Function, Intrinsic, Op, Parameter, SlotId, StatementId, Traits, Value,
+    BlockId, Function, Intrinsic, Op, Parameter, Slot, SlotId, StatementId, Traits, Value,
 };
 
 use super::policy;
@@ -21,6 +21,8 @@ pub struct Candidate {
     pub(super) order: Vec<BlockId>,
     pub(super) size: usize,
     pub(super) frame_bytes: u64,
+    /// The slots that are worth sharing, and whether each has a `LifeStart` already.
+    pub(super) large_slots: Vec<(SlotId, bool)>,
     pub(super) calls_alloca: bool,
 }
 
@@ -57,12 +59,15 @@ impl Candidate {
         if reentered {
             return refuse("control can re-enter it, as after setjmp");
         }
-        let mut calls_alloca = false;
+        let (mut calls_alloca, mut started) = (false, BitSet::default());
         for statement in body.blocks().flat_map(|block| body.code(block)) {
             match body[statement].op {
                 Op::Intrinsic(Intrinsic::Alloca { .. }) => calls_alloca = true,
                 Op::Intrinsic(Intrinsic::VaStart | Intrinsic::SaveArguments) => {
                     return refuse("it reads variable arguments");
+                }
+                Op::Intrinsic(Intrinsic::LifeStart) => {
+                    body.marked_slot(statement).into_iter().for_each(|it| _ = started.insert(it))
                 }
                 Op::ComputedGoto => return refuse("it has a computed goto"),
                 _ => {}
@@ -76,8 +81,11 @@ impl Candidate {
         }
         let mut order = context.dominators(body).reverse_postorder().to_vec();
         order.retain(|&block| block > BlockId::EXIT);
-        let (size, frame_bytes) = (function_size(body), frame_bytes(body));
-        Ok(Candidate { body: body.clone(), order, size, frame_bytes, calls_alloca })
+        let (size, slots) = (function_size(body), named_slots(body));
+        let large = slots.iter().filter(|&it| body.slots[it].size >= Slot::WORTH_SHARING);
+        let large_slots = large.map(|it| (it, started.contains(it))).collect();
+        let frame_bytes = total_size(body, &slots);
+        Ok(Candidate { body: body.clone(), order, size, frame_bytes, large_slots, calls_alloca })
     }
 
     /// Whether a call passes and expects what the body does. One without a prototype need not.
@@ -99,15 +107,21 @@ impl Candidate {
 
 /// The size of the slots that the code names.
 pub(super) fn frame_bytes(function: &Function) -> u64 {
+    total_size(function, &named_slots(function))
+}
+
+fn total_size(function: &Function, slots: &BitSet<SlotId>) -> u64 {
+    slots.iter().map(|slot| function.slots[slot].size).fold(0, u64::saturating_add)
+}
+
+fn named_slots(function: &Function) -> BitSet<SlotId> {
     if function.slots.is_empty() {
-        return 0;
+        return BitSet::default();
     }
     let code = function.blocks().flat_map(|block| function.code(block));
     let slot = |&operand| match *function.value(operand) {
         Value::Slot(slot, _) => Some(slot),
         _ => None,
     };
-    let named: BitSet<SlotId> =
-        code.flat_map(|it| function.operands(it)).filter_map(slot).collect();
-    named.iter().map(|slot| function.slots[slot].size).fold(0, u64::saturating_add)
+    code.flat_map(|it| function.operands(it)).filter_map(slot).collect()
 }

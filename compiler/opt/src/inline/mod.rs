@@ -52,12 +52,13 @@ pub fn run(function: &mut Function, context: &mut Context) {
         return;
     }
     let (mut budget, revision) = (Budget::new(function), function.cfg_revision());
+    let marks_lifetimes = context.level > Level::O0 && context.unit.options.reuses_stack();
     while !sites.is_empty() {
         let chosen = choose(function, context, &sites, &mut budget);
         sites.clear();
         // From the end, so that splitting a block moves each statement once.
         for (site, body) in chosen.into_iter().rev() {
-            let improved = splice::splice(function, site.call, &body).into_iter();
+            let improved = splice::splice(function, site.call, &body, marks_lifetimes).into_iter();
             sites
                 .extend(improved.filter_map(|call| {
                     Some(Site { call, callee: function.callee(call)?, ..site })

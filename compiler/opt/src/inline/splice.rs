@@ -11,9 +11,18 @@ use smallvec::SmallVec;
 use super::specialize::{Specialization, source};
 
 /// Gives the copied calls that have gained a constant callee or argument, or more features.
-pub fn splice(caller: &mut Function, call: StatementId, body: &Specialization) -> Vec<StatementId> {
+pub fn splice(
+    caller: &mut Function,
+    call: StatementId,
+    body: &Specialization,
+    marks_lifetimes: bool,
+) -> Vec<StatementId> {
     let mut splicer = Splicer::new(caller, call, body);
     splicer.adopt_tables();
+    let large_slots = if marks_lifetimes { &body.candidate.large_slots[..] } else { &[] };
+    for &(slot, _) in large_slots.iter().filter(|(_, has_start)| !has_start) {
+        splicer.mark(Intrinsic::LifeStart, slot);
+    }
     splicer.pass_arguments();
     let saved = body.candidate.calls_alloca.then(|| {
         Builder::before(splicer.caller, call).value(
@@ -24,6 +33,7 @@ pub fn splice(caller: &mut Function, call: StatementId, body: &Specialization) -
     });
     let results =
         if splicer.is_straight() { splicer.copy_straight() } else { splicer.copy_graph() };
+    large_slots.iter().for_each(|&(slot, _)| splicer.mark(Intrinsic::LifeEnd, slot));
 
     let Splicer { caller, improved_calls, .. } = splicer;
     if let Some(saved) = saved {
@@ -121,6 +131,11 @@ impl<'a> Splicer<'a> {
                 .slots
                 .push(Slot { variable: slot.variable.map(|it| self.variable(it)), ..*slot });
         }
+    }
+
+    fn mark(&mut self, bound: Intrinsic, slot: SlotId) {
+        let address = self.caller.slot_address(SlotId::new(self.first_slot + slot.index()), 0);
+        Builder::before(self.caller, self.call).effect(Op::Intrinsic(bound), &[address]);
     }
 
     fn pass_arguments(&mut self) {

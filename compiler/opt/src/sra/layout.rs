@@ -100,7 +100,7 @@ impl Survey {
             (Op::MemCopy { volatile: false, .. }, 0 | 1) | (Op::MemSet { volatile: false }, 0) => {
                 (0, None)
             }
-            _ => return None,
+            _ => return function.marked_slot(statement).map(drop),
         };
         let size = match ty {
             Some(ty) => ty.size(),

@@ -23,7 +23,8 @@ use crate::bytes::{concatenate, extract, int_like, repeated};
 use crate::{Context, ssa};
 
 pub fn run(function: &mut Function, context: &mut Context) {
-    if function.slots.is_empty() {
+    // No name may be live across a `setjmp`.
+    if function.slots.is_empty() || function.traits.reentered {
         return;
     }
     let first_name = function.value_bound();
@@ -107,6 +108,7 @@ impl Replacer {
                 self.fill(&mut builder, place, byte, size)
             }
             (Op::MemCopy { .. }, _, &[to, from, size]) => self.copy(&mut builder, to, from, size),
+            (Op::Intrinsic(_), ..) => {}
             _ => return function.reset_bind(statement),
         }
         function.remove(statement);

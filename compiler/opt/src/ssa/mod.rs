@@ -11,6 +11,7 @@
 //! ```
 
 mod reaching;
+mod reentry;
 
 use gimlet_base::{Location, Span};
 use gimlet_gimple::{
@@ -22,6 +23,9 @@ use smallvec::SmallVec;
 use crate::Context;
 
 pub fn run(function: &mut Function, context: &mut Context) {
+    if function.traits.reentered {
+        reentry::run(function, context.unit);
+    }
     rename(function, context, 0);
     function.form = Form::Ssa;
 }

@@ -1,11 +1,13 @@
 //! Constants in registers and in the pool.
 //!
 //! A constant is made where it is used, unless it is costly and the place is in a loop. Then it is
-//! made once before the loop; if registers run short, the allocator moves it back.
+//! made once before the loop; if registers run short, the allocator moves it back. Outside loops,
+//! the uses of a costly one that follow each other with no call between share it.
 
-use gimlet_base::{FxHashMap, Location};
+use gimlet_base::{FxHashMap, Level, Location};
 use gimlet_gimple::{self as gimple, BlockId, Value, ValueId};
 use gimlet_x86::{Anchor, Constant, Insn, Mem, Mode, Operand, Pattern, Reg, pat};
+use smallvec::SmallVec;
 
 use super::Expander;
 use super::value::{in_sse, is_short, register_mode};
@@ -13,9 +15,24 @@ use super::value::{in_sse, is_short, register_mode};
 /// Each is live throughout its loop, so more would cost the allocator time and gain no register.
 const MOST_INVARIANTS: usize = 32;
 
-/// The constants that wait for the walk to reach the block before their loop.
+/// How many constants of a block are remembered.
+const MOST_RECENT: usize = 6;
+
+/// A constant that a later statement of the block has made.
+struct Recent {
+    recipe: (Pattern, Mode, Operand),
+    result: Reg,
+    /// Where its insn is in the buffer.
+    position: usize,
+}
+
 #[derive(Default)]
 pub struct Invariants {
+    /// `None` where constants are not shared.
+    recent: Option<SmallVec<[Recent; MOST_RECENT]>>,
+    /// The positions in the buffer of insns that an earlier one has made needless.
+    superseded: Vec<usize>,
+    /// These wait for the walk to reach the block before their loop.
     known: FxHashMap<(BlockId, Pattern, Mode, Option<Operand>), Reg>,
     pending: FxHashMap<BlockId, Vec<(Insn, Location)>>,
 }
@@ -88,6 +105,9 @@ impl Expander<'_> {
         if let Some(&known) = key.and_then(|key| self.invariants.known.get(&key)) {
             return known;
         }
+        if let (None, Some(input), Some(_)) = (key, input, &self.invariants.recent) {
+            return self.shared_in_block((pattern, mode, input));
+        }
         let result = self.temporary(mode);
         let insn = match input {
             Some(input) => Insn::new(pattern, mode, &[result.into(), input]),
@@ -104,6 +124,47 @@ impl Expander<'_> {
             None => self.emit(insn),
         }
         result
+    }
+
+    fn shared_in_block(&mut self, recipe: (Pattern, Mode, Operand)) -> Reg {
+        let mut recent = self.invariants.recent.take().expect("constants are shared here");
+        let later = recent.iter().position(|it| it.recipe == recipe).map(|at| recent.remove(at));
+        let run_start = self.run_starts.last().copied().unwrap_or_default();
+        let made = match later {
+            Some(made) if made.position >= run_start => made,
+            _ => {
+                self.invariants.superseded.extend(later.as_ref().map(|it| it.position));
+                let result = later.map_or_else(|| self.temporary(recipe.1), |it| it.result);
+                self.emit(Insn::new(recipe.0, recipe.1, &[result.into(), recipe.2]));
+                Recent { recipe, result, position: self.buffer.len() - 1 }
+            }
+        };
+        let result = made.result;
+        recent.truncate(MOST_RECENT - 1);
+        recent.insert(0, made);
+        self.invariants.recent = Some(recent);
+        result
+    }
+
+    /// From here up, statements share their constants with each other but not with later ones.
+    pub(super) fn share_constants(&mut self) {
+        self.invariants.recent = (self.options.level > Level::O0).then(SmallVec::new);
+    }
+
+    /// Ends the sharing in a block, and drops the insns that it has made needless.
+    pub(super) fn settle_constants(&mut self) {
+        self.invariants.recent = None;
+        let mut superseded = std::mem::take(&mut self.invariants.superseded);
+        if !superseded.is_empty() {
+            superseded.sort_unstable();
+            for start in &mut self.run_starts {
+                *start -= superseded.partition_point(|it| it < start);
+            }
+            let mut positions = 0..;
+            self.buffer.retain(|_| {
+                positions.next().is_some_and(|it| superseded.binary_search(&it).is_err())
+            });
+        }
     }
 
     /// Emits what the loops after the current block have asked for.

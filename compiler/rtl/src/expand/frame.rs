@@ -6,7 +6,7 @@ use gimlet_gimple::{Contents, Intrinsic, Op, Slot, SlotId, Value};
 use gimlet_x86::{Cond, Mem, Mode, Reg, Segment, pat};
 use smallvec::smallvec;
 
-use super::Expander;
+use super::{Expander, sharing};
 use crate::ir::Frame;
 use crate::{Edge, Kind};
 
@@ -49,7 +49,11 @@ enum Usage {
 impl Expander<'_> {
     pub(super) fn lay_out_frame(&mut self) {
         let gimple = self.gimple;
-        self.rtl.frame.is_reentered = gimple.traits.reentered;
+        if gimple.traits.reentered {
+            let code = self.estimate.order.iter().flat_map(|&block| gimple.code(block));
+            self.rtl.frame.reentries =
+                code.filter(|&it| gimple.returns_twice(it, self.symbols)).collect();
+}
         if self.options.realigns_stack || self.symbols[gimple.symbol].attributes.realigns_stack {
             (self.rtl.frame.distrusts_caller, self.rtl.frame.align) = (true, 16);
         }
@@ -78,9 +82,15 @@ impl Expander<'_> {
         if needs_canary {
             self.place_canary(slots.first().map(|&it| gimple.slots[it]));
         }
+        let hosts = match self.options.level {
+            Level::O0 => Default::default(),
+            _ => sharing::hosts(gimple, &self.estimate.order, &slots),
+        };
         for slot in slots {
             let Slot { size, align, .. } = gimple.slots[slot];
-            self.slots.addresses[slot.index()] = Some(self.allocate(size.max(1), align));
+            let shared = hosts.get(&slot).map(|&host| self.slots.address(host));
+            let address = shared.unwrap_or_else(|| self.allocate(size.max(1), align));
+            self.slots.addresses[slot.index()] = Some(address);
         }
     }
 
@@ -100,7 +110,8 @@ impl Expander<'_> {
             for (index, &operand) in gimple.operands(statement).iter().enumerate() {
                 if let Value::Slot(slot, _) = *gimple.value(operand) {
                     let here = match op {
-                        Op::DebugBind(_) => Usage::Unused,
+                        Op::DebugBind(_)
+                        | Op::Intrinsic(Intrinsic::LifeStart | Intrinsic::LifeEnd) => Usage::Unused,
                         Op::Load(_) | Op::Store(_) if index == 0 => Usage::Direct,
                         _ => Usage::Addressed,
                     };

@@ -48,6 +48,7 @@ impl Expander<'_> {
     pub(super) fn expand_intrinsic(&mut self, statement: StatementId, intrinsic: Intrinsic) {
         use Intrinsic::*;
         match (intrinsic, self.gimple.operands(statement), self.gimple.result(statement)) {
+            (LifeStart | LifeEnd, ..) => {}
             (Alloca { align }, &[bytes], Some(result)) => self.alloca(result, bytes, align),
             (StackSave, [], Some(result)) => emit!(self, pat::MOV, DI, self.dest(result), Reg::RSP),
             (StackRestore, &[saved], _) => {

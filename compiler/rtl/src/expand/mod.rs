@@ -59,6 +59,7 @@ mod machine;
 mod memory;
 mod multiply;
 mod select;
+mod sharing;
 mod statement;
 mod switch;
 mod units;
@@ -201,7 +202,11 @@ impl<'a> Expander<'a> {
             self.blocks[block.index()].1 = added_from..self.rtl.blocks.len();
             self.emit_invariants();
         }
+        self.share_constants();
         while let Some(statement) = cursor {
+            if let gimple::Op::Call(_) = gimple[statement].op {
+                self.share_constants();
+            }
             self.start_run(Some(statement));
             self.expand_statement(statement);
             if self.incoming.last_homing == cursor {
@@ -209,6 +214,7 @@ impl<'a> Expander<'a> {
             }
             cursor = gimple.previous(statement);
         }
+        self.settle_constants();
         if is_entry {
             self.expand_entry();
         }

@@ -40,8 +40,13 @@ pub fn run(function: &mut Function, context: &mut Context) {
     if needs_frame(function, &function.blocks[Function::ENTRY]) {
         return;
     }
-    let needy = function.ordered_blocks().filter(|(_, block)| needs_frame(function, block));
-    let needy: Vec<BlockId> = needy.map(|(id, _)| id).collect();
+    let blocks_that = |holds: &dyn Fn(&Block) -> bool| -> Vec<BlockId> {
+        function.ordered_blocks().filter(|(_, block)| holds(block)).map(|(id, _)| id).collect()
+    };
+    let mut needy = blocks_that(&|block| needs_frame(function, block));
+    if needy.is_empty() && !frame.saved.is_empty() {
+        needy = blocks_that(&|block| needs_frame_or(frame.saved, block));
+    }
     if needy.is_empty() {
         return;
     }
@@ -59,6 +64,10 @@ pub fn run(function: &mut Function, context: &mut Context) {
 fn needs_frame(function: &Function, block: &Block) -> bool {
     // Loops keep the registers that they were given.
     let saved = if block.frequency > 1.0 { function.frame.saved } else { RegSet::EMPTY };
+    needs_frame_or(saved, block)
+}
+
+fn needs_frame_or(saved: RegSet, block: &Block) -> bool {
     block.insns.iter().any(|insn| {
         let mut needs = matches!(insn.kind, Kind::Call(_) | Kind::Asm(_) | Kind::AsmGoto(_));
         insn.each_reg(|reg, _| needs |= reg.is_virtual() || saved.with(Reg::RSP).contains(reg));

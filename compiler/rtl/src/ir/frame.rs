@@ -10,6 +10,7 @@
 //! ```
 
 use gimlet_base::{Level, Options};
+use gimlet_gimple::StatementId;
 use gimlet_x86::{Cfi, Operand, Reg, RegSet};
 
 use super::BlockId;
@@ -31,8 +32,9 @@ pub struct Frame {
     pub is_dynamic: bool,
     /// The body reads `rbp`, which then points at the caller's `rbp`, under the return address.
     pub needs_pointer: bool,
-    /// It calls `setjmp`, so spill slots are not shared.
-    pub is_reentered: bool,
+    /// The calls of `setjmp` and its kind. What lives across one lives again after a `longjmp`, so
+    /// it shares its place with nothing.
+    pub reentries: Vec<StatementId>,
     /// The caller may have left the stack misaligned.
     pub distrusts_caller: bool,
     pub cleanups: Option<Cleanups>,

@@ -69,7 +69,8 @@ impl Merger<'_> {
     fn merge(&mut self, a: WebId, b: WebId) {
         let is_shared_constant =
             |web: WebId| self.webs[web].is_remat() && self.pieces[web].accesses.len() > 2;
-        if a == b || is_shared_constant(a) || is_shared_constant(b) {
+        let is_reentered = |web: WebId| self.program.is_reentered_in(&self.pieces[web].ranges);
+        if a == b || [a, b].into_iter().any(|it| is_shared_constant(it) || is_reentered(it)) {
             return;
         }
         let size = |web: WebId| self.pieces[web].ranges.len() + self.pieces[web].accesses.len();

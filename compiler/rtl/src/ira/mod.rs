@@ -86,7 +86,7 @@ fn segments_of(segments: &[Segment], web: WebId) -> &[Segment] {
 
 /// Fails only on an `asm` statement that asks for registers which it cannot have.
 pub fn run(function: &mut Function, options: &Options) -> Result<Allocation, Diagnostic> {
-    let is_global = options.level > Level::O0 && !function.frame.is_reentered;
+    let is_global = options.level > Level::O0;
     scan::separate_tied_results(function);
     let (mut program, candidates) = scan::scan(function);
     let mut pieces = liveness::pieces(&program, function.pseudos.len(), is_global);

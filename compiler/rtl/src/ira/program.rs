@@ -163,6 +163,8 @@ pub struct Program {
     pub reserved: Vec<(Range, RegSet)>,
     /// The step of each call, and the summed frequency of the calls up to and including it.
     pub calls: Vec<(Step, Cost)>,
+    /// The steps that may return twice.
+    pub reentries: Vec<Step>,
 }
 
 impl Program {
@@ -221,6 +223,12 @@ impl Program {
             count.checked_sub(1).map_or(0, |last| self.calls[last].1)
         };
         ranges.iter().map(|range| made_before(range.to) - made_before(range.from)).sum()
+    }
+
+    /// Whether a `longjmp` may come back while the ranges are live.
+    #[inline]
+    pub fn is_reentered_in(&self, ranges: &[Range]) -> bool {
+        self.reentries.iter().any(|&step| super::range::covers(ranges, super::range::during(step)))
     }
 
     /// The positions of the edge copies that move a value into a parameter.

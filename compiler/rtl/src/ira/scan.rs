@@ -219,6 +219,11 @@ impl Scanner<'_> {
     }
 
     fn insn(&mut self, insn: &Insn) {
+        if matches!(insn.kind, Kind::Call(_) | Kind::Asm(_))
+            && insn.statement.is_some_and(|it| self.function.frame.reentries.contains(&it))
+        {
+            self.program.reentries.push(self.step);
+        }
         match &insn.kind {
             Kind::Machine(insn) => match as_copy(insn) {
                 Some((from, to)) => self.copy(from, to),

@@ -30,8 +30,8 @@ pub fn assign(allocator: &mut Allocator, segments: &[Segment], frame: &mut Frame
             }
         }
         let size = web.mode.size().max(8);
-        // After a `longjmp` a web lives again beyond its ranges. At -O0 some have none.
-        if frame.is_reentered || life.is_empty() {
+        // At -O0 some webs have no ranges.
+        if life.is_empty() || allocator.program.is_reentered_in(&life) {
             web.home = Home::Slot(frame.allocate_spill(size));
             continue;
         }

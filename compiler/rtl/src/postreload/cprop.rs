@@ -71,7 +71,7 @@ impl Contents {
             shared: RegSet::EMPTY,
             slots: Default::default(),
             clock: 0,
-            trusts_slots: !function.frame.is_reentered,
+            trusts_slots: function.frame.reentries.is_empty(),
             untracked: function.frame.reserved(),
         }
     }
