@@ -85,6 +85,47 @@ def pointers(count: int) -> str:
     return f"{globals_}struct {{ char *name; int *value; }} table[] = {{\n{entries}}};\n"
 
 
+def live_across_calls(count: int) -> str:
+    made = lines(count, lambda n: f"int v{n} = g({n}); if (v{n} < 0) g(x);")
+    return function(made + lines(count, lambda n: f"g(v{n});"))
+
+
+def cleanups(count: int) -> str:
+    def guarded(n: int) -> str:
+        return f"__attribute__((cleanup(drop))) int v{n} = g({n}); if (!v{n}) return {n};"
+
+    return "void drop(int *);\n" + function(lines(count, guarded))
+
+
+def scoped_buffers(count: int) -> str:
+    return "void use(char *);\n" + function(lines(count, lambda n: f"{{ char b[{64 + n % 9}]; use(b); }}"))
+
+
+def call_chain(count: int) -> str:
+    def link(n: int) -> str:
+        return f"static int f{n + 1}(int x) {{ if (x & {n}) n++; return f{n}(x + 1) + 1; }}"
+
+    first = "int n;\nstatic int f0(int x) { return n + x; }\n"
+    return first + lines(count, link) + function(f"x = f{count}(x);\n")
+
+
+def wrappers(count: int) -> str:
+    chain = lines(count, lambda n: f"static int f{n + 1}(int x) {{ return f{n}(x + 1); }}")
+    return "int f0(int);\n" + chain + function(f"x = f{count}(x);\n")
+
+
+def shared_exit(count: int) -> str:
+    """The `goto out` idiom. Each way out sets each variable, so `count` is their product."""
+    width = round(count**0.5)
+    declare = lines(width, lambda n: f"int v{n} = 0;")
+    acquire = lines(width, lambda n: f"v{n} = g({n}); if (!v{n}) goto out;")
+    return function(f"{declare}{acquire}out:\n" + lines(width, lambda n: f"if (v{n}) g(v{n});"))
+
+
+def embedded(count: int) -> str:
+    return f'unsigned char data[] = {{\n#embed "/proc/self/exe" limit({count})\n}};\n'
+
+
 USUAL_SIZES: dict[Callable[[int], str], int] = {
     functions: 1000,
     blocks: 1000,
@@ -98,6 +139,13 @@ USUAL_SIZES: dict[Callable[[int], str], int] = {
     macro_depth: 500,
     initializer: 100_000,
     pointers: 5000,
+    live_across_calls: 300,
+    cleanups: 300,
+    scoped_buffers: 500,
+    call_chain: 1000,
+    wrappers: 1000,
+    shared_exit: 16_000,
+    embedded: 1_000_000,
 }
 
 
@@ -148,7 +196,7 @@ def main() -> int:
                 time, memory = (after / before for before, after in zip(small, large, strict=True))
                 worst = max(worst, time, memory)
                 print(
-                    f"{make.__name__:14}{10 * usual:8} {flags:7}"
+                    f"{make.__name__:18}{10 * usual:8} {flags:7}"
                     f"{large[0]:8.0f} ms {time:5.1f}x {large[1]:6.0f} MiB {memory:5.1f}x",
                     flush=True,
                 )

@@ -14,6 +14,7 @@ mod layers;
 mod loops;
 mod sanitizers;
 mod warnings;
+mod scale;
 
 use std::fs;
 use std::process::{Command, Output};

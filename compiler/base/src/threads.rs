@@ -14,12 +14,9 @@ fn spawn<'scope, T: Send + 'scope>(
     Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)
 }
 
-pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
-    std::thread::scope(|scope| {
-        let thread =
-            spawn(scope, work).map_err(|error| format!("cannot start a thread: {error}"))?;
-        thread.join().map_err(panic_message)
-    })
+/// Stays on this thread: another would take longer to start than a small file takes to compile.
+pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch(|| stacker::grow(STACK_BYTES, work))
 }
 
 /// Maps the items on up to `threads` threads, this one among them. Items are begun in order, so

@@ -74,6 +74,21 @@ impl Preprocessor<'_> {
         })
     }
 
+    /// If a comma and the bytes of an `#embed` come next, how many of them another one follows.
+    #[inline]
+    pub fn embedded_ahead(&self) -> Option<usize> {
+        let is_next = self.pending.last()?.kind == TokenKind::EmbedRest;
+        let rest = &self.embedding.remaining;
+        (is_next && rest.start > 0).then(|| rest.len() - 1)
+    }
+
+    /// Takes the first `count` of [those](Self::embedded_ahead) out of the input, with their commas.
+    pub fn take_embedded(&mut self, count: usize) -> (Text, Range<usize>) {
+        let first = self.embedding.remaining.start;
+        self.embedding.remaining.start += count;
+        (self.embedding.bytes.clone(), first..first + count)
+    }
+
     /// Replaces `marker` by the next batch of numbers.
     #[cold]
     pub(crate) fn continue_embedding(&mut self, marker: Token) {

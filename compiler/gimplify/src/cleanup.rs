@@ -32,10 +32,7 @@ pub struct Cleanups {
 impl<'a> Gimplifier<'a> {
     /// Notes the stack pointer before `decl` is allocated.
     pub fn save_stack(&mut self, decl: DeclId) {
-        let saved = match self.function.traits.reentered {
-            true => Lvalue::Memory(self.temporary(Type::VOID_POINTER)),
-            false => self.scratch(Type::VOID_POINTER),
-        };
+        let saved = self.scratch(Type::VOID_POINTER);
         let now = self.emit().value(Op::Intrinsic(Intrinsic::StackSave), &[], Ty::POINTER);
         self.write(saved, Type::VOID_POINTER, Rvalue::Scalar(now));
         self.jumps.cleanups.saved_stacks.insert(decl, (saved, self.jumps.allocas));

@@ -32,6 +32,12 @@ impl Cursor {
         *self.ahead.get_or_insert_with(|| pp.next_token())
     }
 
+    /// Whether the preprocessor has given a token beyond the current one.
+    #[inline]
+    pub fn has_peeked(&self) -> bool {
+        self.ahead.is_some()
+    }
+
     #[inline]
     pub fn token(&self) -> Token {
         self.token

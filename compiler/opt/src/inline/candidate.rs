@@ -13,6 +13,9 @@ use super::policy;
 use crate::Context;
 use crate::analysis::cost::function_size;
 
+/// Each level copies the levels below it, so a long chain of calls would take its square in time.
+const DEEPEST: u32 = 16;
+
 /// It outlives a compilation, so only `body` may hold a [`Link`](gimlet_gimple::Link).
 #[derive(Clone, Hash)]
 pub struct Candidate {
@@ -79,6 +82,9 @@ impl Candidate {
         if calls_alloca && !policy::is_forced(symbol) {
             return refuse("it uses alloca or an array of variable length");
         }
+        if !policy::is_forced(symbol) && inlining_depth(body) >= DEEPEST {
+            return refuse("calls are inlined too deeply in it already");
+        }
         let mut order = context.dominators(body).reverse_postorder().to_vec();
         order.retain(|&block| block > BlockId::EXIT);
         let (size, slots) = (function_size(body), named_slots(body));
@@ -103,6 +109,16 @@ impl Candidate {
             && (body.traits.variadic || arguments.next().is_none())
             && caller.results(call).map(|it| caller.ty(it)).eq(body.returns.iter().copied())
     }
+}
+
+/// The longest chain of calls that have been inlined one in another.
+fn inlining_depth(function: &Function) -> u32 {
+    let mut depths = Vec::with_capacity(function.scopes.len());
+    for scope in &function.scopes {
+        let outer = scope.parent.and_then(|it| depths.get(it.index()).copied()).unwrap_or(0);
+        depths.push(outer + u32::from(scope.inlined.is_some()));
+    }
+    depths.into_iter().max().unwrap_or(0)
 }
 
 /// The size of the slots that the code names.

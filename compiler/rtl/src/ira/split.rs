@@ -24,6 +24,10 @@ const LAST_GENERATION: u8 = 16;
 const AGE_OF_REMAINDER: u8 = 4;
 /// In how many of its loops a piece looks for room.
 const LOOPS_PER_PIECE: usize = 6;
+/// A piece with this many points for each access is sparse: it is slow to split, and gains little.
+const SPARSE: usize = 600;
+/// The sparse pieces that are split may add up to this many times the function's length.
+const SPARSE_LENGTHS: usize = 48;
 
 pub fn split_deferred(allocator: &mut Allocator, function: &Function) -> Result<(), Step> {
     if allocator.deferred.is_empty() {
@@ -33,6 +37,7 @@ pub fn split_deferred(allocator: &mut Allocator, function: &Function) -> Result<
     let mut splitter = Splitter {
         finder: RegionFinder::new(allocator.program),
         loops: Cfg::new(function).loops(),
+        sparse_budget: SPARSE_LENGTHS * allocator.program.point_count(),
         allocator,
         queue: BinaryHeap::new(),
         robbed: Vec::new(),
@@ -90,6 +95,8 @@ struct Splitter<'a, 'p> {
     queue: BinaryHeap<(Cost, PieceId)>,
     /// Pieces that lost their register in some loop, and may do better to give up more.
     robbed: Vec<PieceId>,
+    /// In points.
+    sparse_budget: usize,
 }
 
 impl Splitter<'_, '_> {
@@ -123,6 +130,13 @@ impl Splitter<'_, '_> {
         let is_hopeless = piece.accesses.is_empty() && piece.generation >= AGE_OF_REMAINDER;
         if is_hopeless || piece.generation >= LAST_GENERATION {
             return self.allocator.send_home(id);
+        }
+        let length = range::length(&piece.ranges) as usize;
+        if length > SPARSE * piece.accesses.len().max(1) {
+            match self.sparse_budget.checked_sub(length) {
+                Some(rest) => self.sparse_budget = rest,
+                None => return self.allocator.send_home(id),
+            }
         }
         let region = self.finder.find(self.allocator, id);
         let loss = cost.saturating_sub(region.as_ref().map_or(0, |region| region.gain));

@@ -15,6 +15,9 @@ use crate::Frame;
 
 type Values = SmallVec<[ValueId; 4]>;
 
+/// A value is followed to no more places than this. A null pointer may be in hundreds.
+const MOST_PLACES: usize = 6;
+
 pub struct State<'a> {
     frame: &'a Frame,
     subjects: &'a Subjects<'a>,
@@ -122,7 +125,7 @@ impl<'a> State<'a> {
     fn assume(&mut self, fact: Fact, holds: bool) {
         match fact.claim() {
             claim if self.knows(claim) == holds => {}
-            Claim::Holds(place, value) if holds => self.put(value, place),
+            Claim::Holds(place, value) if holds => self.add(value, place),
             Claim::Holds(place, value) => {
                 remove(&mut self.contents[place], value);
                 remove(&mut self.places[value], place);
@@ -223,12 +226,16 @@ impl<'a> State<'a> {
     }
 
     fn put(&mut self, value: ValueId, place: StorageId) {
-        if !self.places[value].contains(&place) {
-            self.places[value].push(place);
-            self.contents[place].push(value);
-            place.register().into_iter().for_each(|reg| self.occupied.insert(reg));
-            self.record(value, place);
+        if self.places[value].len() < MOST_PLACES && !self.places[value].contains(&place) {
+            self.add(value, place);
         }
+    }
+
+    fn add(&mut self, value: ValueId, place: StorageId) {
+        self.places[value].push(place);
+        self.contents[place].push(value);
+        place.register().into_iter().for_each(|reg| self.occupied.insert(reg));
+        self.record(value, place);
     }
 
     #[inline]

@@ -77,6 +77,21 @@ impl Contents {
         self.parts.extract_if(range, |_, _| true).for_each(drop);
     }
 
+    /// Whether [`Self::store_bytes`] may fill it up to `end`, with no look at each value.
+    pub fn takes_raw_bytes(&self, end: u64) -> bool {
+        self.is_static && !self.is_constexpr && self.log.is_none() && end <= MAX_IMAGE
+    }
+
+    /// Stores each byte as an integer of `size` bytes.
+    pub fn store_bytes(&mut self, offset: u64, size: u64, bytes: &[u8]) {
+        let length = size * bytes.len() as u64;
+        self.clear(offset, length);
+        self.end = self.end.max(offset + length);
+        let elements =
+            self.image.bytes_at(offset, length as usize).iter_mut().step_by(size as usize);
+        elements.zip(bytes).for_each(|(low, &byte)| *low = byte);
+    }
+
     /// As gcc does, drops a struct's value when a designator goes on to name one of its members.
     pub fn forget_whole_value(&mut self, offset: u64, size: u64) {
         if self.records.remove(&(offset, size)) {

@@ -27,7 +27,7 @@ impl Image {
         self.relocations.extract_if(start..end, |_, _| true).for_each(drop);
     }
 
-    fn bytes_at(&mut self, offset: u64, size: usize) -> &mut [u8] {
+    pub fn bytes_at(&mut self, offset: u64, size: usize) -> &mut [u8] {
         let end = offset as usize + size;
         if self.bytes.len() < end {
             self.bytes.resize(end, 0);

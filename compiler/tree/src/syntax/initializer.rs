@@ -150,6 +150,9 @@ impl Parser<'_, '_> {
         path.push(self.checker.first_step(object));
         let mut seen = Braces::default();
         while !self.eat(T::RightBrace) {
+            if let Some(count) = self.checker.pp.embedded_ahead() {
+                _ = self.embedded_run(contents, &mut path, count);
+            }
             let outcome = self
                 .descend(NESTING_COST)
                 .and_then(|()| self.element(contents, &mut path, &mut seen));
@@ -166,6 +169,31 @@ impl Parser<'_, '_> {
                 self.checker.lint_always(|lints| lints.warn_of_braces(seen, &path, span, may));
         }
         Ok(outcome)
+    }
+
+    /// At a byte of an `#embed` that `count` more and another follow: stores it and those at once,
+    /// if they are for a static array of integers.
+    #[cold]
+    fn embedded_run(
+        &mut self,
+        contents: &mut Contents,
+        path: &mut Path,
+        count: usize,
+    ) -> Option<()> {
+        let (types, Step { object, next, end }) = (&self.checker.unit.types, *path.last()?);
+        let int = types.int_kind(types.element(object.ty)?).filter(|&it| it != IntKind::Bool)?;
+        let after = next.checked_add(count as u64 + 1).filter(|&it| it < end)?;
+        let is_plain = contents.takes_raw_bytes(object.offset + after * int.size())
+            && !object.is_big_endian
+            && !self.cursor.has_peeked();
+        let first: u8 = self.token_text().parse().ok().filter(|_| is_plain)?;
+        let (file, run) = self.checker.pp.take_embedded(count);
+        contents.store_bytes(object.offset + next * int.size(), int.size(), &[first]);
+        contents.store_bytes(object.offset + (next + 1) * int.size(), int.size(), &file[run]);
+        path.last_mut()?.next = after;
+        self.advance();
+        self.advance();
+        Some(())
     }
 
     fn element(
