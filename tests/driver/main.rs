@@ -13,8 +13,8 @@ mod kernels;
 mod layers;
 mod loops;
 mod sanitizers;
-mod warnings;
 mod scale;
+mod warnings;
 
 use std::fs;
 use std::process::{Command, Output};

@@ -398,8 +398,9 @@ pub struct Options {
 
 impl Options {
     /// Whether locals that are never alive together may share their place in the frame.
+    /// Instrumented code keeps the frame and the blocks that the source has.
     pub fn reuses_stack(&self) -> bool {
-        !self.no_stack_reuse
+        !(self.no_stack_reuse || self.sanitize.has(Sanitizers::MEMORY) || self.coverage.is_on())
     }
 
     /// Whether the object gets `.eh_frame`. A debugger needs it too.

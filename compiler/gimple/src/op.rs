@@ -109,8 +109,8 @@ pub struct Access {
 
 impl Access {
     /// An access that may alias anything.
-    pub const fn at(offset: i32) -> Access {
-        Access { offset, class: AliasClass::Any, field: None, volatile: false }
+    pub fn at(offset: i32) -> Access {
+        Access { offset, ..Access::default() }
     }
 
     /// Whether C's type rules keep the two apart. Programs that break those rules still expect

@@ -15,8 +15,6 @@ use gimlet_gimple::{Access, BlockId, Builder, Function, Op, Position, Slot, Stat
 
 use crate::Unit;
 
-const KEPT: Access = Access { volatile: true, ..Access::at(0) };
-
 pub fn run(function: &mut Function, unit: Unit) {
     let live_in = liveness(function);
     let mut slots = FxHashMap::default();
@@ -35,7 +33,11 @@ pub fn run(function: &mut Function, unit: Unit) {
     let first = function.split_edge(function.outgoing(BlockId::ENTRY)[0]);
     for name in function.parameters.iter().map(|it| it.value).collect::<Vec<_>>() {
         if let Some(&slot) = slots.get(&name) {
-            Builder::new(function, Position::Last(first), Location::NONE).store(slot, KEPT, name);
+            Builder::new(function, Position::Last(first), Location::NONE).store(
+                slot,
+                volatile(),
+                name,
+            );
         }
     }
     for statement in statements {
@@ -50,15 +52,20 @@ pub fn run(function: &mut Function, unit: Unit) {
             };
             for position in positions {
                 let location = function[statement].location;
-                Builder::new(function, position, location).store(slot, KEPT, name);
+                Builder::new(function, position, location).store(slot, volatile(), name);
             }
         }
     }
 }
 
+fn volatile() -> Access {
+    Access { volatile: true, ..Access::default() }
+}
+
 fn slot_for(function: &mut Function, name: ValueId) -> ValueId {
     let size = function.ty(name).size();
-    let slot = Slot { size, align: size as u32, variable: None, contents: Default::default() };
+    let slot =
+        Slot { size, align: size as u32, variable: None, contents: Default::default(), line: 0 };
     let slot = function.slots.push(slot);
     function.slot_address(slot, 0)
 }
@@ -67,7 +74,7 @@ fn reload(function: &mut Function, unit: Unit, call: StatementId, name: ValueId,
     let variable = function.name(name).and_then(|it| it.variable);
     let location = function[call].location;
     let mut builder = Builder::new(function, Position::After(call), location);
-    builder.statement(Op::Load(KEPT), &[slot], name.into());
+    builder.statement(Op::Load(volatile()), &[slot], name.into());
     if let Some(variable) = variable.filter(|_| unit.options.debug_info) {
         builder.bind(variable, None, name);
     }

@@ -53,7 +53,7 @@ impl Expander<'_> {
             let code = self.estimate.order.iter().flat_map(|&block| gimple.code(block));
             self.rtl.frame.reentries =
                 code.filter(|&it| gimple.returns_twice(it, self.symbols)).collect();
-}
+        }
         if self.options.realigns_stack || self.symbols[gimple.symbol].attributes.realigns_stack {
             (self.rtl.frame.distrusts_caller, self.rtl.frame.align) = (true, 16);
         }
