@@ -21,3 +21,7 @@ struct { int a; }; // warning:1: unnamed struct/union that defines no instances
 struct empty_member { int; int a; }; // warning:23: declaration does not declare anything
 int names_only(a, b); // warning:5: parameter names (without types) in function declaration
 inline int variable; // warning:12: variable 'variable' declared 'inline'
+static void callback(void) {}
+static void by_pointer(void (*callback)(void)) { callback(); } // warning:31: declaration of 'callback' shadows a global declaration
+static void by_number(int callback) { (void) callback; }
+void (*const users[])(void) = { callback, (void (*)(void)) by_pointer, (void (*)(void)) by_number };

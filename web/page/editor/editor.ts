@@ -269,7 +269,7 @@ export class Editor {
     const level = severity === "error" || severity === "warning" ? severity : "info";
     const actions = fixesOf(diagnostic).map((fix) => ({
       name: fix.title,
-      apply: () => this.apply(fix),
+      apply: this.apply.bind(this, fix),
     }));
     return [{ ...rangeOf(this.doc, span), severity: level, message, actions }];
   }

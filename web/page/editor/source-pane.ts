@@ -31,7 +31,7 @@ function problems(app: App, editor: Editor): HTMLElement {
     return h("li", { "data-severity": severity }, button(goTo, h("b", {}, severity), where, text));
   };
   const offer = (fix: Fix): HTMLElement => {
-    const element = button(() => editor.apply(fix), `Fix: ${fix.title}`);
+    const element = button(editor.apply.bind(editor, fix), `Fix: ${fix.title}`);
     element.className = "fix";
     return element;
   };

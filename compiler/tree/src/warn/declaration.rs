@@ -19,7 +19,7 @@ impl Lints<'_, '_, '_> {
         let what = match kind {
             _ if self.declarators.open_lists > 0 => return,
             _ if declared.is_none() || self.pp.sources.is_system(declared) => return,
-            DeclKind::Function(_) => return,
+            DeclKind::Function(_) if self.unit.types.signature(ty).is_none() => return,
             DeclKind::Local(local) if local.is_parameter => "a parameter",
             DeclKind::Local(_) => "a previous local",
             DeclKind::Static(_) if !flags.has(DeclFlags::AT_FILE_SCOPE) => "a previous local",

@@ -17,8 +17,10 @@
 
 mod access;
 mod allocation;
+mod condition;
 mod expression;
 mod facts;
+mod formatted;
 mod library;
 mod statement;
 

@@ -1,18 +1,9 @@
 //! The walk through statements: branches, loops and jumps.
 
+use super::condition::Test;
 use super::facts::{Basis, Key, Object, Pointer, Value};
 use super::{Exits, Reach, Rounds, Walker};
 use crate::prelude::*;
-
-/// What is known of a condition.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Test {
-    pub result: Option<bool>,
-    /// It may be a constant in disguise.
-    pub is_doubtful: bool,
-    /// A pointer variable that is null when the test gives this.
-    pub null_when: Option<(DeclId, bool)>,
-}
 
 impl Walker<'_, '_, '_, '_> {
     pub(super) fn statement(&mut self, stmt: StmtId) {
