@@ -53,6 +53,7 @@ void overlapping(char *p) { memcpy(p + 1, p, 4); } // warning:29: 'memcpy' acces
 void adjacent(char *p) { memcpy(p + 4, p, 4); memmove(p + 1, p, 4); }
 void unterminated(const char *s) { strncpy(small, s, sizeof small); } // warning:36: 'strncpy' specified bound 4 equals destination size
 void terminated(const char *s) { strncpy(small, s, sizeof small); small[3] = 0; }
+void from_array(struct node *n) { strncpy(small, n->tail, sizeof small); }
 void no_string(struct field *f, const char *s) { strncpy(f->code, s, 4); }
 int never_equal(void) { return strcmp(small, "four") == 0; } // warning:32: 'strcmp' of a string of length 4 and an array of size 4 evaluates to nonzero
 int may_be_equal(void) { return strcmp(small, "one") == 0; }

@@ -16,6 +16,7 @@ unsigned char masked(long n) { return n & 0xff; }
 short small_operands(short a, short b) { a += b; a++; return a * b; }
 void fits(struct flags *f, unsigned n) { f->small = n & 7; f->small = n > 1; f->small = 7; }
 int in_bytes(int n) { return (unsigned long) n * sizeof n; }
+void shared(_Atomic unsigned char *c) { *c |= 1; }
 double exact(int n) { return n; }
 _Bool truth(long n) { return n; }
 int of_enum(enum suit s) { return s; }

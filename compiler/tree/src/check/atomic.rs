@@ -47,7 +47,11 @@ impl Checker<'_, '_> {
         }
         self.atomic_update(pointer, value, is_postfix, SeqCst, |checker, old, operand| {
             let new = checker.binary(op, old, operand, at);
-            checker.convert_for(Purpose::Assignment, new, ty, at)
+            // The operands are hidden locals by now, so nothing could tell whether the result fits.
+            match checker.class(new).is_arithmetic() && checker.class_of(ty).is_arithmetic() {
+                true => checker.convert(new, ty),
+                false => checker.convert_for(Purpose::Assignment, new, ty, at),
+            }
         })
     }
 

@@ -26,6 +26,8 @@ impl Walker<'_, '_, '_, '_> {
             .fixed_size(ty)
             .filter(|_| lints.bit_field(place).is_none())
             .unwrap_or(1) as i64;
+        // gcc makes nothing of an access that starts within a variable.
+        let size = if let Object::Variable(_) = pointer.object { 1 } else { size };
         match (pointer.object, pointer.offset, pointer.size) {
             (Object::Null, Some(0..NULL_PAGE), _)
                 if !ty.is_volatile() && self.is_sure(pointer.basis) =>

@@ -304,9 +304,18 @@ impl Walker<'_, '_, '_, '_> {
             .body
             .function
             .is_some_and(|id| lints.symbols[unit[id].symbol].linkage != Linkage::Internal);
-        let may_be_long = call.pointer(1).is_some_and(|it| {
-            matches!(it.object, Object::Argument(_)) && is_public && it.room_in_member.is_none()
-        });
+        let array = match unit[unit.without_conversions(to)].kind {
+            ExprKind::Decay(array) => array,
+            _ => unit.without_conversions(to),
+        };
+        // gcc finds no bound of its own for a member of a union, and knows that of a source which is an array.
+        let is_in_union = matches!(unit[array].kind, ExprKind::Member(whole, _) if unit.types.record(unit[whole].ty).is_some_and(|it| it.is_union));
+        let may_be_long = is_public
+            && !is_in_union
+            && unit.named(unit.without_conversions(from)).is_some()
+            && call
+                .pointer(1)
+                .is_some_and(|it| matches!(it.object, Object::Argument(_)) && it.offset == Some(0));
         let room =
             call.pointer(0).filter(|it| self.is_sure(it.basis)).and_then(Pointer::room_for_text);
         let fault = match (count, length) {
@@ -314,10 +323,6 @@ impl Walker<'_, '_, '_, '_> {
             (Some(count @ 1..), Some(length)) if count <= length => format!("output truncated copying {} from a string of length {length}", bytes(count)),
             (Some(count), None) if may_be_long && room.map(i128::from) == Some(count) => format!("specified bound {count} equals destination size"),
             _ => return,
-        };
-        let array = match unit[unit.without_conversions(to)].kind {
-            ExprKind::Decay(array) => array,
-            _ => unit.without_conversions(to),
         };
         if lints.is_due(Warning::StringopTruncation, Level::O2)
             && !lints.is_promised(array, Promise::NonString)
