@@ -44,6 +44,7 @@
 #endif
 
 #if __STDC_VERSION__ > 201710L || defined __STDC_WANT_IEC_60559_BFP_EXT__
+#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
 #define BOOL_MAX 1
 #define BOOL_WIDTH 1
 #define CHAR_WIDTH 8

@@ -299,5 +299,5 @@ fn unsigned_suffix(suffix: &[u8]) -> Option<bool> {
         [b'u' | b'U', size @ ..] | [size @ .., b'u' | b'U'] => (true, size),
         size => (false, size),
     };
-    matches!(size, b"" | b"l" | b"L" | b"ll" | b"LL").then_some(is_unsigned)
+    matches!(size, b"" | b"l" | b"L" | b"ll" | b"LL" | b"wb" | b"WB").then_some(is_unsigned)
 }

@@ -3,6 +3,7 @@
 #define __GCC_HAVE_DWARF2_CFI_ASM 1
 #define __GCC_ASM_FLAG_OUTPUTS__ 1
 #define __HAVE_SPECULATION_SAFE_VALUE 1
+#define __BITINT_MAXWIDTH__ 65535
 #define __GXX_ABI_VERSION 1017
 #define __GNUC__ 12
 #define __GNUC_MINOR__ 2

@@ -167,6 +167,7 @@ impl Gimplifier<'_> {
     pub fn stack_align(&self, ty: Type) -> u64 {
         let natural = match (self.types.record(ty), self.shape(ty)) {
             (Some(record), _) => record.align,
+            _ if self.types.bit_int(ty).is_some() => 8,
             (_, Shape::Scalar(scalar) | Shape::Complex(scalar)) => scalar.size(),
             _ => self.types.align(ty),
         };
@@ -187,6 +188,7 @@ impl Gimplifier<'_> {
                 let is_short = eightbytes(offset, self.types.fixed_size(element)?) < 2;
                 if is_short { [first[0]; 2] } else { first }
             }
+            TypeKind::BitInt(_) if offset.is_multiple_of(size.min(8)) => [Integer; 2],
             _ if !offset.is_multiple_of(size.max(1)) => return None,
             TypeKind::Vector { element, lanes } => match self.scalar_type(element).is_int() {
                 true if size < 8 => [Integer; 2],

@@ -10,6 +10,7 @@ impl Gimplifier<'_> {
     pub fn unary(&mut self, op: tree::UnaryOp, ty: Type, operand: Rvalue) -> Rvalue {
         match (self.types.kind(ty), operand) {
             (TypeKind::Vector { .. }, _) => self.vector_unary(op, ty, operand),
+            (TypeKind::BitInt(_), Rvalue::Memory(at)) => self.long_unary(op, ty, at),
             (_, Rvalue::Complex(real, imaginary)) => {
                 let real = if op == tree::UnaryOp::Negate { self.negate(real) } else { real };
                 Rvalue::Complex(real, self.negate(imaginary))
@@ -50,6 +51,9 @@ impl Gimplifier<'_> {
         Rvalue::Scalar(match self.types.kind(ty) {
             TypeKind::Vector { .. } => return self.vector_binary(op, ty, left, right),
             TypeKind::Complex(_) => return self.complex_binary(op, ty, left, right),
+            TypeKind::BitInt(it) if it.container().is_none() => {
+                return self.long_binary(op, ty, left, right);
+            }
             TypeKind::Pointer(element) => {
                 let bytes = self.scaled(right.scalar(), element);
                 let bytes = if op == Subtract { self.negate(bytes) } else { bytes };
@@ -150,6 +154,7 @@ impl Gimplifier<'_> {
         let (a, b) = (self.value(left), self.value(right));
         Rvalue::Scalar(match self.types.kind(ty) {
             TypeKind::Vector { .. } => return self.vector_compare(op, ty, [a, b], result),
+            TypeKind::BitInt(it) if it.container().is_none() => self.long_compare(op, ty, [a, b]),
             _ if matches!(a, Rvalue::Complex(..)) || matches!(b, Rvalue::Complex(..)) => {
                 self.complex_compare(op, a, b)
             }
@@ -200,7 +205,6 @@ impl Gimplifier<'_> {
         let part = self.types.element(from).unwrap_or(from);
         match (value, self.types.kind(to)) {
             (_, TypeKind::Void) => Rvalue::Void,
-            (Rvalue::Memory(_) | Rvalue::Void, _) | (_, TypeKind::Vector { .. }) => value,
             _ if self.is_half(from) && !self.is_half(to) => {
                 let float = Rvalue::Scalar(self.widen_half(value.scalar()));
                 self.convert(float, Type::FLOAT, to)
@@ -208,6 +212,11 @@ impl Gimplifier<'_> {
             _ if self.is_half(to) && !self.is_half(from) => {
                 Rvalue::Scalar(self.round_to_half(value, from))
             }
+            _ if self.types.long_int(to).is_some() => self.lengthen(value, from, to),
+            (Rvalue::Memory(at), _) if self.types.long_int(from).is_some() => {
+                self.shorten(at, from, to)
+            }
+            (Rvalue::Memory(_) | Rvalue::Void, _) | (_, TypeKind::Vector { .. }) => value,
             _ if is_bool(to) && !is_bool(from) => Rvalue::Scalar(self.is_nonzero(value, Ty::I8)),
             (_, TypeKind::Complex(to)) => {
                 let (real, imaginary) = self.parts(value);

@@ -42,10 +42,14 @@ impl Gimplifier<'_> {
             }
             _ => self.checked_read(target, lvalue),
         };
+        let old = self.within_width(old, ty);
         let widened = self.convert(old, ty, computation);
+        let widened = self.within_width(widened, computation);
         let combined =
             self.checked_binary(op, [computation, self.unit[value].ty], widened, operand);
+        let combined = self.within_width(combined, computation);
         let new = self.convert(combined, computation, ty);
+        let new = self.within_width(new, ty);
         self.check_access(target, lvalue, Purpose::Store);
         let stored = self.write(lvalue, ty, new);
         if wants_old { old } else { stored }

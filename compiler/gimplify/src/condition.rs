@@ -72,6 +72,12 @@ impl Gimplifier<'_> {
     fn keeps_truth(&self, operand: ExprId, conversion: ExprId) -> bool {
         let kind = |expr: ExprId| self.types.int_kind(self.unit[expr].ty);
         match (kind(operand), kind(conversion)) {
+            _ if [operand, conversion]
+                .iter()
+                .any(|&it| self.types.bit_int(self.unit[it].ty).is_some()) =>
+            {
+                false
+            }
             (_, Some(IntKind::Bool)) => !self.is_half(self.unit[operand].ty),
             (Some(from), Some(to)) => from.size() <= to.size(),
             _ => false,

@@ -133,6 +133,11 @@ impl Describer<'_> {
         match kind {
             TypeKind::Error | TypeKind::Void => unreachable!("`void` has no node"),
             TypeKind::Int(kind) => base(kind.name(), kind.size(), int_encoding(kind)),
+            TypeKind::BitInt(it) => base(
+                &it.name(),
+                it.size(),
+                if it.is_signed { Encoding::Signed } else { Encoding::Unsigned },
+            ),
             TypeKind::Float(kind) => base(kind.name(), kind.size(), Encoding::Float),
             TypeKind::Complex(part) => base(
                 &format!("complex {}", types.display_resolved(part.bare(), self.program.names)),

@@ -9,12 +9,17 @@ use crate::lvalue::Lvalue;
 
 impl Gimplifier<'_> {
     pub fn value(&mut self, expr: ExprId) -> Rvalue {
-        self.at(self.place(expr), |this| this.compute(expr))
+        self.at(self.place(expr), |this| this.value_here(expr))
     }
 
     /// gcov counts the last step to an argument with its call.
     pub fn argument(&mut self, expr: ExprId) -> Rvalue {
-        if self.options.coverage.is_on() { self.compute(expr) } else { self.value(expr) }
+        if self.options.coverage.is_on() { self.value_here(expr) } else { self.value(expr) }
+    }
+
+    fn value_here(&mut self, expr: ExprId) -> Rvalue {
+        let value = self.compute(expr);
+        self.within_width(value, self.unit[expr].ty)
     }
 
     pub fn scalar(&mut self, expr: ExprId) -> gimlet_gimple::ValueId {

@@ -174,6 +174,7 @@ impl<'a> Gimplifier<'a> {
                     .map_or(Shape::Memory, Shape::Scalar)
             }
             TypeKind::Array { .. } | TypeKind::Record(_) | TypeKind::Function(_) => Shape::Memory,
+            TypeKind::BitInt(it) if it.container().is_none() => Shape::Memory,
             _ => Shape::Scalar(self.scalar_type(ty)),
         }
     }

@@ -137,7 +137,9 @@ impl Gimplifier<'_> {
         let escapes = self.unit.local(decl).is_some_and(|it| it.address_taken) || ty.is_volatile();
         match self.shape(ty) {
             // A vector's lanes are reached through memory; scalar replacement undoes that.
-            Shape::Scalar(scalar) if !escapes && !scalar.is_vector() && !self.is_half(ty) => {
+            Shape::Scalar(scalar)
+                if !escapes && !scalar.is_vector() && !self.travels_in_pieces(ty) =>
+            {
                 Some(scalar)
             }
             _ => self.has_variable_size(ty).then_some(Ty::POINTER),

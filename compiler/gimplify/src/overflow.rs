@@ -37,7 +37,7 @@ impl Gimplifier<'_> {
 
     #[inline]
     pub fn traps_overflow(&self, ty: Type) -> bool {
-        self.options.trapv && self.types.is_signed(ty)
+        self.options.trapv && self.types.is_signed(ty) && self.types.bit_int(ty).is_none()
     }
 
     /// `a op b` in a signed type, or else a call of `abort`.

@@ -59,11 +59,16 @@ impl Gimplifier<'_> {
         }
     }
 
-    /// A vector or a float that does not fill its register travels as an aggregate does.
+    /// A vector that does not fill its register travels as an aggregate does.
     fn as_itself(&self, ty: Type, registers: Registers) -> Option<Ty> {
         let Shape::Scalar(it) = self.shape(ty) else { return None };
         let fills = !it.is_vector() || it.size() == 16 || (it.size() == 32 && registers.are_wide);
-        (fills && !self.is_half(ty)).then_some(it)
+        (fills && !self.travels_in_pieces(ty)).then_some(it)
+    }
+
+    /// Whether a scalar travels as an aggregate does, and so needs a home in memory.
+    pub fn travels_in_pieces(&self, ty: Type) -> bool {
+        self.is_half(ty) || self.types.bit_int(ty).is_some_and(|it| it.width > 64)
     }
 
     /// The registers of a call of `callee` from here, before any is taken. A function that is

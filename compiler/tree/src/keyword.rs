@@ -14,6 +14,7 @@ pub(crate) enum Keyword {
     Int,
     Long,
     Int128,
+    BitInt,
     Float,
     Double,
     Float16,
@@ -92,6 +93,7 @@ const ALWAYS: &[(&str, Keyword)] = &[
     ("int", Int),
     ("long", Long),
     ("__int128 __int128__", Int128),
+    ("_BitInt", BitInt),
     ("float", Float),
     ("double", Double),
     ("_Float16", Float16),
@@ -100,7 +102,7 @@ const ALWAYS: &[(&str, Keyword)] = &[
     ("_Float64", Float64),
     ("_Float64x", Float64x),
     ("_Float128", Float128),
-    ("_Float128x _Decimal32 _Decimal64 _Decimal128 _Imaginary _BitInt", UnsupportedType),
+    ("_Float128x _Decimal32 _Decimal64 _Decimal128 _Imaginary", UnsupportedType),
     ("signed __signed __signed__", Signed),
     ("unsigned", Unsigned),
     ("_Complex __complex __complex__", Complex),
@@ -207,7 +209,7 @@ impl Keyword {
         self.is_type_word()
             || self.begins_tag()
             || self.is_qualifier()
-            || matches!(self, Typeof | TypeofUnqualified | AutoType | Attribute | Alignas)
+            || matches!(self, BitInt | Typeof | TypeofUnqualified | AutoType | Attribute | Alignas)
     }
 
     #[inline]

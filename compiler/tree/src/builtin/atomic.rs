@@ -115,7 +115,11 @@ impl Checker<'_, '_> {
             pointer = self.convert(pointer, ty);
         }
         let (ty, types) = (self.target_type(pointer), &self.unit.types);
-        if takes_values && (types.machine_int(ty).is_none() || !types.is_complete(ty)) {
+        if takes_values
+            && (types.machine_int(ty).is_none()
+                || types.bit_int(ty).is_some()
+                || !types.is_complete(ty))
+        {
             return self.bad_argument(call, 0, "a pointer to an integer or to a pointer");
         } else if matches!(types.class(ty), Class::Function | Class::Void | Class::Error)
             || types.fixed_size(ty).is_none_or(|size| size == 0)

@@ -106,6 +106,10 @@ impl Checker<'_, '_> {
             (0..2).find(|&index| self.class(call.arguments[index]) != Class::Integer)
         {
             return self.bad_argument(call, index, "an integer");
+        } else if let Some(index) =
+            (0..2).find(|&it| self.unit.types.long_int(self.ty(call.arguments[it])).is_some())
+        {
+            return self.bad_argument(call, index, "of at most 128 bits");
         }
         let arguments = [call.arguments[0], call.arguments[1], pointer];
         self.builtin(self.checked_operator(call), &arguments, Type::BOOL, call.span)

@@ -42,7 +42,8 @@ impl Checker<'_, '_> {
         let (pointer, ty) = (self.atomic_address(target), self.value_type(target));
         let is_sum =
             matches!(op, BinaryOp::Add | BinaryOp::Subtract) && self.class(value) == Class::Integer;
-        if is_sum && self.class_of(ty) == Class::Integer && !self.unit.types.is_bool(ty) {
+        let wraps_itself = !self.unit.types.is_bool(ty) && self.unit.types.bit_int(ty).is_none();
+        if is_sum && self.class_of(ty) == Class::Integer && wraps_itself {
             return self.atomic_add(pointer, op, value, is_postfix, SeqCst);
         }
         self.atomic_update(pointer, value, is_postfix, SeqCst, |checker, old, operand| {
@@ -72,7 +73,9 @@ impl Checker<'_, '_> {
     pub fn atomic_carrier(&self, ty: Type) -> Option<Type> {
         let size = self.unit.types.fixed_size(ty).filter(|&size| size <= 8)?;
         let as_itself = self.unit.types.machine_int(ty).map(|_| ty);
-        as_itself.or(IntKind::of_size(size, false).map(Type::int))
+        as_itself
+            .filter(|_| self.unit.types.bit_int(ty).is_none())
+            .or(IntKind::of_size(size, false).map(Type::int))
     }
 
     pub fn atomic_load(&mut self, pointer: ExprId, order: MemoryOrder) -> ExprId {

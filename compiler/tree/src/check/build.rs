@@ -56,9 +56,15 @@ impl Checker<'_, '_> {
 
     /// An integer or pointer constant, wrapped to its type.
     pub fn int(&mut self, value: i128, ty: Type, span: Span) -> ExprId {
-        let kind = match self.unit.types.machine_int(ty) {
-            Some(kind) if kind.size() == 16 => ExprKind::WideInt(self.unit.wide_ints.push(value)),
-            Some(kind) => ExprKind::Int(kind.wrap(value) as i64),
+        let types = &self.unit.types;
+        let kind = match types.machine_int(ty).zip(types.wrap(ty, value)) {
+            Some((kind, value)) if kind.size() == 16 => {
+                ExprKind::WideInt(self.unit.wide_ints.push(value))
+            }
+            Some((_, value)) => ExprKind::Int(value as i64),
+            None if types.long_int(ty).is_some() => {
+                ExprKind::Convert(self.int(value, Type::int(IntKind::Int128), span))
+            }
             None => return self.error_expr(span),
         };
         self.node(kind, ty, span)

@@ -143,6 +143,7 @@ impl Checker<'_, '_> {
         let ty = self.ty(value);
         let kind = self.unit.types.int_kind(ty).filter(|&kind| kind != IntKind::Bool);
         match kind.zip(self.bit_width(value)) {
+            _ if self.unit.types.bit_int(ty).is_some() => ty,
             Some((kind, width)) if u32::from(width) < kind.bits() => {
                 let size = width.div_ceil(8).next_power_of_two().into();
                 let is_signed = kind.is_signed() || (17..32).contains(&width);
@@ -159,7 +160,9 @@ impl Checker<'_, '_> {
         if ty == Type::INT {
             return ty;
         }
-        let Some(kind) = self.unit.types.int_kind(ty) else { return self.value_type(value) };
+        let promotes =
+            self.unit.types.int_kind(ty).filter(|_| self.unit.types.bit_int(ty).is_none());
+        let Some(kind) = promotes else { return self.value_type(value) };
         match self.bit_width(value) {
             _ if kind.size() < 4 => Type::INT,
             Some(..32) => Type::INT,

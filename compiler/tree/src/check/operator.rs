@@ -52,7 +52,11 @@ impl Checker<'_, '_> {
         let (operands, ty) = match self.class(left).with(self.class(right)) {
             Class::Integer if op.is_shift() => {
                 let left = self.promoted(left);
-                ([left, self.promoted(right)], self.promoted_type(left))
+                let mut count = self.promoted(right);
+                if self.unit.types.bit_int(self.ty(count)).is_some() {
+                    count = self.convert(count, Type::INT);
+                }
+                ([left, count], self.promoted_type(left))
             }
             Class::Integer => self.balanced(left, right),
             Class::Float if !op.needs_integers() => self.balanced(left, right),

@@ -86,6 +86,10 @@ impl Checker<'_, '_> {
             Some(ty) if !words.has_modifier() => ty,
             _ => self.modified_type(words, it.span),
         };
+        if self.unit.types.bit_int(it.ty) == Some(BitInt { width: 1, is_signed: true }) {
+            error!(self, it.span, "a signed '_BitInt' must have at least 2 bits");
+            it.ty = Type::ERROR;
+        }
         if !qualifiers.is_empty() {
             it.ty = self.qualify(it.ty, qualifiers, it.span);
         }
@@ -142,6 +146,10 @@ impl Checker<'_, '_> {
             }
             (TypeKind::Int(Char | CharAsUnsigned), false, 0) if has_sign => integer(SignedChar),
             (TypeKind::Int(kind @ (Char | CharAsUnsigned | Int128)), false, 0) => integer(kind),
+            (TypeKind::BitInt(it), false, 0) if !words.is_complex => self
+                .unit
+                .types
+                .intern(TypeKind::BitInt(BitInt { is_signed: !words.is_unsigned, ..it })),
             (TypeKind::Float(FloatKind::Double), false, 1) if !has_sign => Type::LONG_DOUBLE,
             (TypeKind::Float(FloatKind::Float16), ..) if words.is_complex => {
                 error!(self, span, "a complex '_Float16' is not supported");

@@ -104,7 +104,11 @@ impl Checker<'_, '_> {
             .types
             .int_kind(member.ty)
             .map(|kind| if kind == IntKind::Bool { 1 } else { kind.bits() });
+        let bits = bits.map(|bits| self.unit.types.bit_int(member.ty).map_or(bits, |it| it.width));
         match (value, bits) {
+            _ if self.unit.types.long_int(member.ty).is_some() => {
+                error!(self, span, "a bit-field of a '_BitInt' of over 128 bits is not supported")
+            }
             (None, _) => error!(self, span, "bit-field '{name}' width not an integer constant"),
             (_, None) => error!(self, span, "bit-field '{name}' has invalid type"),
             _ if member.ty.is_atomic() => error!(self, span, "bit-field '{name}' has atomic type"),

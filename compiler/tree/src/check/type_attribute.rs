@@ -117,7 +117,9 @@ impl Checker<'_, '_> {
     fn vector_of_size(&mut self, scalar: Type, size: u32, span: Span) -> Type {
         let types = &mut self.unit.types;
         let (element, lane_size) = match (types.int_kind(scalar), types.float_kind(scalar)) {
-            (Some(kind), _) if kind != IntKind::Bool => (Type::int(kind), kind.size() as u32),
+            (Some(kind), _) if kind != IntKind::Bool && types.bit_int(scalar).is_none() => {
+                (Type::int(kind), kind.size() as u32)
+            }
             (_, Some(FloatKind::Float16)) => {
                 error!(self, span, "a vector of '_Float16' is not supported");
                 return Type::ERROR;

@@ -44,6 +44,14 @@ impl Checker<'_, '_> {
             }
             (_, Class::Pointer) => (!matches!(evaluator.scalar(value), Some(Scalar::Int(0))))
                 .then_some("pointer initializer is not null"),
+            (Class::Integer, Class::Integer) if let Some(it) = types.long_int(to) => {
+                match evaluator.exact_integer(value) {
+                    Some(exact) => {
+                        (super::long::wrapped(exact.clone(), it) != exact).then_some(CHANGES)
+                    }
+                    None => Some("integer initializer is not an integer constant expression"),
+                }
+            }
             (Class::Integer, Class::Integer) if self.fold_integer(value).is_none() => {
                 Some("integer initializer is not an integer constant expression")
             }
@@ -74,8 +82,8 @@ impl Types {
         let is_signed = self.is_signed(from);
         match (value, self.int_kind(ty), self.float_kind(ty)) {
             (Scalar::Int(value), Some(kind), _) => {
-                let width =
-                    width.map_or(if kind == IntKind::Bool { 1 } else { kind.bits() }, u32::from);
+                let whole = self.bit_int(ty).map_or(kind.bits(), |it| it.width);
+                let width = width.map_or(if kind == IntKind::Bool { 1 } else { whole }, u32::from);
                 let bits = width - u32::from(kind.is_signed());
                 match value < 0 && is_signed {
                     true => kind.is_signed() && value >> bits == -1,

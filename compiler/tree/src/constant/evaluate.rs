@@ -75,6 +75,9 @@ impl Evaluator<'_, '_, '_> {
         let (Expr { kind, ty, .. }, types) = (self.unit[id], &self.unit.types);
         let truth = |holds: bool| Scalar::Int(holds.into());
         match kind {
+            _ if types.long_int(ty).is_some() => {
+                self.exact_integer(id)?.try_into().ok().map(Scalar::Int)
+            }
             Int(_) | WideInt(_) | Float(_) => self.checker.literal(id),
             Local(decl) if self.reads_const => self.scalar(*self.checker.const_locals.get(&decl)?),
             Global(..) | Deref(_) | Index(..) | Member(..) | CompoundLiteral(..) | BitCast(_) => {
@@ -154,7 +157,9 @@ impl Evaluator<'_, '_, '_> {
 
     fn conversion(self, operand: ExprId, to: Type) -> Option<Scalar> {
         let (types, from) = (&self.unit.types, self.unit[operand].ty);
-        if types.class(from) == Class::Complex {
+        if types.long_int(from).is_some() {
+            return self.shortened(operand, to);
+        } else if types.class(from) == Class::Complex {
             let (parts, from) = (self.components(operand)?, types.element(from)?);
             let [real, imaginary] =
                 [parts[0], parts[1]].map(|part| types.convert_in(self.environment, part, from, to));
@@ -174,7 +179,9 @@ impl Evaluator<'_, '_, '_> {
 
     pub fn comparison(self, op: CompareOp, a: ExprId, b: ExprId) -> Option<bool> {
         let (types, ty) = (&self.unit.types, self.unit[a].ty);
-        if let Some(part) = types.element(ty) {
+        if types.long_int(ty).is_some() {
+            return Some(op.holds(Some(self.exact_integer(a)?.cmp(&self.exact_integer(b)?))));
+        } else if let Some(part) = types.element(ty) {
             let (a, b) = (self.components(a)?, self.components(b)?);
             let is_equal = |index: usize| types.compare(CompareOp::Equal, part, a[index], b[index]);
             return Some((is_equal(0)? && is_equal(1)?) == (op == CompareOp::Equal));

@@ -6,6 +6,7 @@ use gimlet_base::Float;
 use gimlet_base::symbol::{Data, DataRelocation};
 
 use super::evaluate::{Components, Evaluator};
+use super::long;
 use super::scalar::Scalar;
 use crate::prelude::*;
 
@@ -149,6 +150,10 @@ impl Evaluator<'_, '_, '_> {
                 Scalar::Int(value) => image.write_bits(offset, bits, is_big_endian, value),
                 _ => return None,
             },
+            _ if let Some(it) = types.long_int(ty) => {
+                let bytes = long::bytes_of(self.exact_integer(value)?, it);
+                image.bytes_at(offset, bytes.len()).copy_from_slice(&bytes);
+            }
             (Class::Record | Class::Array, _) => self.copy(image, offset, value)?,
             (Class::Complex | Class::Vector, _) => {
                 let size = types.fixed_size(types.element(ty)?)?;
@@ -232,6 +237,13 @@ impl Evaluator<'_, '_, '_> {
         self.unit.types.class(ty).is_scalar().then_some(())?;
         self.copy(&mut image, 0, object)?;
         image.read(0, ty, self.bits_of(object), &self.unit.types)
+    }
+
+    /// The bytes of a constant object, without the zeros that end it.
+    pub fn load_bytes(self, object: ExprId) -> Option<Vec<u8>> {
+        let mut image = Image::default();
+        self.copy(&mut image, 0, object)?;
+        image.relocations.is_empty().then_some(image.bytes)
     }
 
     pub fn load_components(self, object: ExprId) -> Option<Components> {

@@ -7,6 +7,7 @@ pub(crate) mod contents;
 mod evaluate;
 mod image;
 mod libm;
+pub(crate) mod long;
 mod precise;
 pub(crate) mod scalar;
 mod series;

@@ -92,7 +92,7 @@ impl Types {
         Some(match (op, a, b) {
             (_, Int(a), Int(b)) => {
                 let kind = self.machine_int(ty)?;
-                Int(kind.wrap(int_operation(op, kind, a, b)?))
+                Int(self.wrap(ty, int_operation(op, kind, a, b)?)?)
             }
             (_, Float(a), Float(b)) => {
                 let op = match op {
@@ -132,10 +132,8 @@ impl Types {
     pub(crate) fn operate_unary(&self, op: UnaryOp, ty: Type, a: Scalar) -> Option<Scalar> {
         Some(match (op, a) {
             (UnaryOp::Negate, Scalar::Float(a)) => Scalar::Float(-a),
-            (UnaryOp::Negate, Scalar::Int(a)) => {
-                Scalar::Int(self.int_kind(ty)?.wrap(a.wrapping_neg()))
-            }
-            (UnaryOp::Complement, Scalar::Int(a)) => Scalar::Int(self.int_kind(ty)?.wrap(!a)),
+            (UnaryOp::Negate, Scalar::Int(a)) => Scalar::Int(self.wrap(ty, a.wrapping_neg())?),
+            (UnaryOp::Complement, Scalar::Int(a)) => Scalar::Int(self.wrap(ty, !a)?),
             (UnaryOp::Not, Scalar::Int(a)) => Scalar::Int((a == 0).into()),
             _ => return None,
         })
@@ -178,13 +176,18 @@ impl Types {
             return environment.allows_folding_conversion(status).then_some(Float(value));
         };
         match value {
-            Int(value) => Some(Int(kind.wrap(value))),
+            Int(value) => self.wrap(to, value).map(Int),
             Float(value) if kind == IntKind::Bool => Some(Int((!value.is_zero()).into())),
-            Float(value) => Some(Int(value.to_int(kind.bits(), kind.is_signed()).value)),
+            Float(value) => {
+                let width = self.bit_int(to).map_or(kind.bits(), |it| it.width);
+                Some(Int(value.to_int(width, kind.is_signed()).value))
+            }
             Address { minus: Some(_), .. } => {
                 (kind.size() <= 8 && kind != IntKind::Bool).then_some(value)
             }
-            Address { .. } => (kind.size() == 8).then_some(value),
+            Address { .. } => (kind.size() == 8
+                && self.bit_int(to).is_none_or(|it| it.width == 64))
+            .then_some(value),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Integer and floating constants.
 
+use dashu_int::UBig;
 use gimlet_base::{Float, Options};
 
 use crate::prelude::*;
 
 enum Value {
     Int(u64, IntKind),
+    BitPrecise { value: UBig, is_signed: bool },
     Float(Float, FloatKind),
 }
 
@@ -50,6 +52,9 @@ impl Parser<'_, '_> {
         }
         let value = match number.value {
             Value::Int(value, kind) => self.checker.int(value.into(), Type::int(kind), span),
+            Value::BitPrecise { value, is_signed } => {
+                self.checker.bit_precise_constant(value, is_signed, span)
+            }
             Value::Float(value, kind) => self.checker.float(value, Type::float(kind), span),
         };
         if !number.is_imaginary {
@@ -117,6 +122,12 @@ fn integer(digits: &str, radix: u32, suffix: &str, standard: Standard) -> Result
         "" => &[Int, UnsignedInt, Long, UnsignedLong],
         "l" | "L" => &[Long, UnsignedLong],
         "ll" | "LL" => &[LongLong, UnsignedLongLong],
+        "wb" | "WB" if !is_imaginary => {
+            let value =
+                UBig::from_str_radix(digits, radix).map_err(|_| "invalid digit in constant")?;
+            let value = Value::BitPrecise { value, is_signed: !is_unsigned };
+            return Ok(Number { value, is_imaginary, complaint: None });
+        }
         _ => return Err(format!("invalid suffix \"{suffix}\" on integer constant")),
     };
     let (mut value, mut overflows) = (0u64, false);

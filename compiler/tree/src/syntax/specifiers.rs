@@ -68,6 +68,7 @@ impl Parser<'_, '_> {
                 }
                 Keyword::Attribute => self.attributes(&mut it.attributes)?,
                 Keyword::Alignas => it.align = it.align.max(self.nested(Self::alignas)?),
+                Keyword::BitInt => self.nested(|parser| parser.bit_int_specifier(&mut words))?,
                 keyword if keyword.is_type_word() => self.type_keyword(&mut words),
                 Keyword::Struct
                 | Keyword::Union
@@ -188,6 +189,35 @@ impl Parser<'_, '_> {
                 Type::ERROR
             }),
         }
+    }
+
+    /// `_BitInt (N)`. `unsigned` may still come, so 1 is not yet too few bits.
+    fn bit_int_specifier(&mut self, words: &mut Words) -> Parsed<()> {
+        let span = self.advance();
+        self.checker.pedantic_before(
+            Standard::C23,
+            span,
+            "ISO C does not support '_BitInt' before C23",
+        );
+        self.expect(T::LeftParen)?;
+        let ty = match self.integer_constant("'_BitInt' argument")? {
+            Some(width) if (1..=BitInt::WIDEST.into()).contains(&width) => {
+                let it = BitInt { width: width as u32, is_signed: true };
+                self.checker.unit.types.intern(TypeKind::BitInt(it))
+            }
+            Some(width) => {
+                error!(
+                    self.checker,
+                    span,
+                    "'_BitInt' argument '{width}' is not from 1 to {}",
+                    BitInt::WIDEST
+                );
+                Type::ERROR
+            }
+            None => Type::ERROR,
+        };
+        self.checker.set_base(words, ty, span);
+        self.expect(T::RightParen).map(drop)
     }
 
     /// A type specifier that is more than a word.

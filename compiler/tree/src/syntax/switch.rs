@@ -11,8 +11,14 @@ impl Parser<'_, '_> {
         let value = self.expression()?;
         self.expect(T::RightParen)?;
         let (span, written, value) = (self.since(start), value, self.checker.promoted(value));
+        let value = match self.checker.unit.types.bit_int(self.checker.ty(value)) {
+            Some(BitInt { width: ..32, .. }) => self.checker.convert(value, Type::INT),
+            _ => value,
+        };
         let kind = self.checker.unit.types.int_kind(self.checker.ty(value));
-        if kind.is_none() && !self.checker.is_error(value) {
+        if kind.is_none() && self.checker.class(value) == Class::Integer {
+            error!(self.checker, span, "a switch on a '_BitInt' of over 128 bits is not supported");
+        } else if kind.is_none() && !self.checker.is_error(value) {
             error!(self.checker, self.checker.span(value), "switch quantity not an integer");
         }
         let open = OpenSwitch {

@@ -53,7 +53,7 @@ impl Types {
             TypeKind::Error => Class::Error,
             TypeKind::Void => Class::Void,
             TypeKind::NullPointer => Class::NullPointer,
-            TypeKind::Int(_) | TypeKind::Enum(_) => Class::Integer,
+            TypeKind::Int(_) | TypeKind::BitInt(_) | TypeKind::Enum(_) => Class::Integer,
             TypeKind::Float(_) => Class::Float,
             TypeKind::Complex(_) => Class::Complex,
             TypeKind::Pointer(_) => Class::Pointer,
@@ -124,7 +124,7 @@ impl Types {
     /// The type after the default argument promotions.
     pub(crate) fn promoted_argument(&self, ty: Type) -> Type {
         match self.int_kind(ty) {
-            Some(kind) if kind.size() < 4 => Type::INT,
+            Some(kind) if kind.size() < 4 && self.bit_int(ty).is_none() => Type::INT,
             None if self.float_kind(ty) == Some(FloatKind::Float) => Type::DOUBLE,
             _ => ty,
         }

@@ -118,10 +118,16 @@ impl Types {
         match (self.kind(a), self.kind(b)) {
             (Complex(_), _) | (_, Complex(_)) => {
                 let part = self.common(self.element(a).unwrap_or(a), self.element(b).unwrap_or(b));
-                self.intern(Complex(if self.is_half(part) { Type::FLOAT } else { part }))
+                let part = match self.kind(part) {
+                    Float(FloatKind::Float16) => Type::FLOAT,
+                    BitInt(it) => Type::int(it.container().unwrap_or(IntKind::Int128)),
+                    _ => part,
+                };
+                self.intern(Complex(part))
             }
             (Float(x), Float(y)) if x < y => b,
-            (Int(_), Float(_)) => b,
+            (Int(_) | BitInt(_), Float(_)) => b,
+            (BitInt(_), Int(_) | BitInt(_)) | (Int(_), BitInt(_)) => self.common_with_bit_int(a, b),
             (Int(x), Int(y)) => {
                 let width = |ty: Type, kind: IntKind| match self.precision(ty) {
                     0 => kind.bits(),

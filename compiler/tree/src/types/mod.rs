@@ -3,6 +3,7 @@
 //! A [`Type`] is an index with the qualifiers in its low bits. A typedef is an entry of its own that repeats
 //! the [`TypeKind`] of what it names, so [`Types::kind`] never has to look through one.
 
+mod bit_int;
 mod call_attributes;
 mod classify;
 mod compatible;
@@ -15,6 +16,7 @@ use std::ops::{BitOr, BitOrAssign, Index};
 
 use gimlet_base::{DeclId, FxHashMap, IndexVec, Name, Span, define_id};
 
+pub use bit_int::BitInt;
 pub use call_attributes::{CallAttributes, Format, FormatStyle};
 pub(crate) use classify::Class;
 pub use scalar::{FloatKind, IntKind};
@@ -144,6 +146,7 @@ pub enum TypeKind {
     /// C23's `nullptr_t`, which is represented as a pointer.
     NullPointer,
     Int(IntKind),
+    BitInt(BitInt),
     Enum(EnumId),
     Float(FloatKind),
     /// A pair of a floating type or, in GNU C, of an integer type.
@@ -330,6 +333,7 @@ impl Types {
     pub fn int_kind(&self, ty: Type) -> Option<IntKind> {
         match self.kind(ty) {
             TypeKind::Int(kind) => Some(kind),
+            TypeKind::BitInt(it) => it.container(),
             TypeKind::Enum(id) => Some(self.enums[id].underlying),
             _ => None,
         }
@@ -388,7 +392,10 @@ impl Types {
 
     /// Whether the type is a signed integer. Pointers are unsigned.
     pub fn is_signed(&self, ty: Type) -> bool {
-        self.int_kind(ty).is_some_and(IntKind::is_signed)
+        match self.int_kind(ty) {
+            Some(kind) => kind.is_signed(),
+            None => self.bit_int(ty).is_some_and(|it| it.is_signed),
+        }
     }
 
     /// Whether the type has the `may_alias` attribute.
@@ -403,6 +410,7 @@ impl Types {
             TypeKind::Error | TypeKind::Void | TypeKind::Function(_) => 1,
             TypeKind::Pointer(_) | TypeKind::NullPointer => 8,
             TypeKind::Int(kind) => kind.size(),
+            TypeKind::BitInt(it) => it.size(),
             TypeKind::Float(kind) => kind.size(),
             TypeKind::Enum(id) => {
                 self.enums[id].is_complete.then(|| self.enums[id].underlying.size())?
@@ -429,6 +437,7 @@ impl Types {
             _ if entry.align != 0 => u64::from(entry.align),
             TypeKind::Complex(element) | TypeKind::Array { element, .. } => self.align(element),
             TypeKind::Record(id) => self.records[id].align,
+            TypeKind::BitInt(it) => it.size().min(8),
             _ => self.fixed_size(ty).unwrap_or(4),
         };
         if ty.is_atomic()
