@@ -7,7 +7,7 @@ short short repeated; // error:7: duplicate 'short'
 static extern int two_classes; // error:8: multiple storage classes in declaration specifiers
 restrict int not_a_pointer; // error:1: invalid use of 'restrict'
 missing_type unknown; // error:1: unknown type name 'missing_type'
-_Decimal32 decimal; // error:1: the type '_Decimal32' is not supported
+_Float128x extended; // error:1: the type '_Float128x' is not supported
 _Atomic(const int) atomic_const; // error:1: '_Atomic' applied to a qualified type
 typedef int row[2];
 _Atomic row atomic_array; // error:1: '_Atomic'-qualified array type

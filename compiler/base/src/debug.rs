@@ -88,6 +88,7 @@ pub enum Encoding {
     Float,
     ComplexFloat,
     ComplexInteger,
+    DecimalFloat,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

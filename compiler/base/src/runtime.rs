@@ -38,6 +38,12 @@ runtime! {
     __extendhfsf2 __truncsfhf2 __truncdfhf2 __truncxfhf2 __trunctfhf2
     _Unwind_Resume __gcc_personality_v0 fputs fputc
 
+    __bid_addtd3 __bid_subtd3 __bid_multd3 __bid_divtd3 __bid_eqtd2 __bid_lttd2 __bid_letd2 __bid_unordtd2
+    __bid_extendsdtd2 __bid_extendddtd2 __bid_trunctdsd2 __bid_trunctddd2
+    __bid_floatditd __bid_floatunsditd __bid_fixtddi __bid_fixunstddi
+    __bid_trunctfsd __bid_trunctfdd __bid_extendtftd
+    __bid_trunctdsf __bid_trunctddf __bid_trunctdxf __bid_trunctdtf
+
     __mulsc3 __muldc3 __mulxc3 __multc3 __divsc3 __divdc3 __divxc3 __divtc3
 
     __popcountdi2 __atomic_load __atomic_store __atomic_exchange __atomic_compare_exchange

@@ -14,8 +14,9 @@ use crate::{Preprocessor, TokenKind};
 const PREDEFINED: [(&str, &[&str]); 3] =
     [("system", &["linux", "unix", "posix"]), ("cpu", &["x86_64"]), ("machine", &["x86_64"])];
 
+type Answer = Vec<u8>;
 /// The answers of each predicate that has been named.
-pub(crate) type Assertions = FxHashMap<String, Vec<Vec<u8>>>;
+pub(crate) type Assertions = FxHashMap<String, Vec<Answer>>;
 
 impl Preprocessor<'_> {
     /// `#assert` or `#unassert`
@@ -38,7 +39,7 @@ impl Preprocessor<'_> {
     }
 
     /// Reads `predicate` or `predicate(answer)`. Gives the predicate's answers too.
-    fn assertion(&mut self) -> Result<(&mut Vec<Vec<u8>>, Option<Vec<u8>>), Fault> {
+    fn assertion(&mut self) -> Result<(&mut Vec<Answer>, Option<Answer>), Fault> {
         let predicate = self.next_unexpanded();
         if predicate.kind != TokenKind::Identifier {
             return Err((predicate.span, "predicate must be an identifier".into()));
@@ -51,7 +52,7 @@ impl Preprocessor<'_> {
         Ok((self.macros.assertions.entry(name).or_insert(predefined), answer))
     }
 
-    fn answer(&mut self) -> Result<Vec<u8>, Fault> {
+    fn answer(&mut self) -> Result<Answer, Fault> {
         let mut words = Vec::new();
         loop {
             let word = self.next_unexpanded();

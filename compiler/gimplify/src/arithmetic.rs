@@ -54,6 +54,9 @@ impl Gimplifier<'_> {
             TypeKind::BitInt(it) if it.container().is_none() => {
                 return self.long_binary(op, ty, left, right);
             }
+            TypeKind::Decimal(kind) => {
+                self.decimal_binary(op, kind, [left.scalar(), right.scalar()])
+            }
             TypeKind::Pointer(element) => {
                 let bytes = self.scaled(right.scalar(), element);
                 let bytes = if op == Subtract { self.negate(bytes) } else { bytes };
@@ -155,6 +158,7 @@ impl Gimplifier<'_> {
         Rvalue::Scalar(match self.types.kind(ty) {
             TypeKind::Vector { .. } => return self.vector_compare(op, ty, [a, b], result),
             TypeKind::BitInt(it) if it.container().is_none() => self.long_compare(op, ty, [a, b]),
+            TypeKind::Decimal(kind) => self.decimal_compare(op, kind, [a.scalar(), b.scalar()]),
             _ if matches!(a, Rvalue::Complex(..)) || matches!(b, Rvalue::Complex(..)) => {
                 self.complex_compare(op, a, b)
             }
@@ -217,7 +221,9 @@ impl Gimplifier<'_> {
                 self.shorten(at, from, to)
             }
             (Rvalue::Memory(_) | Rvalue::Void, _) | (_, TypeKind::Vector { .. }) => value,
-            _ if is_bool(to) && !is_bool(from) => Rvalue::Scalar(self.is_nonzero(value, Ty::I8)),
+            _ if is_bool(to) && !is_bool(from) && !self.is_decimal(from) => {
+                Rvalue::Scalar(self.is_nonzero(value, Ty::I8))
+            }
             (_, TypeKind::Complex(to)) => {
                 let (real, imaginary) = self.parts(value);
                 let real = self.convert_scalar(real, part, to);
@@ -241,6 +247,9 @@ impl Gimplifier<'_> {
         let signed =
             self.types.is_signed(from) || (source.is_int() && self.types.pointee(from).is_some());
         match (source.format(), target.format()) {
+            _ if self.is_decimal(from) || self.is_decimal(to) => {
+                self.convert_decimal(value, from, to)
+            }
             _ if source == target => value,
             (None, None) => self.emit().resize(value, like(target), signed),
             (Some(_), Some(_)) => self.emit().unary(UnaryOp::FloatResize, value, like(target)),

@@ -65,7 +65,8 @@ impl Gimplifier<'_> {
     }
 
     fn are_scalars(&self, operands: [ExprId; 2]) -> bool {
-        operands.iter().all(|&it| matches!(self.shape(self.unit[it].ty), Shape::Scalar(_)))
+        let types = operands.map(|it| self.unit[it].ty);
+        types.iter().all(|&ty| matches!(self.shape(ty), Shape::Scalar(_)) && !self.is_decimal(ty))
     }
 
     /// Whether a conversion gives zero exactly when its operand is zero.
@@ -78,7 +79,9 @@ impl Gimplifier<'_> {
             {
                 false
             }
-            (_, Some(IntKind::Bool)) => !self.is_half(self.unit[operand].ty),
+            (_, Some(IntKind::Bool)) => {
+                !self.is_half(self.unit[operand].ty) && !self.is_decimal(self.unit[operand].ty)
+            }
             (Some(from), Some(to)) => from.size() <= to.size(),
             _ => false,
         }

@@ -138,6 +138,7 @@ impl Describer<'_> {
                 it.size(),
                 if it.is_signed { Encoding::Signed } else { Encoding::Unsigned },
             ),
+            TypeKind::Decimal(kind) => base(kind.name(), kind.size(), Encoding::DecimalFloat),
             TypeKind::Float(kind) => base(kind.name(), kind.size(), Encoding::Float),
             TypeKind::Complex(part) => base(
                 &format!("complex {}", types.display_resolved(part.bare(), self.program.names)),

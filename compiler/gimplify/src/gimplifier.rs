@@ -181,9 +181,9 @@ impl<'a> Gimplifier<'a> {
 
     /// The GIMPLE type of an integer, floating or pointer type.
     pub fn scalar_type(&self, ty: Type) -> Ty {
-        match (self.types.int_kind(ty), self.types.float_kind(ty)) {
+        match (self.types.int_kind(ty), self.types.carrier(ty)) {
             (Some(int), _) => Ty::int_of_size(int.size()).expect("an integer's size"),
-            (_, Some(float)) => Ty::of_format(float.format()),
+            (_, Some(format)) => Ty::of_format(format),
             _ => Ty::POINTER,
         }
     }

@@ -25,6 +25,7 @@ mod call;
 mod cleanup;
 mod complex;
 mod condition;
+mod decimal;
 mod describe;
 mod dispatch;
 mod expression;

@@ -139,7 +139,10 @@ impl Machine<'_> {
                 let ty = [Ty::F32, Ty::F64, wide].into_iter().find(|it| it.size() == *size)?;
                 self.show(&bytes.datum(offset, ty)?)
             }
-            Type::Base { encoding: Encoding::ComplexFloat | Encoding::ComplexInteger, .. } => {
+            Type::Base {
+                encoding: Encoding::ComplexFloat | Encoding::ComplexInteger | Encoding::DecimalFloat,
+                ..
+            } => {
                 return None;
             }
             Type::Base { .. } | Type::Enum(_) | Type::Pointer(_) if !integer()?.is_defined() => {

@@ -23,6 +23,9 @@ pub(crate) enum Keyword {
     Float64,
     Float64x,
     Float128,
+    Decimal32,
+    Decimal64,
+    Decimal128,
     /// A type of gcc's that Gimlet lacks.
     UnsupportedType,
     Signed,
@@ -102,7 +105,10 @@ const ALWAYS: &[(&str, Keyword)] = &[
     ("_Float64", Float64),
     ("_Float64x", Float64x),
     ("_Float128", Float128),
-    ("_Float128x _Decimal32 _Decimal64 _Decimal128 _Imaginary", UnsupportedType),
+    ("_Decimal32", Decimal32),
+    ("_Decimal64", Decimal64),
+    ("_Decimal128", Decimal128),
+    ("_Float128x _Imaginary", UnsupportedType),
     ("signed __signed __signed__", Signed),
     ("unsigned", Unsigned),
     ("_Complex __complex __complex__", Complex),
@@ -191,6 +197,7 @@ impl Keyword {
             self,
             Void | Bool | Char | Short | Int | Long | Int128 | Signed | Unsigned | Float | Double
                 | Float16 | Float32 | Float32x | Float64 | Float64x | Float128 | Complex | UnsupportedType
+                | Decimal32 | Decimal64 | Decimal128
         )
     }
 

@@ -217,6 +217,7 @@ fn base_encoding(encoding: Encoding, size: u64) -> DwAte {
         Encoding::Float => gimli::DW_ATE_float,
         Encoding::ComplexFloat => gimli::DW_ATE_complex_float,
         // DWARF has no complex integers; gdb takes the first vendor's code for them.
+        Encoding::DecimalFloat => gimli::DW_ATE_decimal_float,
         Encoding::ComplexInteger => gimli::DW_ATE_lo_user,
     }
 }

@@ -35,7 +35,7 @@ impl Gimplifier<'_> {
                     self.without_overflow(op, element, [a, b]);
                 }
             }
-            (TypeKind::Vector { .. } | TypeKind::Complex(_), ..) => {}
+            (TypeKind::Vector { .. } | TypeKind::Complex(_) | TypeKind::Decimal(_), ..) => {}
             (_, Add | Subtract | Multiply, Rvalue::Scalar(a), Rvalue::Scalar(b))
                 if self.checks_overflow(ty) =>
             {
@@ -164,7 +164,8 @@ impl Gimplifier<'_> {
 
     /// Before a conversion, which may be of a float to an integer that cannot hold it.
     pub fn check_conversion(&mut self, value: ValueId, from: Type, to: Type) {
-        let int = self.types.int_kind(to).filter(|&it| it != IntKind::Bool);
+        let int =
+            self.types.int_kind(to).filter(|&it| it != IntKind::Bool && !self.is_decimal(from));
         let Some((format, int)) = self.function.ty(value).format().zip(int) else { return };
         let scalar = self.scalar_type(to);
         let (least, most) = match int.is_signed() {

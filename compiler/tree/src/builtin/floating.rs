@@ -11,6 +11,17 @@ impl Checker<'_, '_> {
         self.unit.types.float_kind(ty).map_or(FloatFormat::Double, FloatKind::format)
     }
 
+    /// Zero, an infinity or the smallest normal number.
+    fn limit(&mut self, limit: fn(FloatFormat) -> Float, ty: Type, span: Span) -> ExprId {
+        let binary = limit(self.format_of(ty));
+        let value = match self.unit.types.decimal_kind(ty) {
+            Some(kind) if binary.is_finite() && !binary.is_zero() => kind.smallest_normal(),
+            Some(kind) => kind.nearest(binary),
+            None => binary,
+        };
+        self.float(value, ty, span)
+    }
+
     pub(super) fn infinity(&mut self, call: &Invocation) -> ExprId {
         self.float(Float::infinity(self.format_of(call.result)), call.result, call.span)
     }
@@ -60,7 +71,7 @@ impl Checker<'_, '_> {
     ) -> ExprId {
         let (ty, span) = (self.value_type(value), self.span(value));
         let magnitude = self.fold_builtin(Builtin::Abs, &[value], ty, span);
-        let limit = self.float(limit(self.format_of(ty)), ty, span);
+        let limit = self.limit(limit, ty, span);
         self.compare(op, magnitude, limit)
     }
 
@@ -100,11 +111,11 @@ impl Checker<'_, '_> {
     pub(super) fn infinity_sign(&mut self, call: &Invocation) -> ExprId {
         self.classify(call, |checker, value| {
             let ty = checker.value_type(value);
-            let infinity = Float::infinity(checker.format_of(ty));
-            let [above, below] = [infinity, -infinity].map(|limit| {
-                let limit = checker.float(limit, ty, call.span);
-                checker.compare(CompareOp::Equal, value, limit)
-            });
+            let [above, below] =
+                [Float::infinity, |format| -Float::infinity(format)].map(|limit| {
+                    let limit = checker.limit(limit, ty, call.span);
+                    checker.compare(CompareOp::Equal, value, limit)
+                });
             checker.arithmetic(BinaryOp::Subtract, above, below)
         })
     }

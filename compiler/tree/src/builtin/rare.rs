@@ -96,8 +96,8 @@ impl Checker<'_, '_> {
         };
         match self.body.signature {
             Some(it)
-                if !it.attributes.is_microsoft
-                    && !(builtin == Builtin::Return && is_extended(it.result)) =>
+                if !(it.attributes.is_microsoft
+                    || builtin == Builtin::Return && is_extended(it.result)) =>
             {
                 self.builtin(builtin, call.arguments, call.result, call.span)
             }

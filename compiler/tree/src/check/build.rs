@@ -79,6 +79,9 @@ impl Checker<'_, '_> {
     pub fn zero(&mut self, ty: Type, span: Span) -> ExprId {
         match self.unit.types.kind(ty) {
             TypeKind::Float(kind) => self.float(Float::zero(kind.format()), ty, span),
+            TypeKind::Decimal(kind) => {
+                self.float(kind.nearest(Float::zero(kind.carrier())), ty, span)
+            }
             TypeKind::Complex(part) => {
                 let zero = self.zero(part, span);
                 self.node(ExprKind::Complex(zero, zero), ty, span)

@@ -92,6 +92,16 @@ impl Checker<'_, '_> {
             }
             _ => value,
         };
+        let (types, both) = (&self.unit.types, [self.ty(value), to]);
+        let is_wide =
+            |&ty: &Type| types.class(ty) == Class::Integer && types.fixed_size(ty) > Some(8);
+        if both.iter().any(|&ty| types.decimal_kind(ty).is_some()) && both.iter().any(is_wide) {
+            return invalid!(
+                self,
+                span,
+                "conversion between a decimal type and an integer of over 64 bits is not supported"
+            );
+        }
         let constant = self.literal(value).filter(|&it| !self.is_reported_conversion(it, to));
         let constant = constant.and_then(|literal| {
             self.unit.types.convert_in(self.float_environment(), literal, self.ty(value), to)
@@ -187,7 +197,18 @@ impl Checker<'_, '_> {
     #[inline]
     pub fn common_type(&mut self, left: ExprId, right: ExprId) -> Type {
         let (a, b) = (self.promoted_type(left), self.promoted_type(right));
-        if a == b { a } else { self.unit.types.common(a, b) }
+        if a == b {
+            return a;
+        }
+        let types = &self.unit.types;
+        let is_binary = |ty| types.decimal_kind(ty).is_none() && types.class(ty) != Class::Integer;
+        if types.decimal_kind(a).or(types.decimal_kind(b)).is_some()
+            && (is_binary(a) || is_binary(b))
+        {
+            let span = self.spanning(left, right);
+            error!(self, span, "cannot mix operands of decimal floating and other floating types");
+        }
+        self.unit.types.common(a, b)
     }
 
     /// Whether the value is a null pointer constant.

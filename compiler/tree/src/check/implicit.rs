@@ -165,6 +165,7 @@ impl Checker<'_, '_> {
     fn warn_of_changed_constant(&mut self, value: ExprId, to: Type, width: Option<u8>) {
         let types = &self.unit.types;
         if let ExprKind::Float(id) = self.unit[value].kind
+            && types.decimal_kind(self.ty(value)).is_none()
             && let Some(kind) =
                 types.int_kind(to).filter(|&it| it != IntKind::Bool && self.unevaluated == 0)
             && self.unit[id]
@@ -187,7 +188,8 @@ impl Checker<'_, '_> {
         if kind == IntKind::Bool || kind.size() == 16 || self.unevaluated > 0 {
             return;
         }
-        let bits = width.map_or(kind.bits(), |width| width.max(1).into());
+        let whole = types.bit_int(to).map_or(kind.bits(), |it| it.width);
+        let bits = width.map_or(whole, |width| width.max(1).into());
         if before >> bits != 0 && before >> (bits - 1) != -1 && self.class(value) == Class::Integer
         {
             let kept = before << (128 - bits);

@@ -81,6 +81,12 @@ impl Types {
     fn holds_exactly(&self, ty: Type, width: Option<u8>, value: Scalar, from: Type) -> bool {
         let is_signed = self.is_signed(from);
         match (value, self.int_kind(ty), self.float_kind(ty)) {
+            _ if self.decimal_kind(from).or(self.decimal_kind(ty)).is_some() => {
+                let back = self.convert(value, from, ty).and_then(|it| self.convert(it, ty, from));
+                back.is_some_and(|it| {
+                    self.compare(CompareOp::LessGreater, from, it, value) == Some(false)
+                })
+            }
             (Scalar::Int(value), Some(kind), _) => {
                 let whole = self.bit_int(ty).map_or(kind.bits(), |it| it.width);
                 let width = width.map_or(if kind == IntKind::Bool { 1 } else { whole }, u32::from);

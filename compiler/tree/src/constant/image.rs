@@ -110,10 +110,8 @@ impl Image {
         let high_aligned =
             (0..width).fold(0, |bits: u128, index| bits >> 1 | bit(shift + index) << 127);
         let unused = 128 - width.max(1);
-        Some(match types.float_kind(ty) {
-            Some(kind) => {
-                Scalar::Float(Float { format: kind.format(), bits: high_aligned >> unused })
-            }
+        Some(match types.carrier(ty) {
+            Some(format) => Scalar::Float(Float { format, bits: high_aligned >> unused }),
             None if types.machine_int(ty)?.is_signed() => {
                 Scalar::Int(high_aligned as i128 >> unused)
             }

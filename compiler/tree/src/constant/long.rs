@@ -29,11 +29,21 @@ pub(super) fn bytes_of(value: IBig, ty: BitInt) -> Vec<u8> {
     bytes
 }
 
-/// Toward zero. `None` for an infinity or a NaN.
-fn truncated(value: Float) -> Option<IBig> {
+/// The magnitude as `significand * 2^exponent`. `None` for an infinity or a NaN.
+pub(super) fn binary_parts(value: Float) -> Option<(UBig, i64)> {
+    const FRACTION_BITS: i64 = 112;
     let bits = value.is_finite().then(|| value.convert(FloatFormat::Quad).value.abs().bits)?;
-    let (exponent, significand) = ((bits >> 112) as usize, bits & ((1 << 112) - 1) | 1 << 112);
-    let magnitude = (IBig::from(significand) << exponent) >> (16383 + 112);
+    let biased = (bits >> FRACTION_BITS) as i64;
+    let significand = bits & ((1 << FRACTION_BITS) - 1) | u128::from(biased != 0) << FRACTION_BITS;
+    Some((significand.into(), biased.max(1) - 16383 - FRACTION_BITS))
+}
+
+/// Toward zero.
+fn truncated(value: Float) -> Option<IBig> {
+    let magnitude = IBig::from(match binary_parts(value)? {
+        (significand, exponent @ 0..) => significand << exponent as usize,
+        (significand, exponent) => significand >> exponent.unsigned_abs() as usize,
+    });
     Some(if value.is_negative() { -magnitude } else { magnitude })
 }
 

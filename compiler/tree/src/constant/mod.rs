@@ -4,6 +4,7 @@ mod call;
 mod complex;
 mod constexpr;
 pub(crate) mod contents;
+pub(crate) mod decimal;
 mod evaluate;
 mod image;
 mod libm;

@@ -94,6 +94,9 @@ impl Types {
                 let kind = self.machine_int(ty)?;
                 Int(self.wrap(ty, int_operation(op, kind, a, b)?)?)
             }
+            (_, Float(a), Float(b)) if self.decimal_kind(ty).is_some() => {
+                Float(self.decimal_kind(ty)?.operate(op, a, b)?)
+            }
             (_, Float(a), Float(b)) => {
                 let op = match op {
                     BinaryOp::Add => Arithmetic::Add,
@@ -144,7 +147,9 @@ impl Types {
         Some(op.holds(match (a, b) {
             (Int(a), Int(b)) if self.is_signed(ty) => Some(a.cmp(&b)),
             (Int(a), Int(b)) => Some((a as u128).cmp(&(b as u128))),
-            (Float(a), Float(b)) => a.compare(b),
+            (Float(a), Float(b)) => {
+                self.decimal_kind(ty).map_or_else(|| a.compare(b), |it| it.compare(a, b))
+            }
             (
                 Address { symbol: a, offset: m, minus: None },
                 Address { symbol: b, offset: n, minus: None },
@@ -166,6 +171,9 @@ impl Types {
         to: Type,
     ) -> Option<Scalar> {
         use Scalar::*;
+        if self.decimal_kind(from).or(self.decimal_kind(to)).is_some() {
+            return self.convert_decimal(value, from, to);
+        }
         let Some(kind) = self.machine_int(to) else {
             let format = self.float_kind(to)?.format();
             let Rounded { value, status } = match value {

@@ -3,12 +3,14 @@
 use dashu_int::UBig;
 use gimlet_base::{Float, Options};
 
+use crate::constant::decimal::Decimal;
 use crate::prelude::*;
 
 enum Value {
     Int(u64, IntKind),
     BitPrecise { value: UBig, is_signed: bool },
     Float(Float, FloatKind),
+    Decimal(Float, DecimalKind),
 }
 
 struct Number {
@@ -56,6 +58,10 @@ impl Parser<'_, '_> {
                 self.checker.bit_precise_constant(value, is_signed, span)
             }
             Value::Float(value, kind) => self.checker.float(value, Type::float(kind), span),
+            Value::Decimal(value, kind) => {
+                let ty = self.decimal_type(kind, span);
+                self.checker.float(value, ty, span)
+            }
         };
         if !number.is_imaginary {
             return value;
@@ -171,15 +177,25 @@ fn floating(text: &str, suffix: &str) -> Result<Number, String> {
         "f64" | "F64" => FloatKind::Float64,
         "f64x" | "F64x" => FloatKind::Float64x,
         "f128" | "F128" | "q" | "Q" => FloatKind::Float128,
-        "df" | "DF" | "dd" | "DD" | "dl" | "DL" => {
-            return Err(format!("the suffix \"{suffix}\" on a floating constant is not supported"));
-        }
+        "df" | "DF" if !is_imaginary => return decimal(text, DecimalKind::Decimal32),
+        "dd" | "DD" if !is_imaginary => return decimal(text, DecimalKind::Decimal64),
+        "dl" | "DL" if !is_imaginary => return decimal(text, DecimalKind::Decimal128),
         _ => return Err(format!("invalid suffix \"{suffix}\" on floating constant")),
     };
     let value =
         Float::parse(kind.format(), text).ok_or("no digits in hexadecimal floating constant")?;
-    let complaint = value.is_infinite().then(|| {
-        (Warning::Overflow, format!("floating constant exceeds range of '{}'", kind.name()))
-    });
+    let complaint = value.is_infinite().then(|| beyond_range(kind.name()));
     Ok(Number { value: Value::Float(value, kind), is_imaginary, complaint })
+}
+
+fn decimal(text: &str, kind: DecimalKind) -> Result<Number, String> {
+    let value = Decimal::parse(text)
+        .ok_or("a hexadecimal constant cannot have a decimal type")?
+        .rounded(kind);
+    let complaint = kind.is_infinite(value).then(|| beyond_range(kind.name()));
+    Ok(Number { value: Value::Decimal(value, kind), is_imaginary: false, complaint })
+}
+
+fn beyond_range(ty: &str) -> (Warning, String) {
+    (Warning::Overflow, format!("floating constant exceeds range of '{ty}'"))
 }

@@ -180,6 +180,9 @@ impl Parser<'_, '_> {
             Keyword::Int => Type::INT,
             Keyword::Float => Type::FLOAT,
             Keyword::Double => Type::DOUBLE,
+            Keyword::Decimal32 => self.decimal_type(DecimalKind::Decimal32, span),
+            Keyword::Decimal64 => self.decimal_type(DecimalKind::Decimal64, span),
+            Keyword::Decimal128 => self.decimal_type(DecimalKind::Decimal128, span),
             Keyword::Int128 => {
                 self.checker.pedantic(span, "ISO C does not support '__int128' types");
                 Type::int(IntKind::Int128)
@@ -189,6 +192,15 @@ impl Parser<'_, '_> {
                 Type::ERROR
             }),
         }
+    }
+
+    pub fn decimal_type(&mut self, kind: DecimalKind, span: Span) -> Type {
+        self.checker.pedantic_before(
+            Standard::C23,
+            span,
+            "ISO C does not support decimal floating-point before C23",
+        );
+        self.checker.unit.types.intern(TypeKind::Decimal(kind))
     }
 
     /// `_BitInt (N)`. `unsigned` may still come, so 1 is not yet too few bits.

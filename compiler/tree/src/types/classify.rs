@@ -54,7 +54,7 @@ impl Types {
             TypeKind::Void => Class::Void,
             TypeKind::NullPointer => Class::NullPointer,
             TypeKind::Int(_) | TypeKind::BitInt(_) | TypeKind::Enum(_) => Class::Integer,
-            TypeKind::Float(_) => Class::Float,
+            TypeKind::Float(_) | TypeKind::Decimal(_) => Class::Float,
             TypeKind::Complex(_) => Class::Complex,
             TypeKind::Pointer(_) => Class::Pointer,
             TypeKind::Array { .. } => Class::Array,

@@ -126,7 +126,8 @@ impl Types {
                 self.intern(Complex(part))
             }
             (Float(x), Float(y)) if x < y => b,
-            (Int(_) | BitInt(_), Float(_)) => b,
+            (Decimal(x), Decimal(y)) if x < y => b,
+            (Int(_) | BitInt(_), Float(_) | Decimal(_)) => b,
             (BitInt(_), Int(_) | BitInt(_)) | (Int(_), BitInt(_)) => self.common_with_bit_int(a, b),
             (Int(x), Int(y)) => {
                 let width = |ty: Type, kind: IntKind| match self.precision(ty) {

@@ -7,6 +7,7 @@ mod bit_int;
 mod call_attributes;
 mod classify;
 mod compatible;
+mod decimal;
 mod derive;
 pub(crate) mod layout;
 mod print;
@@ -19,6 +20,7 @@ use gimlet_base::{DeclId, FxHashMap, IndexVec, Name, Span, define_id};
 pub use bit_int::BitInt;
 pub use call_attributes::{CallAttributes, Format, FormatStyle};
 pub(crate) use classify::Class;
+pub use decimal::DecimalKind;
 pub use scalar::{FloatKind, IntKind};
 
 use crate::list::{List, Pool};
@@ -149,6 +151,7 @@ pub enum TypeKind {
     BitInt(BitInt),
     Enum(EnumId),
     Float(FloatKind),
+    Decimal(DecimalKind),
     /// A pair of a floating type or, in GNU C, of an integer type.
     Complex(Type),
     Pointer(Type),
@@ -412,6 +415,7 @@ impl Types {
             TypeKind::Int(kind) => kind.size(),
             TypeKind::BitInt(it) => it.size(),
             TypeKind::Float(kind) => kind.size(),
+            TypeKind::Decimal(kind) => kind.size(),
             TypeKind::Enum(id) => {
                 self.enums[id].is_complete.then(|| self.enums[id].underlying.size())?
             }

@@ -130,6 +130,7 @@ impl Printer<'_> {
             TypeKind::Void => "void".to_owned(),
             TypeKind::NullPointer => "typeof (nullptr)".to_owned(),
             TypeKind::Int(kind) => kind.name().to_owned(),
+            TypeKind::Decimal(kind) => kind.name().to_owned(),
             TypeKind::BitInt(it) => it.name(),
             TypeKind::Float(kind) => kind.name().to_owned(),
             TypeKind::Enum(id) => tagged("enum", self.types[id].tag),

@@ -164,6 +164,7 @@ impl Lints<'_, '_, '_> {
     fn loss(&self, value: ExprId, to: Target) -> Option<Warning> {
         let (types, from) = (&self.unit.types, self.ty(value));
         match (self.unit[value].kind, types.kind(to.ty)) {
+            _ if types.decimal_kind(from).is_some() => None,
             (ExprKind::Float(id), kind) => {
                 let status = match kind {
                     TypeKind::Float(kind) => self.unit[id].convert(kind.format()).status,
