@@ -62,7 +62,20 @@ OPAQUE static int built_in(int a) {
     return 0;
 }
 
+OPAQUE static int first(const char *bytes) { return bytes[0]; }
+static int from_aligned(int byte) { _Alignas(32) char bytes[32] = {byte}; return first(bytes); }
+
+OPAQUE static int with_a_variable_array(int length) {
+    void *buffer[5];
+    char bytes[length];
+    bytes[0] = from_aligned(6);
+    if (__builtin_setjmp(buffer)) return first(bytes);
+    leave(buffer);
+    return 0;
+}
+
 int main(void) {
+    CHECK(with_a_variable_array(9) == 6);
     CHECK(copy_of_a_loop_value() == 9);
     CHECK(many_values(100) == 128);
     CHECK(changed_afterwards(4) == 7);

@@ -94,6 +94,10 @@ impl Candidate {
         Ok(Candidate { body: body.clone(), order, size, frame_bytes, large_slots, calls_alloca })
     }
 
+    pub(super) fn realigns(&self) -> bool {
+        self.body.slots.iter().any(|slot| slot.align > 16)
+    }
+
     /// Whether a call passes and expects what the body does. One without a prototype need not.
     pub(super) fn fits(&self, caller: &Function, call: StatementId) -> bool {
         let Op::Call(id) = caller[call].op else { return false };

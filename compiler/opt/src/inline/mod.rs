@@ -132,6 +132,12 @@ fn candidate_for<'a>(
         false if offered.lacks_more_than(needed) && !policy::is_forced(callee) => {
             Err(InlineFailure::NeedsFeatures)
         }
+        // With `alloca` too, the frame would need a base register, which `__builtin_longjmp` loses.
+        false
+            if function.traits.reentered && !policy::is_forced(callee) && candidate.realigns() =>
+        {
+            Err(InlineFailure::NotInlinable("it would realign a frame that control can re-enter"))
+        }
         false if !candidate.fits(function, site.call) => {
             Err(InlineFailure::NotInlinable("the call does not match its parameters"))
         }

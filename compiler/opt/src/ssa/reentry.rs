@@ -5,12 +5,14 @@
 //!
 //! ```text
 //!   n = 0;                              n = 0;  MEM [&slot] ={v} n;
-//!   if (setjmp (b)) return n;    =>     _1 = setjmp (b);  n ={v} MEM [&slot];  if (_1) return n;
+//!   if (setjmp (b)) return n;    =>     _1 = setjmp (b);  n = MEM [&slot];  if (_1) return n;
 //!   n = work (n);                       n = work (n);  MEM [&slot] ={v} n;
 //! ```
 
+use std::collections::BTreeSet;
+
 use gimlet_base::graph::{Graph, reverse_postorder};
-use gimlet_base::{BitSet, FxHashMap, IndexVec, Location, index_vec};
+use gimlet_base::{FxHashMap, IndexVec, Location, index_vec};
 use gimlet_gimple::{Access, BlockId, Builder, Function, Op, Position, Slot, StatementId, ValueId};
 
 use crate::Unit;
@@ -23,7 +25,7 @@ pub fn run(function: &mut Function, unit: Unit) {
         if !function.returns_twice(call, unit.symbols) {
             continue;
         }
-        for name in live_after(function, &live_in, call).iter() {
+        for name in live_after(function, &live_in, call) {
             if function.results(call).all(|it| it != name) {
                 let slot = *slots.entry(name).or_insert_with(|| slot_for(function, name));
                 reload(function, unit, call, name, slot);
@@ -74,13 +76,13 @@ fn reload(function: &mut Function, unit: Unit, call: StatementId, name: ValueId,
     let variable = function.name(name).and_then(|it| it.variable);
     let location = function[call].location;
     let mut builder = Builder::new(function, Position::After(call), location);
-    builder.statement(Op::Load(volatile()), &[slot], name.into());
+    builder.statement(Op::Load(Access::default()), &[slot], name.into());
     if let Some(variable) = variable.filter(|_| unit.options.debug_info) {
         builder.bind(variable, None, name);
     }
 }
 
-type Names = BitSet<ValueId>;
+type Names = BTreeSet<ValueId>;
 
 /// The names that are live at the start of each block.
 fn liveness(function: &Function) -> IndexVec<BlockId, Names> {
@@ -89,7 +91,8 @@ fn liveness(function: &Function) -> IndexVec<BlockId, Names> {
     while std::mem::take(&mut has_grown) {
         for &block in order.iter().rev() {
             let live = walk_back(function, &live_in, block, None);
-            has_grown |= live_in[block].union_with(&live);
+            has_grown |= live.len() > live_in[block].len();
+            live_in[block] = live;
         }
     }
     live_in
@@ -107,10 +110,10 @@ fn walk_back(
     stop: Option<StatementId>,
 ) -> Names {
     let mut live = Names::default();
-    function.successors(block).for_each(|next| _ = live.union_with(&live_in[next]));
+    function.successors(block).for_each(|next| live.extend(&live_in[next]));
     let backwards = std::iter::successors(function.last(block), |&it| function.previous(it));
     for statement in backwards.take_while(|&it| Some(it) != stop) {
-        function.results(statement).for_each(|name| _ = live.remove(name));
+        function.results(statement).for_each(|name| _ = live.remove(&name));
         if !function[statement].op.is_debug() {
             let names = function.operands(statement).iter().filter(|&&it| function.is_name(it));
             names.for_each(|&name| _ = live.insert(name));

@@ -291,7 +291,8 @@ impl<'a> Expander<'a> {
         if self.gimple.has_vectors() {
             let wide = self.rtl.pseudos.iter().filter(|it| it.is_wide()).count();
             self.rtl.frame.has_wide_vectors = wide > 0;
-            self.rtl.frame.align = self.rtl.frame.align.max(if wide > FEW { 32 } else { 0 });
+            let realigns = wide > FEW && !self.gimple.traits.reentered;
+            self.rtl.frame.align = self.rtl.frame.align.max(if realigns { 32 } else { 0 });
             if wide > 0 && !self.features.has(gimlet_base::target::Feature::Avx) {
                 self.errors.push(Diagnostic::error(
                     self.gimple.span,

@@ -9,6 +9,7 @@ use gimlet_gimple::{BlockId, Function, Intrinsic, Op, SlotId};
 
 /// A set of the slots of one batch. Only those of a batch share, which keeps the cost low.
 type Slots = u128;
+const MOST_BATCHES: usize = 8;
 
 /// For each of `slots` that can lie where an earlier one does, that one.
 pub fn hosts(
@@ -24,7 +25,10 @@ pub fn hosts(
     let starts = starts.filter(|&it| function[it].op == Op::Intrinsic(Intrinsic::LifeStart));
     let marked: BitSet<SlotId> = starts.filter_map(|it| function.marked_slot(it)).collect();
     let candidates: Vec<_> = slots.iter().copied().filter(|&it| marked.contains(it)).collect();
-    for batch in candidates.chunks(Slots::BITS as usize).filter(|it| it.len() > 1) {
+    if candidates.len() < 2 {
+        return hosts;
+    }
+    for batch in candidates.chunks(Slots::BITS as usize).take(MOST_BATCHES) {
         let conflicts = conflicts(function, order, batch);
         let mut groups: Vec<(SlotId, Slots)> = Vec::new();
         for (index, &slot) in batch.iter().enumerate() {

@@ -9,7 +9,7 @@
 //!   outgoing arguments    from virtual-outgoing-args up, later rsp
 //! ```
 
-use gimlet_base::{Level, Options};
+use gimlet_base::{BitSet, Level, Options};
 use gimlet_gimple::StatementId;
 use gimlet_x86::{Cfi, Operand, Reg, RegSet};
 
@@ -34,7 +34,7 @@ pub struct Frame {
     pub needs_pointer: bool,
     /// The calls of `setjmp` and its kind. What lives across one lives again after a `longjmp`, so
     /// it shares its place with nothing.
-    pub reentries: Vec<StatementId>,
+    pub reentries: BitSet<StatementId>,
     /// The caller may have left the stack misaligned.
     pub distrusts_caller: bool,
     pub cleanups: Option<Cleanups>,

@@ -3,7 +3,7 @@
 use gimlet_base::{IndexVec, define_id};
 use gimlet_x86::{Reg, RegSet};
 
-use super::range::{Point, Range, Step, before, step_of};
+use super::range::{Point, Range, Step, before, during, step_of};
 use crate::{BlockId, InsnId};
 
 /// How often something runs, times its price.
@@ -219,7 +219,7 @@ impl Program {
     /// How often a call is made while the ranges are live.
     pub fn calls_across(&self, ranges: &[Range]) -> Cost {
         let made_before = |point: Point| {
-            let count = self.calls.partition_point(|&(step, _)| super::range::during(step) < point);
+            let count = self.calls.partition_point(|&(step, _)| during(step) < point);
             count.checked_sub(1).map_or(0, |last| self.calls[last].1)
         };
         ranges.iter().map(|range| made_before(range.to) - made_before(range.from)).sum()
@@ -228,7 +228,11 @@ impl Program {
     /// Whether a `longjmp` may come back while the ranges are live.
     #[inline]
     pub fn is_reentered_in(&self, ranges: &[Range]) -> bool {
-        self.reentries.iter().any(|&step| super::range::covers(ranges, super::range::during(step)))
+        let holds_one = |range: &Range| {
+            let earlier = self.reentries.partition_point(|&step| during(step) < range.from);
+            self.reentries.get(earlier).is_some_and(|&step| during(step) < range.to)
+        };
+        !self.reentries.is_empty() && ranges.iter().any(holds_one)
     }
 
     /// The positions of the edge copies that move a value into a parameter.

@@ -220,7 +220,7 @@ impl Scanner<'_> {
 
     fn insn(&mut self, insn: &Insn) {
         if matches!(insn.kind, Kind::Call(_) | Kind::Asm(_))
-            && insn.statement.is_some_and(|it| self.function.frame.reentries.contains(&it))
+            && insn.statement.is_some_and(|it| self.function.frame.reentries.contains(it))
         {
             self.program.reentries.push(self.step);
         }
