@@ -116,7 +116,8 @@ impl json::Diagnostic {
             severity: severity.into(),
             message: diagnostic.message.clone(),
             span: json::Span::new(sources, diagnostic.span),
-            option: diagnostic.flag(),
+            // Clients know `-Wformat` by that name, which the text spells `-Wformat=` as gcc does.
+            option: diagnostic.flag().map(|flag| flag.trim_end_matches('=').into()),
             notes: expansion.into_iter().chain(notes).collect(),
             fixes: diagnostic.fixes_in(sources).filter_map(fix).collect(),
             rendered: renderer.render(diagnostic),
