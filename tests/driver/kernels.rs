@@ -158,6 +158,21 @@ fn indirect_branches_and_returns_go_through_thunks() {
 }
 
 #[test]
+fn what_linux_counts_on_of_gcc_holds() {
+    let source = "enum mode { ON }; void *pass(enum mode it, _Bool b) { return b ? (void *)it : (void *)b; }
+        void early(int, int, int, int, int);
+        static inline void wrapper(int a) { early(a, 1, 2, 3, 4); }
+        __attribute__((section(\".init.text\"), cold)) void start(int a) { wrapper(a); wrapper(a + 1); }
+        int kind(int c) { return __builtin_isdigit(c) + __builtin_isascii(c) + __builtin_toascii(c); }
+        _Static_assert(__builtin_isdigit('9') && !__builtin_isdigit(':') && !__builtin_isdigit('/'), \"\");
+        _Static_assert(__builtin_isascii(127) && !__builtin_isascii(-1) && __builtin_toascii(200) == 72, \"\");";
+    assert_eq!(functions_with("\tcall", "-Os -Werror", source), "start");
+    assert_eq!(functions_with("early", "-Os", source), "start");
+    let script = Folder::with(&[("a.S", "#define D .\n.data..percpu D.D\n")]).run("cc -E -P a.S");
+    assert_eq!(script.trim(), ".data..percpu .. .");
+}
+
+#[test]
 fn a_short_wchar_is_utf16() {
     let source = "#include <stddef.h>\nwchar_t text[] = L\"a\" \"\\U0001F600\";\n\
         int main(void) { return sizeof text != 8 || text[1] != 0xd83d || L'\\xffff' < 0 || __WCHAR_MAX__ != 65535; }";

@@ -18,9 +18,12 @@ TURNED_ON = """
     64BIT HYPERVISOR_GUEST PVH PRINTK TTY SERIAL_8250 SERIAL_8250_CONSOLE BLK_DEV_INITRD BINFMT_ELF
     SMP PROC_FS FUTEX POSIX_TIMERS SHMEM TMPFS SLUB KALLSYMS BUG DEBUG_BUGVERBOSE
     JUMP_LABEL UNWINDER_ORC STACKPROTECTOR STACKPROTECTOR_STRONG
-""".split()
-TURNED_OFF = "VT INPUT SERIO SLOB UNWINDER_GUESS".split()
-QEMU = "qemu-system-x86_64 -accel tcg -smp 2 -m 256 -nic none -display none -serial stdio -no-reboot"
+"""
+TURNED_OFF = "VT INPUT SERIO SLOB UNWINDER_GUESS"
+QEMU = """
+    qemu-system-x86_64 -accel tcg -smp 2,sockets=2 -m 256 -nic none -display none -serial stdio
+    -no-reboot
+"""
 SUCCESS = "init: all is well"
 COMPLAINT = re.compile(r"^.*(WARNING:|BUG:|Oops|Kernel panic|init: failed).*$", re.MULTILINE)
 HOUR = 3600
@@ -53,20 +56,22 @@ class Kernel:
             return done
         goal, other = ("SIZE", "PERFORMANCE") if level == "s" else ("PERFORMANCE", "SIZE")
         with (self.folder / ".config").open("a") as config:
-            for option in [*TURNED_OFF, f"CC_OPTIMIZE_FOR_{other}"]:
+            for option in [*TURNED_OFF.split(), f"CC_OPTIMIZE_FOR_{other}"]:
                 config.write(f"# CONFIG_{option} is not set\n")
-            for option in [*TURNED_ON, *more, f"CC_OPTIMIZE_FOR_{goal}"]:
+            for option in [*TURNED_ON.split(), *more, f"CC_OPTIMIZE_FOR_{goal}"]:
                 config.write(f"CONFIG_{option}=y\n")
         done = self.make("olddefconfig", "prepare")
         return self.make("vmlinux") if done.ok else done
 
     def boot(self) -> str | None:
         """What went wrong, if anything did."""
-        built = run([*self.cc, "-O2", "-static", "-pthread", INIT, "-o", "init"], self.folder)
+        root = self.folder / "root"
+        root.mkdir()
+        built = run([*self.cc, "-O2", "-static", "-pthread", INIT, "-o", "init"], root)
         if not built.ok:
             return f"init does not build: {built.reason}"
-        pack = ["cpio", "--quiet", "-o", "-H", "newc", "-O", "initramfs"]
-        subprocess.run(pack, input=b"init\n", cwd=self.folder, check=True)
+        pack = ["cpio", "--quiet", "-o", "-H", "newc", "-O", "../initramfs"]
+        subprocess.run(pack, input=b"init\n", cwd=root, check=True)
         images = ["-kernel", "vmlinux", "-initrd", "initramfs"]
         words = ["-append", "console=ttyS0 panic=-1 reboot=triple"]
         booted = run([*QEMU.split(), *images, *words], self.folder, limit=300)

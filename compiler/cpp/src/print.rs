@@ -110,11 +110,14 @@ impl Preprocessor<'_> {
                 let start = printer.text.len();
                 printer.text.extend_from_slice(self.spelling(token));
                 let is_adjacent = start > 0 && !matches!(printer.text[start - 1], b' ' | b'\n');
-                let needs_space = is_adjacent
-                    && self.would_merge(
-                        &printer.text[printer.last_token..],
-                        start - printer.last_token,
-                    );
+                // Two dots stay together, as in a linker script's `.data..percpu`.
+                let is_third_dot = token.kind == TokenKind::Dot && printer.text.ends_with(b"...");
+                let needs_space = is_third_dot
+                    || is_adjacent
+                        && self.would_merge(
+                            &printer.text[printer.last_token..],
+                            start - printer.last_token,
+                        );
                 if needs_space {
                     printer.text.insert(start, b' ');
                 }
@@ -177,7 +180,7 @@ impl Preprocessor<'_> {
         if both.starts_with(b"/*") && length > 1 {
             return false;
         }
-        matches!(both.split_at(length), (b"/", [b'/' | b'*', ..]) | (b".", b".") | (b"%:", b"%"))
+        matches!(both.split_at(length), (b"/", [b'/' | b'*', ..]) | (b"%:", b"%"))
             || scan::scan(both, self.dialect).1 > length
     }
 

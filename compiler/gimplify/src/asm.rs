@@ -79,6 +79,9 @@ impl Gimplifier<'_> {
             operands.push(value);
         }
 
+        if asm.labels > 0 {
+            capture_flags(&mut asm);
+        }
         let (op, results) =
             (Op::Asm(self.function.asms.push(asm)), self.function.new_names(&types));
         if source.labels.is_empty() {
@@ -170,6 +173,19 @@ impl Gimplifier<'_> {
             ExprKind::Local(decl) => self.unit.local(decl)?.register,
             ExprKind::Global(symbol, _) => self.global_register(symbol),
             _ => None,
+        }
+    }
+}
+
+/// The flags do not outlive a block, so an `asm goto` puts its conditions in registers itself. As in
+/// gcc 12, those hold only where it falls through.
+fn capture_flags(asm: &mut Asm) {
+    for (number, output) in asm.outputs.iter_mut().enumerate() {
+        if let Some((_, condition)) = output.constraint.split_once("@cc") {
+            asm.template += &format!(
+                "\n\tset{condition} %b{number}\n\t{{movzbl %b{number}, %k{number}|movzx %k{number}, %b{number}}}"
+            );
+            output.constraint = "=r".into();
         }
     }
 }

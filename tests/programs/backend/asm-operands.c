@@ -45,7 +45,24 @@ static OPAQUE unsigned __int128 doubled_product(unsigned long a, unsigned long b
     return product;
 }
 
+static OPAQUE int sign_of(int x) {
+    int is_negative;
+    __asm__ goto("test %1, %1; jz %l[zero]" : "=@ccs"(is_negative) : "r"(x) : : zero);
+    return is_negative ? -1 : 1;
+zero:
+    return 0;
+}
+
+/* At most two registers are left, so the inputs must be in memory. */
+static OPAQUE long crowded_sum(long a, long b, long c) {
+    long sum;
+    __asm__("movq %1, %0; addq %2, %0; addq %3, %0" : "=&r"(sum) : "rm"(a), "g"(b), "rm"(c)
+            : "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15");
+    return sum;
+}
+
 int main(void) {
+    assert(sign_of(-5) == -1 && sign_of(0) == 0 && sign_of(5) == 1 && crowded_sum(1, 2, 4) == 7);
     assert(multiply_add(1, 5) == 16 && is_zero(0) && !is_zero(9));
 
     grows(), stays();

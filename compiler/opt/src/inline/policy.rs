@@ -32,14 +32,17 @@ pub fn is_forced(callee: &Symbol) -> bool {
 }
 
 /// By how much the caller may grow for this call.
-fn allowed_growth(unit: Unit, site: Site) -> usize {
+fn allowed_growth(unit: Unit, site: Site, caller: &Symbol) -> usize {
     let callee = &unit.symbols[site.callee];
     let is_only_use =
         unit.usage[site.callee].is_called_once && callee.is_defined() && !callee.is_entry_point();
     let is_hinted = callee.attributes.inlining == Inlining::Hinted;
+    let is_frugal = unit.options.optimize_size || site.heat == Heat::Cold;
     match site.heat {
         _ if callee.attributes.cold || callee.attributes.no_return => 0,
         _ if is_only_use => CALLED_ONCE,
+        // A kernel frees such a section, and refuses to link a wrapper that calls into it from outside.
+        _ if is_frugal && is_hinted && caller.section.is_some() => 70,
         _ if unit.options.optimize_size => 0,
         Heat::Cold => 0,
         _ if unit.options.level < Level::O2 && !is_hinted => 4,
@@ -80,7 +83,9 @@ impl Budget {
         }
         let frame_left = self.frame_bytes.checked_sub(candidate.frame_bytes)?;
         let call_size = statement_size(caller, site.call) + 1;
-        let body = within(call_size + allowed_growth(unit, site).min(self.size))?;
+        let body = within(
+            call_size + allowed_growth(unit, site, &unit.symbols[caller.symbol]).min(self.size),
+        )?;
         self.size -= body.size.saturating_sub(call_size);
         self.frame_bytes = frame_left;
         Some(body)

@@ -62,7 +62,7 @@ impl<'a> Expander<'a> {
     }
 
     fn try_asm(&mut self, statement: StatementId, asm: &'a gimple::Asm) -> Result<(), String> {
-        let (requests, clobbers) =
+        let (mut requests, clobbers) =
             (self.requests(statement, asm)?, Clobbers::parse(&asm.clobbers)?);
         let mut plan =
             Plan { taken: clobbers.registers, taken_mmx: clobbers.mmx, ..Plan::default() };
@@ -82,6 +82,7 @@ impl<'a> Expander<'a> {
             }
         }
         plan.taken |= self.rtl.frame.fixed;
+        self.relieve_registers(&mut requests, plan.taken);
         for request in &requests {
             let operand = self.asm_operand(request, &mut plan)?;
             plan.operands.push(operand);
@@ -149,6 +150,20 @@ impl<'a> Expander<'a> {
             }
         }
         Err(IMPOSSIBLE.into())
+    }
+
+    /// If the general registers may not be enough, the inputs that can be in memory go there.
+    fn relieve_registers(&self, requests: &mut [Request], taken: RegSet) {
+        let free = RegSet::GENERAL - taken - RegSet::of(&[Reg::RSP, Reg::RBP]);
+        let needs_one = |it: &&Request| match it.source.in_memory {
+            true => self.constant_address(it.value).is_none(),
+            false => it.allowed.general && self.asm_constant(it).is_none(),
+        };
+        if requests.iter().filter(needs_one).count() > free.len() {
+            let inputs =
+                requests.iter_mut().filter(|it| !it.is_output && it.source.register.is_none());
+            inputs.for_each(|it| it.allowed.general &= !it.allowed.memory);
+        }
     }
 
     fn is_possible(&self, request: &Request) -> bool {

@@ -5,6 +5,20 @@ use crate::constant::scalar::Scalar;
 use crate::prelude::*;
 
 impl Checker<'_, '_> {
+    /// `isdigit` and `isascii` depend on no locale. Code with no C library counts on their making no call.
+    pub(super) fn is_among(&mut self, call: &Invocation, [first, count]: [u8; 2]) -> ExprId {
+        let character = self.convert(call.arguments[0], Type::UNSIGNED);
+        let [first, count] =
+            [first, count].map(|it| self.int(it.into(), Type::UNSIGNED, call.span));
+        let offset = self.binary(BinaryOp::Subtract, character, first, call.span);
+        self.compare(CompareOp::Less, offset, count)
+    }
+
+    pub(super) fn low_seven_bits(&mut self, call: &Invocation) -> ExprId {
+        let mask = self.int(0x7f, Type::INT, call.span);
+        self.binary(BinaryOp::BitAnd, call.arguments[0], mask, call.span)
+    }
+
     /// A node for the built-in function, or its value if the arguments are literals.
     pub(super) fn fold_builtin(
         &mut self,
@@ -76,7 +90,8 @@ impl Checker<'_, '_> {
         self.convert(either, Type::BOOL)
     }
 
-    fn is_plain_integer(&self, ty: Type) -> bool {
+    /// Neither `_Bool` nor an enum.
+    pub fn is_plain_integer(&self, ty: Type) -> bool {
         matches!(self.unit.types.kind(ty), TypeKind::Int(kind) if kind != IntKind::Bool)
     }
 

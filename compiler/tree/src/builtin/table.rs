@@ -139,6 +139,9 @@ fn integer<'a, 'source>(name: &str) -> Option<Handler<'a, 'source>> {
     let unsigned = by_length([sig!((UInt) -> Int), sig!((ULong) -> Int), sig!((ULongLong) -> Int)]);
     Some(match (name, stem) {
         ("abs", _) => Lowered(sig!((Int) -> Int), Builtin::Abs),
+        ("isdigit", _) => Typed(sig!((Int) -> Int), |it, call| it.is_among(call, [b'0', 10])),
+        ("isascii", _) => Typed(sig!((Int) -> Int), |it, call| it.is_among(call, [0, 128])),
+        ("toascii", _) => Typed(sig!((Int) -> Int), Checker::low_seven_bits),
         ("labs" | "imaxabs", _) => Lowered(sig!((Long) -> Long), Builtin::Abs),
         ("llabs", _) => Lowered(sig!((LongLong) -> LongLong), Builtin::Abs),
         ("bswap16", _) => Lowered(sig!((UShort) -> UShort), Builtin::ByteSwap),

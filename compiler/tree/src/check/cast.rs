@@ -62,7 +62,11 @@ impl Checker<'_, '_> {
     }
 
     fn cast_to_pointer(&mut self, integer: ExprId, to: Type, span: Span) -> ExprId {
-        if self.unit.types.fixed_size(self.ty(integer)) != Some(8) && !self.is_literal(integer) {
+        let from = self.value_type(integer);
+        if self.is_plain_integer(from)
+            && self.unit.types.fixed_size(from) != Some(8)
+            && !self.is_literal(integer)
+        {
             warning!(
                 self,
                 IntToPointerCast,

@@ -120,6 +120,10 @@ impl Assembler<'_> {
         if scanner.eat("$") {
             return self.expression(scanner).map(Written::Imm);
         }
+        // The port of `in` and `out` may be written like an address.
+        if scanner.eat("(%dx)") {
+            return Ok(Written::Reg(Reg::RDX, Mode::HI));
+        }
         let mut reference = Reference::EMPTY;
         let has_segment = reference.segment(scanner, "%");
         if !has_segment && let Some((reg, mode)) = self.register(scanner)? {

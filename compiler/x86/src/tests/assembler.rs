@@ -84,6 +84,7 @@ fn distances_that_are_needed_before_they_are_known() {
 fn system_idioms() {
     same_as_theirs(
         "mov %db6, %rax; movq %cr4, %r9; movl %eax, %ds; mov %cs, %ecx; mov %fs, (%rdi); pushq %fs; int $3
+        inl (%dx), %eax; outb %al, (%dx); ljmpl *8(%rax)
         xchg %ax, %ax; nopw %cs:0(%rax,%rax,1); mov %ds:(%rax), %al; mov %ds:(%rsp), %al; rep outsb; fxsaveq (%rax)",
         Syntax::Att,
     );

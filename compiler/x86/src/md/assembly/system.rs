@@ -34,6 +34,8 @@ pub(super) const ROWS: &[Row] = &[
     asm("push*", only(DI), "G", "c 0F A8 ="),
     asm("pop*", only(DI), "F", "c 0F A1 ="),
     asm("pop*", only(DI), "G", "c 0F A9 ="),
+    asm("lcall*", only(SI), "p", "m FF /3"),
+    asm("ljmp*", only(SI), "p", "m FF /5"),
     on_memory("sgdt", "m 0F 01 /0"),
     on_memory("sidt", "m 0F 01 /1"),
     on_memory("lgdt", "m 0F 01 /2"),
