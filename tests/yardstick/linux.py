@@ -89,7 +89,8 @@ def _fault(name: str, cc: str, arguments: argparse.Namespace) -> str | None:
     built = kernel.build(arguments.level, arguments.enable.replace(",", " ").split())
     if not built.ok:
         return f"{built.reason}; see {kernel.folder}/build.log"
-    code = int(run(["size", "-A", "vmlinux"], kernel.folder).stdout.split(b".text")[1].split()[0])
+    sections = run(["size", "-A", "vmlinux.o"], kernel.folder).stdout
+    code = sum(map(int, re.findall(rb"^\S*\.text\S* +(\d+)", sections, re.MULTILINE)))
     print(f"{cc}: {built.wall:.0f} s, {built.cpu:.0f} s of CPU time, {code // 1024} KiB of code")
     return kernel.boot()
 
