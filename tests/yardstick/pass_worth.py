@@ -88,7 +88,8 @@ def check(arguments: argparse.Namespace) -> bool:
         folder = Path(scratch)
         programs = _short_programs(folder)
         sources = loops.prepare(folder / "counted", COUNTED_ROUNDS), loops.prepare(folder / "timed")
-        counts, whole, loop_counts = _program_counts(cc, programs, folder), Loops(cc, *sources, "all"), {}
+        counts, whole = _program_counts(cc, programs, folder), Loops(cc, *sources, "all")
+        loop_counts: dict[str, int] = {}
         for name in arguments.passes.split(","):
             lesser = [*cc, f"-fdisable-{name}"]
             in_programs = geometric_mean(a / b for a, b in zip(counts, _program_counts(lesser, programs, folder)))
