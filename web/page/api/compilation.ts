@@ -44,10 +44,12 @@ export class Compilation {
     return this.functions.find((node) => node.name === name);
   }
 
-  /** The function to show: the one asked for if it exists, or else the first entry point. */
+  /** The function to show: the one asked for if it exists, or else the first public one. */
   chooseFunction(wanted: string): string {
     const named = this.functionNamed(wanted);
-    return (named ?? this.functions.find((node) => node.needed) ?? this.functions[0])?.name ?? "";
+    const entries = this.functions.filter((node) => node.needed);
+    const first = entries.find((node) => node.public) ?? entries[0] ?? this.functions[0];
+    return (named ?? first)?.name ?? "";
   }
 
   /** The last function whose definition starts at or before a line. */

@@ -148,6 +148,7 @@ export interface CallGraphNode {
   kind: string;
   span: Span | null;
   defined: boolean;
+  public: boolean;
   needed: boolean;
   reachable: boolean;
   address_taken: boolean;

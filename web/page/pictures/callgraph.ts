@@ -88,7 +88,12 @@ function fateOf(node: CallGraphNode, wasInlined: boolean): [string, string, stri
     return ["dead", "unreachable", "is reached from no entry point, so it is never compiled."];
   }
   if (!node.defined) return ["external", "external", "is defined in some other unit."];
-  if (node.needed) return ["entry", "entry point", "can be used from other units, so it is kept."];
+  if (node.needed) {
+    const reason = node.public
+      ? "can be used from other units"
+      : "is marked used, or not optimised";
+    return ["entry", "entry point", `${reason}, so it is kept.`];
+  }
   if (node.emitted) return ["symbol", "", "is kept because an entry point reaches it."];
   if (wasInlined)
     return ["absorbed", "inlined away", "has no code of its own, since no call to it is left."];

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gimlet_base::pass::{InlineDecision, InlineFailure};
-use gimlet_base::symbol::{Definition, SymbolKind};
+use gimlet_base::symbol::{Definition, Linkage, SymbolKind};
 use gimlet_base::{BitSet, Span, SymbolId};
 use gimlet_gimple::call_graph::{CallGraph, Reference};
 
@@ -73,6 +73,7 @@ impl Context<'_> {
             kind: if symbol.kind == SymbolKind::Function { "function" } else { "variable" }.into(),
             span: self.span(symbol.span),
             defined: self.has_definition(id),
+            public: symbol.linkage != Linkage::Internal,
             needed: symbol.is_entry_point(),
             reachable: graph.reachable.contains(id),
             address_taken: graph.address_taken.contains(id),

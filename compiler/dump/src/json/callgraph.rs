@@ -18,7 +18,9 @@ wire! {
         pub span: Option<Span>,
         /// Whether this unit has its body or its storage.
         pub defined: bool,
-        /// Whether it is an entry point: public, or marked `used`.
+        /// Whether other units can name it.
+        pub public: bool,
+        /// Whether it is an entry point: public, marked `used`, or kept by `-O0`.
         pub needed: bool,
         /// Whether calls and references lead to it from an entry point.
         pub reachable: bool,
