@@ -97,3 +97,16 @@ fn fast_math_defines_the_macros_that_gcc_does() {
         assert_eq!(macros("cc"), macros("gcc"), "{flags}");
     }
 }
+
+#[test]
+fn a_shuffle_leaves_a_constant_that_other_statements_share() {
+    let source = "after optimized;\n\
+        void f (long p)\n{\n  v4qi low, high;\n  <bb 2> :\n\
+          low = .SHUFFLE ((v8qi) <1, 2, 3, 4, 5, 6, 7, 8>, (v8qi) <1, 2, 3, 4, 5, 6, 7, 8>, (v4qi) <0, 1, 2, 3>);\n\
+          high = .SHUFFLE ((v8qi) <1, 2, 3, 4, 5, 6, 7, 8>, (v8qi) <1, 2, 3, 4, 5, 6, 7, 8>, (v4qi) <4, 5, 6, 7>);\n\
+          MEM <v4qi> [p] = high; MEM <v4qi> [p + 4B] = low; return;\n}\n";
+    let main =
+        "int main(void) { char b[8]; f(b); return memcmp(b, \"\\5\\6\\7\\10\\1\\2\\3\\4\", 8); }";
+    Folder::with(&[("f.gimple", source), ("m.c", main)])
+        .run("cc -w -O2 -march=x86-64-v2 -fchecking f.gimple m.c; ./a.out");
+}

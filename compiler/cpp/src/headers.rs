@@ -34,11 +34,21 @@ pub(crate) const LIBGCC_FOLDERS: [&str; 4] = [
 
 /// Whether a header is one of those. The others in that folder rely on gcc's own built-ins.
 pub(crate) fn comes_with_libgcc(name: &str) -> bool {
-    const NAMES: &str = "acc_prof.h backtrace.h backtrace-supported.h cross-stdarg.h gcov.h \
-        ISO_Fortran_binding.h omp.h openacc.h quadmath.h quadmath_weak.h stdint-gcc.h varargs.h";
-    name.starts_with("sanitizer/")
-        || name.starts_with("ssp/")
-        || NAMES.split(' ').any(|it| it == name)
+    const NAMES: &[&str] = &[
+        "acc_prof.h",
+        "backtrace.h",
+        "backtrace-supported.h",
+        "cross-stdarg.h",
+        "gcov.h",
+        "ISO_Fortran_binding.h",
+        "omp.h",
+        "openacc.h",
+        "quadmath.h",
+        "quadmath_weak.h",
+        "stdint-gcc.h",
+        "varargs.h",
+    ];
+    name.starts_with("sanitizer/") || name.starts_with("ssp/") || NAMES.contains(&name)
 }
 
 /// How a precompiled header begins. Parsing is quick, so the rest only includes the header itself.

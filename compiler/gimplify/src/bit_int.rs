@@ -14,7 +14,7 @@ const INT128: Type = Type::int(IntKind::Int128);
 const BRIDGE_BITS: i128 = 126;
 
 impl Gimplifier<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn within_width(&mut self, value: Rvalue, ty: Type) -> Rvalue {
         match self.types.kind(ty) {
             TypeKind::BitInt(it) => self.extended(value, it),
@@ -23,6 +23,7 @@ impl Gimplifier<'_> {
     }
 
     /// A long value is copied, so that nothing can change it.
+    #[cold]
     fn extended(&mut self, value: Rvalue, ty: BitInt) -> Rvalue {
         let is_full = u64::from(ty.width) == 8 * ty.size();
         let Rvalue::Memory(from) = value else {

@@ -200,8 +200,16 @@ impl Gimplifier<'_> {
     }
 
     /// `read`, with the checks that are on.
-    #[inline]
+    #[inline(always)]
     pub fn checked_read(&mut self, expr: ExprId, lvalue: Lvalue) -> Rvalue {
+        match self.sanitizes(Sanitizers::ANY_UNDEFINED) {
+            true => self.check_and_read(expr, lvalue),
+            false => self.read(lvalue, self.unit[expr].ty),
+        }
+    }
+
+    #[inline(never)]
+    fn check_and_read(&mut self, expr: ExprId, lvalue: Lvalue) -> Rvalue {
         self.check_access(expr, lvalue, Purpose::Load);
         let ty = self.unit[expr].ty;
         let value = self.read(lvalue, ty);

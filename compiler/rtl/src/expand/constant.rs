@@ -146,6 +146,11 @@ impl Expander<'_> {
         result
     }
 
+    /// Whether a register holds a constant that other statements may read.
+    pub(super) fn is_shared_constant(&self, reg: Reg) -> bool {
+        self.invariants.recent.iter().flatten().any(|it| it.result == reg)
+    }
+
     /// From here up, statements share their constants with each other but not with later ones.
     pub(super) fn share_constants(&mut self) {
         self.invariants.recent = (self.options.level > Level::O0).then(SmallVec::new);

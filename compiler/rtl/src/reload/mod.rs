@@ -40,13 +40,14 @@ pub fn run(
     options: &Options,
 ) -> Result<(), String> {
     let original = options.checking.then(|| check::Original::new(function));
-    reload(function, &allocation);
+    let has_binds = options.debug_info || options.is_gimple;
+    reload(function, &allocation, has_binds);
     original.map_or(Ok(()), |original| check::check(&original, function, &allocation))
 }
 
-fn reload(function: &mut Function, allocation: &Allocation) {
+fn reload(function: &mut Function, allocation: &Allocation, has_binds: bool) {
     let mut reloader = Reloader {
-        bound: debug::bound_pseudos(function),
+        bound: if has_binds { debug::bound_pseudos(function) } else { BitSet::default() },
         function,
         allocation,
         transfers: allocation.transfers.in_blocks.iter().peekable(),

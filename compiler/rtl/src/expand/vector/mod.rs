@@ -88,9 +88,10 @@ impl Expander<'_> {
     /// Makes `value` the result. If the last insn has just computed it, that can write there itself.
     pub(super) fn deliver(&mut self, result: ValueId, value: Reg) {
         let (dest, start) = (self.dest(result), self.run_starts.last().copied().unwrap_or(0));
+        let is_own = !self.is_shared_constant(value);
         match self.buffer[start..].last_mut().map(|it| &mut it.kind) {
             Some(Kind::Machine(insn))
-                if insn[0] == value.into() && insn.constraints()[0].role == Role::Def =>
+                if is_own && insn[0] == value.into() && insn.constraints()[0].role == Role::Def =>
             {
                 insn[0] = dest.into()
             }
