@@ -2085,7 +2085,10 @@ components:
           description: Its symbol, unique in the unit.
           type: string
         needed:
-          description: 'Whether it is an entry point: public, or marked `used`.'
+          description: 'Whether it is an entry point: public, marked `used`, or kept by `-O0`.'
+          type: boolean
+        public:
+          description: Whether other units can name it.
           type: boolean
         reachable:
           description: Whether calls and references lead to it from an entry point.
@@ -2098,6 +2101,7 @@ components:
       - name
       - kind
       - defined
+      - public
       - needed
       - reachable
       - address_taken
