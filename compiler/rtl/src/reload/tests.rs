@@ -216,7 +216,7 @@ fn the_checker_notices_a_missing_move() {
         let mut function = random_function(seed);
         let allocation = crate::ira::run(&mut function, &options(Level::O2)).unwrap();
         let (original, bound) = (Original::new(&function), function.insn_bound());
-        super::reload(&mut function, &allocation);
+        super::reload(&mut function, &allocation, false);
         let insns = &mut function.blocks[BlockId::new(1)].insns;
         if let Some(position) = insns.iter().position(|it| it.id.index() >= bound) {
             insns.remove(position);
