@@ -16,6 +16,8 @@ from speed import Broken, compile_unit
 from suites import findings
 
 SANITIZERS = "-fsanitize=address,undefined"
+# gcc 12 reports this of a valid `(c ? one_array : another)[i]`. clang does not.
+FALSE_FINDINGS = {"76513 load of address  with insufficient space for an object of type 'struct MemPage *'"}
 
 Record = dict[str, Any]
 Measure = Callable[[list[str], Program, Path], Record]
@@ -90,6 +92,9 @@ def sanitized(arguments: argparse.Namespace) -> bool:
         if (our_run.status, program.answer(our_run.stdout)) != (their_run.status, program.answer(their_run.stdout)):
             raise Broken(f"it ends otherwise than the peer's build: {our_run.reason}")
         found, expected = set(findings(our_run.stderr)), set(findings(their_run.stderr))
+        for finding in expected & FALSE_FINDINGS - found:
+            print(f"{program.name:10}the peer is wrong: {finding}")
+            expected.remove(finding)
         for finding in sorted(found ^ expected):
             print(f"{program.name:10}only {'ours' if finding in found else 'the peer'}: {finding}")
         our_time, their_time = (min(pair[side].cpu for pair in runs) for side in (0, 1))

@@ -11,7 +11,7 @@ from sources import gcc_testsuite
 
 # Fewer rounds than the suite's own, and only the loop is timed. The sum is printed, to compare.
 EDITS = {
-    "#define iterations 10000": "#include <time.h>\n#define iterations ROUNDS",
+    "#define iterations 10000": "#include <time.h>\n#define iterations 512",
     "double result = vector_func(&func_args);": (
         "clock_t start = clock(); double result = vector_func(&func_args);"
         'printf("%ld %g\\n", (long)(clock() - start), result); return;'
@@ -28,13 +28,13 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(check=check)
 
 
-def prepare(folder: Path, rounds: int = 512) -> dict[str, Path]:
+def prepare(folder: Path) -> dict[str, Path]:
     """The source of each loop, by its name."""
     shutil.copytree(gcc_testsuite() / "gcc.dg/vect/tsvc", folder)
     header = (folder / "tsvc.h").read_text()
     for old, new in EDITS.items():
         assert old in header, old
-        header = header.replace(old, new.replace("ROUNDS", str(rounds)))
+        header = header.replace(old, new)
     (folder / "tsvc.h").write_text(header)
     return {path.stem.split("-")[-1]: path for path in sorted(folder.glob("vect-tsvc-*.c"))}
 

@@ -15,8 +15,8 @@ from programs import SCALAR, Program, sqlite_tree
 
 PASSES = "interchange,unswitch,idiom,finals,carry,vect,ivopts,partunroll,reassoc,slp,pre"
 TEXT_BYTES = 200_000
-# Valgrind counts the instructions of this many rounds of a loop.
-COUNTED_ROUNDS = 64
+# Valgrind counts the instructions of smaller loops.
+SMALLER = {"iterations 512": "iterations 32", "LEN_1D 32000": "LEN_1D 1000", "LEN_2D 256": "LEN_2D 32"}
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def _instructions(words: list[object], function: str | None = None) -> int:
     tool = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null"]
     done = run([*tool, *([f"--toggle-collect={function}"] if function else []), *words], limit=600)
     counted = re.search(r"Collected : (\d+)", done.stderr)
-    if not (done.ok and counted):
+    if not (done.ok and counted and int(counted[1])):
         raise SystemExit(f"{words[0]}: {done.reason}")
     return int(counted[1])
 
@@ -57,6 +57,16 @@ def _short_programs(folder: Path) -> list[Program]:
 def _program_counts(cc: list[str], programs: list[Program], folder: Path) -> list[int]:
     runs = [[speed.build(cc, it, folder / it.name), *it.work()] for it in programs]
     return in_parallel(_instructions, runs)
+
+
+def _loop_sources(folder: Path, edits: dict[str, str]) -> dict[str, Path]:
+    """Each loop stays in a function of its own, where its instructions can be counted."""
+    sources = loops.prepare(folder)
+    for old, new in edits.items():
+        (folder / "tsvc.h").write_text((folder / "tsvc.h").read_text().replace(old, new))
+    for name, source in sources.items():
+        source.write_text(source.read_text().replace(f"real_t {name}(", f"__attribute__((noinline)) real_t {name}("))
+    return sources
 
 
 class Loops:
@@ -87,7 +97,7 @@ def check(arguments: argparse.Namespace) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         programs = _short_programs(folder)
-        sources = loops.prepare(folder / "counted", COUNTED_ROUNDS), loops.prepare(folder / "timed")
+        sources = _loop_sources(folder / "counted", SMALLER), _loop_sources(folder / "timed", {})
         counts, whole = _program_counts(cc, programs, folder), Loops(cc, *sources, "all")
         loop_counts: dict[str, int] = {}
         for name in arguments.passes.split(","):

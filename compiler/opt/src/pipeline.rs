@@ -63,7 +63,7 @@ pub static LATE: &[Position] = &[
     at("widen", O1, &WIDEN),
     at("ivopts", O2, &IVOPTS),
     at("partunroll", O3, &PARTUNROLL),
-    at("pre", O2, &PRE),
+    at("pre", O3, &PRE),
     at("fre3", O1, &FRE_LAST),
     at("dse2", O1, &DSE),
     at("reassoc", O2, &REASSOC),

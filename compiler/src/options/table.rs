@@ -226,7 +226,7 @@ const OPTIMIZATION: &[Row] = &[
     switch("-ftree-scev-cprop", "Replaces a loop that only counts by its final values (default at `-O2`).", |it, on| it.options.switches.finals = Some(on)),
     switch("-fpredictive-commoning", "Keeps in a register what one iteration stores for the next (default at `-O2`).", |it, on| it.options.switches.carry = Some(on)),
     switch("-fivopts", "Steps addresses in loops, in place of multiplying them out (default at `-O2`).", |it, on| it.options.switches.ivopts = Some(on)),
-    switch("-ftree-pre", "Reuses at a join what some of the paths into it have loaded or computed (default at `-O2`).", |it, on| it.options.switches.pre = Some(on)),
+    switch("-ftree-pre", "Reuses at a join what some of the paths into it have loaded or computed (default at `-O3`).", |it, on| it.options.switches.pre = Some(on)),
     text("-fstack-reuse=<kind>", "Unless `none`, large locals that are never alive together share stack space (default when optimising).", |it, kind| it.options.no_stack_reuse = kind == "none").among("all named_vars none"),
     switch("-funswitch-loops", "Copies a loop for each way of a branch that it does not change (default at `-O3`).", |it, on| it.options.switches.unswitch = Some(on)),
     switch("-floop-interchange", "Exchanges nested loops that step through memory the wrong way round (default at `-O3`).", |it, on| it.options.switches.interchange = Some(on)),
