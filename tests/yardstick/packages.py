@@ -4,8 +4,10 @@ import argparse
 import itertools
 import os
 import random
+import re
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +20,8 @@ LOGS = CACHE / "package-logs"
 NAMES_OF_GCC = ("cc", "gcc", "gcc-12", "x86_64-linux-gnu-gcc", "x86_64-linux-gnu-gcc-12")
 NOT_COUNTED = "gcc fails too"
 SECONDS = 900
+# A package's name, in a list of dependencies.
+NAME = re.compile(r"(?:^|[,|])\s*([a-z0-9][a-z0-9+.-]*)")
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -51,14 +55,41 @@ def _written_in_c() -> set[str]:
     return sources
 
 
-def _has_what_it_needs(record: dict[str, str]) -> bool:
+def _installed() -> set[str]:
+    """The names of the installed packages, and those that they provide."""
+    records = _records(Path("/var/lib/dpkg/status").read_text())
+    return {
+        name
+        for record in records
+        if record.get("Status", "").endswith(" installed")
+        for name in NAME.findall(f"{record['Package']},{record.get('Provides', '')}")
+    }
+
+
+def _has_what_it_needs(record: dict[str, str], installed: set[str]) -> bool:
     needs = ",".join(filter(None, (record.get("Build-Depends"), record.get("Build-Depends-Arch"))))
+    # dpkg is slow to ask, and most packages lack something that they need in any version, anywhere.
+    plain = [need for need in needs.split(",") if need.strip() and not re.search(r"\[|<[^<=]", need)]
+    if any(installed.isdisjoint(NAME.findall(need)) for need in plain):
+        return False
     check = ["dpkg-checkbuilddeps", "-d", needs, "/dev/null"]
     return subprocess.run(check, capture_output=True, check=False).returncode == 0
 
 
+def _is_fetched(package: str) -> bool:
+    try:
+        debian_package(package)
+    except subprocess.CalledProcessError:
+        print(f"{package} is passed over: the mirror lacks its source", file=sys.stderr)
+        return False
+    return True
+
+
 def _draw(seed: int, count: int, largest_kib: int, excluded: list[str]) -> list[str]:
-    """C packages for amd64 that can be built with what is installed. A seed gives the same on the same system."""
+    """C packages for amd64 that can be fetched, and built with what is installed.
+
+    A seed gives the same on the same system.
+    """
     wanted = _written_in_c() - set(excluded)
     candidates = {
         record["Package"].strip(): record
@@ -68,9 +99,9 @@ def _draw(seed: int, count: int, largest_kib: int, excluded: list[str]) -> list[
         and sum(map(int, record["Files"].split()[1::3])) <= largest_kib * 1024
     }
     order = random.Random(seed).sample(sorted(candidates), len(candidates))
-    return sorted(
-        itertools.islice((name for name in order if _has_what_it_needs(candidates[name])), count)
-    )
+    installed = _installed()
+    buildable = (name for name in order if _has_what_it_needs(candidates[name], installed))
+    return sorted(itertools.islice(filter(_is_fetched, buildable), count))
 
 
 def _builds(package: str, cc: list[str], log: Path) -> bool:
