@@ -1,5 +1,6 @@
 // flags: -Wall -Wextra -Wfloat-equal -Wlogical-op
 #include <stddef.h>
+#include <sys/param.h>
 #define SAME(a, b) ((a) == (b))
 #define IS_SET(p) ((p) != NULL)
 enum suit { CLUBS, HEARTS };
@@ -32,6 +33,7 @@ int equal(double a, double b) { return a == b; } // warning:42: comparing floati
 int nonzero(double a) { return !a; } // warning:33: comparing floating-point with '==' or '!=' is unsafe
 int ordered(double a, double b) { return a <= b; }
 unsigned mixed(int c, int a, unsigned b) { return c ? a : b; } // warning:55: operand of '?:' changes signedness from 'int' to 'unsigned int' due to unsignedness of other operand
+unsigned least(int a, unsigned b) { return MIN(a, b); }
 unsigned unmixed(int c, unsigned char a, unsigned b) { return c ? a : b; }
 int complement(unsigned char a, unsigned char b) { return ~a == b; } // warning:62: comparison of promoted bitwise complement of an unsigned value with unsigned
 

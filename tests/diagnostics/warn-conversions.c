@@ -12,6 +12,7 @@ int *faults(int i, long *l, const int *c, unsigned *u, void *v) {
     takes(l); // warning:11: passing argument 1 of 'takes' from incompatible pointer type // note:11: expected 'int *' but argument is of type 'long int *'
     p = (int *)i; // warning:9: cast to pointer from integer of different size
     i = (int)p; // warning:9: cast from pointer to integer of different size
+    i = (enum { ZERO })p;
     i = p == l; // warning:11: comparison of distinct pointer types lacks a cast
     i = p == 1; // warning:11: comparison between pointer and integer
     p = i ? p : l; // warning:15: pointer type mismatch in conditional expression

@@ -32,6 +32,9 @@ void does_not_fall(int n) {
     default: break;
     }
     switch (n) { CASES default:; }
+    switch (n) { case 0: step(); default: do { while (step()) {} } while (0); }
+    switch (n) { case 0: if (step() && step()) step(); else break; default: step(); }
+    switch (n) { default: if (step()) { if (step()) step(); case 1: step(); case 2: step(); } }
 }
 void no_default(int n) { switch (n) { case 0: step(); } } // warning:26: switch missing default case
 void one_missing(enum suit s) { switch (s) { case CLUBS: default: step(); } } // warning:33: enumeration value 'HEARTS' not handled in switch

@@ -83,6 +83,14 @@ fn a_fix_is_shown_under_its_place() {
 }
 
 #[test]
+fn a_new_line_is_shown_with_its_tabs_expanded() {
+    let source =
+        "void f(int n) {\n\tswitch (n) {\n\tcase 0:\n\t\tf(1);\n\tcase 1:\n\t\tf(2);\n\t}\n}\n";
+    let said = Folder::with(&[("a.c", source)]).run("cc -Wextra -c a.c 2>&1");
+    assert!(said.contains(&format!("  +++ |+{:16}break;\n", "")), "{said}");
+}
+
+#[test]
 fn diagnostics_come_as_gccs_json() {
     let folder = Folder::with(&[("a.c", MASK)]);
     assert_eq!(folder.run("cc -fdiagnostics-format=json -c a.c 2>&1"), "[]\n");

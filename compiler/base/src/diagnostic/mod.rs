@@ -282,6 +282,11 @@ impl Diagnostics {
         true
     }
 
+    /// Whether `span` is that of a token in the body of a system header's macro.
+    pub fn is_in_system_macro(&self, span: Span) -> bool {
+        self.expansion_at(span).is_some_and(|expansion| expansion.is_system)
+    }
+
     /// The severity of a warning at `span`, or none if it is not wanted there.
     fn treatment(&self, warning: Warning, span: Span) -> Option<Severity> {
         let region = self.region_at(span);
@@ -290,8 +295,7 @@ impl Diagnostics {
             return None;
         }
         let is_system = region.is_system && warning != Warning::Cpp
-            || !warning.applies_to_system_macros()
-                && self.expansion_at(span).is_some_and(|expansion| expansion.is_system);
+            || !warning.applies_to_system_macros() && self.is_in_system_macro(span);
         let is_error = setting.as_error.unwrap_or(self.options.as_errors);
         let severity = if is_error { Severity::Error } else { Severity::Warning };
         (!is_system || self.options.in_system_headers).then_some(severity)

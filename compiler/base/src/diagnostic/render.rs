@@ -97,7 +97,9 @@ impl Renderer<'_> {
             .edits_under(*span, edits)
             .or_else(|| self.edits_under(*span, std::slice::from_ref(first)));
         let new_line = || {
-            format!("  +++ |+{}\n", self.paint(GREEN, &visible(text.trim_matches('\n').trim_end())))
+            let mut line = String::new();
+            append_columns(&mut line, text.trim_matches('\n').trim_end().as_bytes());
+            format!("  +++ |+{}\n", self.paint(GREEN, &line))
         };
         self.message(Severity::Note, *span, &visible(title)) + &shown.unwrap_or_else(new_line)
     }

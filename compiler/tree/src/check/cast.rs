@@ -47,8 +47,10 @@ impl Checker<'_, '_> {
     }
 
     fn cast_to_integer(&mut self, pointer: ExprId, to: Type, span: Span) -> ExprId {
-        let types = &self.unit.types;
-        if types.fixed_size(to) != Some(8) && !types.is_bool(to) && !self.is_literal(pointer) {
+        if self.is_plain_integer(to)
+            && self.unit.types.fixed_size(to) != Some(8)
+            && !self.is_literal(pointer)
+        {
             warning!(
                 self,
                 PointerToIntCast,

@@ -174,6 +174,8 @@ impl Lints<'_, '_, '_> {
             if self.wants(Warning::SignCompare)
                 && self.unevaluated == 0
                 && self.mixes_signs(CompareOp::Less, signed, unsigned)
+                // The operands of the C library's `MIN` are the user's, but the mixing is not.
+                && !self.pp.diagnostics.is_in_system_macro(at)
             {
                 let (from, to) = (self.quote(self.ty(signed).bare()), self.quote(ty));
                 lint!(

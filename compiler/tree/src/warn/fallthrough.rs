@@ -80,9 +80,20 @@ impl Lints<'_, '_, '_> {
         };
         let (is_block, mut has_case) = (matches!(unit[stmt].kind, StmtKind::Block(_)), false);
         let is_closed = depth == 0 || matches!(unit[stmt].kind, StmtKind::Switch(_));
+        // gcc passes over the first branch of an `if`, and any cases in it.
+        let unseen = match unit[stmt].kind {
+            StmtKind::If { condition, then, .. } if self.known_integer(condition).is_none() => {
+                Some(then)
+            }
+            _ => None,
+        };
         for (index, child) in unit.children(stmt).into_iter().enumerate().filter(|_| !is_closed) {
             steps.extend(entry.filter(|_| index == 0 || !is_block).map(Step::Edge));
+            let first = steps.len();
             has_case |= self.outline(child, depth - 1, steps);
+            if unseen == Some(child) {
+                steps.truncate(first);
+            }
         }
         if !has_case {
             steps.truncate(start);
@@ -127,17 +138,29 @@ impl Lints<'_, '_, '_> {
 
     /// Whether the steps do more than leave.
     fn does_something(&self, steps: &[Step]) -> bool {
-        use StmtKind::*;
         let mut code = steps
             .iter()
             .filter_map(|&it| if let Step::Code(stmt) = it { Some(stmt) } else { None });
-        let first = code.find_map(|stmt| match self.unit[stmt].kind {
+        code.find_map(|stmt| self.starts_with_work(stmt, DEPTH)).unwrap_or(false)
+    }
+
+    /// Whether its first instruction is no jump, if it has any.
+    fn starts_with_work(&self, stmt: StmtId, depth: u32) -> Option<bool> {
+        use StmtKind::*;
+        let has_code = || (self.ending(stmt, DEPTH) != Ending::Empty).then_some(true);
+        match self.unit[stmt].kind {
+            _ if depth == 0 => Some(false),
             Break | Continue | Goto(_) | Return(None) => Some(false),
             // In gcc a loop starts with a jump to its test, which passes for a way out.
             While { condition: Some(test), .. } if !self.is_literal(test) => Some(false),
-            _ => (self.ending(stmt, DEPTH) != Ending::Empty).then_some(true),
-        });
-        first.unwrap_or(false)
+            DoWhile { body, .. } | While { body, .. } => {
+                self.starts_with_work(body, depth - 1).or_else(has_code)
+            }
+            Block(_) => {
+                self.unit.flattened(stmt).find_map(|it| self.starts_with_work(it, depth - 1))
+            }
+            _ => has_code(),
+        }
     }
 
     fn ending(&self, stmt: StmtId, depth: u32) -> Ending {
@@ -165,6 +188,12 @@ impl Lints<'_, '_, '_> {
                     (Some(_), ..) => then,
                     (None, Ending::Empty, Ending::Empty) if !self.has_side_effects(condition) => {
                         Ending::Empty
+                    }
+                    // gcc loses sight of the first branch among the jumps of `&&` and `||`.
+                    (None, Ending::Empty | Ending::Falls(_), Ending::Stops | Ending::Unclear)
+                        if self.short_circuits(condition) =>
+                    {
+                        Ending::Unclear
                     }
                     (None, Ending::Stops | Ending::Unclear, _)
                     | (None, _, Ending::Empty | Ending::Falls(_)) => or_here(otherwise),
@@ -196,6 +225,16 @@ impl Lints<'_, '_, '_> {
             While { .. } => Ending::Unclear,
             Goto(_) | ComputedGoto(_) | Break | Continue | Return(_) => Ending::Stops,
         }
+    }
+
+    fn short_circuits(&self, mut condition: ExprId) -> bool {
+        use ExprKind::*;
+        while let Convert(inner) | Unary(_, inner) | Compare(_, inner, _) =
+            self.unit[condition].kind
+        {
+            condition = inner;
+        }
+        matches!(self.unit[condition].kind, And(..) | Or(..))
     }
 
     /// Whether the body of a loop or a `switch` has a `break` of its own.
