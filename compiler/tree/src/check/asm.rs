@@ -80,6 +80,23 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
+    /// As in gcc, casts that change no bit may stand around an operand that must be an object.
+    /// GMP's `longlong.h` and its many copies have `"=r" ((UDItype) (high))`.
+    pub fn object_under_casts(&self, mut operand: ExprId) -> Option<ExprId> {
+        let types = &self.unit.types;
+        let is_word = |ty| matches!(types.class(ty), Class::Integer | Class::Pointer);
+        while let ExprKind::Convert(inner) = self.unit[operand].kind {
+            let (from, to) = (self.ty(inner), self.ty(operand));
+            let is_same_size = types.fixed_size(from) == types.fixed_size(to);
+            let keeps_bits = is_word(from) && is_word(to) && is_same_size && !types.is_bool(to);
+            if !keeps_bits && !types.compatible_unqualified(from, to) {
+                return None;
+            }
+            operand = inner;
+        }
+        self.is_lvalue(operand).then_some(operand)
+    }
+
     pub fn check_asm_output(&mut self, value: ExprId) {
         if !self.is_lvalue(value) || self.class(value) == Class::Function {
             error!(self, self.span(value), "lvalue required in 'asm' statement");

@@ -95,7 +95,8 @@ impl Evaluator<'_, '_, '_> {
             Convert(operand) => self.conversion(operand, ty),
             Unary(op, operand) => types.operate_unary(op, ty, self.scalar(operand)?),
             Binary(op, a, b) => {
-                self.linkable(self.operate(op, ty, self.scalar(a)?, self.scalar(b)?)?)
+                let (a, b) = (self.scalar(a)?, self.scalar(b)?);
+                self.linkable(self.operate(op, ty, a, b).or_else(|| unchanged_address(op, a, b))?)
             }
             Compare(op, a, b) => self.comparison(op, a, b).map(truth),
             PointerOffset(op, pointer, index) => self.offset(op, pointer, index),
@@ -304,4 +305,23 @@ impl Evaluator<'_, '_, '_> {
     fn lanes(self, a: ExprId, b: ExprId) -> Option<impl Iterator<Item = (Scalar, Scalar)>> {
         Some(self.components(a)?.into_iter().zip(self.components(b)?))
     }
+}
+
+/// The address that an operator leaves as it is: `(long) &x | TAG`, where the tag is 0.
+fn unchanged_address(op: BinaryOp, a: Scalar, b: Scalar) -> Option<Scalar> {
+    use BinaryOp::*;
+    let (address, number) = match (a, b, op) {
+        (Scalar::Address { .. }, Scalar::Int(number), _) => (a, number),
+        (Scalar::Int(number), Scalar::Address { .. }, Multiply | BitAnd | BitOr | BitXor) => {
+            (b, number)
+        }
+        _ => return None,
+    };
+    let is_neutral = match op {
+        BitOr | BitXor | ShiftLeft | ShiftRight => number == 0,
+        Multiply | Divide => number == 1,
+        BitAnd => number as i64 == -1,
+        Add | Subtract | Remainder => false,
+    };
+    is_neutral.then_some(address)
 }

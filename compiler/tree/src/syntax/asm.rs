@@ -126,6 +126,9 @@ impl Parser<'_, '_> {
         let mut value = self.expression()?;
         self.expect(T::RightParen)?;
         let in_memory = !allows_value(&constraint);
+        if is_output || in_memory {
+            value = self.checker.object_under_casts(value).unwrap_or(value);
+        }
         if is_output && !self.checker.is_error(value) {
             self.checker.check_asm_output(value);
         } else if !in_memory {
