@@ -80,6 +80,21 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// As `next_expanded` in a directive, but an expansion does not take over the space before the macro's name.
+    pub(crate) fn next_expanded_unspaced(&mut self) -> Token {
+        loop {
+            let token = self.next_unexpanded();
+            let name = token.identifier().filter(|_| !token.has(flag::PAINTED));
+            let kept = match name.and_then(|name| self.macros.lookup(name)) {
+                Some(id) => self.expand(token, id),
+                None => Some(token).filter(|it| it.kind != TokenKind::Comment),
+            };
+            if let Some(kept) = kept {
+                return kept;
+            }
+        }
+    }
+
     /// The next token, from an expansion or a file, without expanding it.
     #[inline(never)]
     pub(crate) fn next_unexpanded(&mut self) -> Token {

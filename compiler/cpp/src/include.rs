@@ -271,7 +271,8 @@ impl Preprocessor<'_> {
             (TokenKind::Less, _) => {
                 let mut words = Vec::new();
                 loop {
-                    let token = self.next_expanded();
+                    // As in gcc, `< FOLDER FILE >` has no space between the two.
+                    let token = self.next_expanded_unspaced();
                     match token.kind {
                         TokenKind::Greater => break self.spell_all(&words),
                         _ if token.is_end() => {

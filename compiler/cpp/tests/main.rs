@@ -170,6 +170,15 @@ fn evaluates_conditions() {
 }
 
 #[test]
+fn joins_the_macros_in_a_header_name() {
+    let mut options = Options::default();
+    options.preprocessor.include_folders = vec!["inc".into()];
+    let source =
+        "#define FOLDER sub/\n#define FILE 4x.h\n#define NAME < FOLDER FILE >\n#include NAME";
+    check_with(source, &[("inc/sub/4x.h", "found")], &options, "found");
+}
+
+#[test]
 fn finds_headers() {
     let files = [
         ("near.h", "#ifndef NEAR\n#define NEAR\nnear\n#endif\n"),
