@@ -8,6 +8,10 @@ typedef __builtin_va_list __gnuc_va_list;
 #undef __need___va_list
 #elif !defined _STDARG_H
 #define _STDARG_H
+/* Programs that also know <varargs.h> look for these, as other systems have them. */
+#define _ANSI_STDARG_H_
+#define _VA_LIST
+#define _VA_LIST_
 
 #ifndef _VA_LIST_DEFINED
 #define _VA_LIST_DEFINED

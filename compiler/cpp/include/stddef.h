@@ -22,19 +22,36 @@ typedef __typeof__(nullptr) nullptr_t;
 #endif
 #endif
 
-#if defined __need_size_t && !defined _SIZE_T
+/* Portable programs test, or define, the guards that other systems have for these types. */
+#if defined __need_size_t && !defined _SIZE_T && !defined _SIZE_T_ && !defined _SIZE_T_DEFINED \
+    && !defined _SIZE_T_DECLARED && !defined __SIZE_T && !defined __DEFINED_size_t
 #define _SIZE_T
+#define _SIZE_T_
+#define _SIZE_T_DEFINED
+#define _SIZE_T_DECLARED
+#define __SIZE_T
+#define __DEFINED_size_t
 #define __size_t
 typedef __SIZE_TYPE__ size_t;
 #endif
 
-#if defined __need_ptrdiff_t && !defined _PTRDIFF_T
+#if defined __need_ptrdiff_t && !defined _PTRDIFF_T && !defined _PTRDIFF_T_ \
+    && !defined _PTRDIFF_T_DECLARED && !defined __DEFINED_ptrdiff_t
 #define _PTRDIFF_T
+#define _PTRDIFF_T_
+#define _PTRDIFF_T_DECLARED
+#define __DEFINED_ptrdiff_t
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 #endif
 
-#if defined __need_wchar_t && !defined _WCHAR_T
+#if defined __need_wchar_t && !defined _WCHAR_T && !defined _WCHAR_T_ && !defined _WCHAR_T_DEFINED \
+    && !defined _WCHAR_T_DECLARED && !defined __WCHAR_T && !defined __DEFINED_wchar_t
 #define _WCHAR_T
+#define _WCHAR_T_
+#define _WCHAR_T_DEFINED
+#define _WCHAR_T_DECLARED
+#define __WCHAR_T
+#define __DEFINED_wchar_t
 typedef __WCHAR_TYPE__ wchar_t;
 #endif
 

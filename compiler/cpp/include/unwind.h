@@ -1,9 +1,9 @@
 /* The unwinder's interface, from section 6.2 of the x86-64 psABI. libgcc implements it. */
-#ifndef __GIMLET_UNWIND_H
-#define __GIMLET_UNWIND_H
+#ifndef _UNWIND_H
+#define _UNWIND_H
 
-typedef unsigned long _Unwind_Word, _Unwind_Ptr, _Unwind_Exception_Class;
-typedef long _Unwind_Sword;
+typedef unsigned long _Unwind_Word, _Unwind_Ptr, _Unwind_Internal_Ptr, _Unwind_Exception_Class, _uleb128_t;
+typedef long _Unwind_Sword, _sleb128_t;
 typedef int _Unwind_Action;
 
 typedef enum {
@@ -31,6 +31,8 @@ typedef void (*_Unwind_Exception_Cleanup_Fn)(_Unwind_Reason_Code, struct _Unwind
 typedef _Unwind_Reason_Code (*_Unwind_Trace_Fn)(struct _Unwind_Context *, void *);
 typedef _Unwind_Reason_Code (*_Unwind_Stop_Fn)(int, _Unwind_Action, _Unwind_Exception_Class,
     struct _Unwind_Exception *, struct _Unwind_Context *, void *);
+typedef _Unwind_Reason_Code (*_Unwind_Personality_Fn)(int, _Unwind_Action, _Unwind_Exception_Class,
+    struct _Unwind_Exception *, struct _Unwind_Context *);
 
 struct __attribute__((__aligned__(16))) _Unwind_Exception {
     _Unwind_Exception_Class exception_class;
@@ -42,6 +44,7 @@ _Unwind_Reason_Code _Unwind_Backtrace(_Unwind_Trace_Fn, void *);
 _Unwind_Reason_Code _Unwind_RaiseException(struct _Unwind_Exception *);
 _Unwind_Reason_Code _Unwind_ForcedUnwind(struct _Unwind_Exception *, _Unwind_Stop_Fn, void *);
 void _Unwind_Resume(struct _Unwind_Exception *);
+_Unwind_Reason_Code _Unwind_Resume_or_Rethrow(struct _Unwind_Exception *);
 void _Unwind_DeleteException(struct _Unwind_Exception *);
 
 _Unwind_Word _Unwind_GetGR(struct _Unwind_Context *, int);
@@ -51,6 +54,8 @@ _Unwind_Ptr _Unwind_GetIPInfo(struct _Unwind_Context *, int *);
 void _Unwind_SetIP(struct _Unwind_Context *, _Unwind_Ptr);
 _Unwind_Word _Unwind_GetCFA(struct _Unwind_Context *);
 _Unwind_Ptr _Unwind_GetRegionStart(struct _Unwind_Context *);
+_Unwind_Ptr _Unwind_GetDataRelBase(struct _Unwind_Context *);
+_Unwind_Ptr _Unwind_GetTextRelBase(struct _Unwind_Context *);
 void *_Unwind_GetLanguageSpecificData(struct _Unwind_Context *);
 void *_Unwind_FindEnclosingFunction(void *);
 
