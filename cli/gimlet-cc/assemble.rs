@@ -21,7 +21,7 @@ pub fn assemble(invocation: &Invocation, source: &str, object: &str) -> Result<(
     for folder in &invocation.options.preprocessor.include_folders {
         command.args(["-I", folder]);
     }
-    host::run(command.args(&invocation.assembler_words).arg(source), invocation.verbose)
+    host::run(command.args(&invocation.assembler_words).arg(source), invocation)
 }
 
 /// Whether the flags ask that C's assembly text go to `as`, whatever is in it.

@@ -75,6 +75,7 @@ impl Build<'_> {
                 }
                 Ok(Some(path.clone()))
             }
+            Input::Source(source) if self.invocation.is_dry_run => self.describe(source),
             Input::Source(source)
                 if source.language == Language::Header && self.invocation.goal > Goal::Checked =>
             {
@@ -86,6 +87,31 @@ impl Build<'_> {
                 Ok(Some(destination))
             }
         }
+    }
+
+    /// `-###`. Gimlet compiles in its own process, so the step is shown as a command that does only that.
+    fn describe(&mut self, source: &Source) -> Result<Option<String>> {
+        let invocation = self.invocation;
+        let is_precompiled = source.language == Language::Header && invocation.goal > Goal::Checked;
+        let destination = match is_precompiled {
+            true => self.precompiled_file(source),
+            false => self.destination(source)?,
+        };
+        let stop = match invocation.goal {
+            Goal::Preprocessed => "-E",
+            Goal::Checked => "-fsyntax-only",
+            Goal::Gimple => "-emit-gimple",
+            Goal::Assembly => "-S",
+            Goal::Object | Goal::Linked => "-c",
+        };
+        let flags = invocation.compiler_words.iter().map(String::as_str);
+        let words: Vec<_> = flags.chain([stop, &source.path, "-o", &destination]).collect();
+        host::say(&format!(" gimlet-cc {}\n", words.join(" ")));
+        Ok(Some(destination).filter(|_| !is_precompiled))
+    }
+
+    fn precompiled_file(&self, source: &Source) -> String {
+        self.invocation.output.clone().unwrap_or_else(|| format!("{}.gch", source.path))
     }
 
     fn destination(&mut self, source: &Source) -> Result<String> {
@@ -116,7 +142,7 @@ impl Build<'_> {
     /// Checks a header, and writes the file that stands for it.
     fn precompile(&self, source: &Source) -> Result<()> {
         let path = &source.path;
-        let destination = self.invocation.output.clone().unwrap_or_else(|| format!("{path}.gch"));
+        let destination = self.precompiled_file(source);
         self.compile(source, Goal::Checked, "-").inspect_err(|_| host::discard(&destination))?;
         let absolute = std::path::absolute(path).map_err(Failure::about(path))?;
         host::write(

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use gimlet_base::options::{Clock, PrefixMap};
 use gimlet_base::{FileSystem, Identity, Text};
+use gimlet_compiler::options::Invocation;
 
 use crate::failure::{Failure, Result};
 
@@ -149,11 +150,14 @@ pub fn clock() -> Result<Clock> {
 }
 
 /// Runs a tool to its end. `-v` shows its command line, from which CMake learns the libraries.
-pub fn run(command: &mut Command, verbose: bool) -> Result<()> {
+pub fn run(command: &mut Command, invocation: &Invocation) -> Result<()> {
     let program = command.get_program().to_string_lossy().into_owned();
-    if verbose {
+    if invocation.verbose || invocation.is_dry_run {
         let words: Vec<_> = command.get_args().map(|word| word.to_string_lossy()).collect();
         say(&format!(" {program} {}\n", words.join(" ")));
+    }
+    if invocation.is_dry_run {
+        return Ok(());
     }
     let status = command.status().map_err(Failure::about(format_args!("cannot run {program}")))?;
     match status.code() {

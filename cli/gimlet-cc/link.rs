@@ -15,5 +15,5 @@ pub fn toolchain(invocation: &Invocation) -> Toolchain {
 pub fn link(invocation: &Invocation, inputs: &[String]) -> Result<()> {
     let output = invocation.output.as_deref().unwrap_or("a.out");
     let command = toolchain(invocation).linker(&invocation.link, inputs, output);
-    host::run(&mut command.map_err(Failure::new)?, invocation.verbose)
+    host::run(&mut command.map_err(Failure::new)?, invocation)
 }

@@ -29,13 +29,15 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn run() -> Result<ExitCode> {
     let invocation = arguments::invocation()?;
-    if invocation.verbose {
+    let shows_identity = invocation.verbose || invocation.is_dry_run;
+    if shows_identity {
         host::say(&query::identity());
     }
     match (&invocation.query, &invocation.interpret) {
         (Some(query), _) => host::write("-", query::answer(query, &invocation)?.as_bytes())?,
-        _ if invocation.inputs.is_empty() && invocation.verbose => {}
+        _ if invocation.inputs.is_empty() && shows_identity => {}
         _ if invocation.inputs.is_empty() => return Err(Failure::new("no input files")),
+        (_, Some(_)) if invocation.is_dry_run => {}
         (_, Some(after)) => return interpret::interpret(&invocation, after),
         _ => build::build(&invocation)?,
     }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use gimlet_base::diagnostic::Renderer;
-use gimlet_base::{Diagnostics, SourceMap, Span, Symbols, threads};
+use gimlet_base::{Diagnostics, SourceMap, Span, Symbols, Warning, threads};
 use gimlet_cpp::{Features, Finished, Opening, Preprocessor};
 use gimlet_dump::{self as dump, Timing};
 use gimlet_emit::{Contents, Emitter, Output};
@@ -47,6 +47,10 @@ pub fn compile(
         let unit;
         let (module, plan, tree) = match parsed {
             Parsed::Gimple(mut file) => {
+                if request.options.coverage.notes {
+                    let message = "'-ftest-coverage' writes its notes only when it compiles C";
+                    diagnostics.warning(Warning::Always, Span::NONE, message);
+                }
                 gimlet_instrument::resume(&mut file.module, request.options);
                 let plan = Plan::for_symbols(&file.module.symbols, request.options, &file.after);
                 (file.module, plan, None)

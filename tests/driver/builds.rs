@@ -74,9 +74,9 @@ fn finds_headers_under_prefixes() {
 #[test]
 fn warns_of_flags_for_other_languages() {
     let folder = Folder::with(&[("a.c", HELLO)]);
-    let said =
-        folder.run("cc -fno-rtti -std=c++17 -Wreorder -ffree-form -static-libstdc++ a.c 2>&1");
-    assert_eq!(said.matches("warning: command-line option").count(), 4, "{said}");
+    let said = folder
+        .run("cc -fno-rtti -std=c++17 -Wreorder -ffree-form -frelease -static-libstdc++ a.c 2>&1");
+    assert_eq!(said.matches("warning: command-line option").count(), 5, "{said}");
     folder.refuses("cc -Werror -fno-rtti a.c", "'-fno-rtti' is valid for C++ but not for C");
 }
 

@@ -86,6 +86,8 @@ fn symbols_take_versions() {
     ]);
     let script = "cc -O2 -fPIC -shared a.c -Wl,--version-script=map; nm -Dj --defined-only a.out | grep @ | LC_ALL=C sort";
     assert_eq!(folder.run(script), "f@@V2\nf@V1\ng@V1\n");
+    let unversioned = "echo '__attribute__((symver(\"f@\"))) void first(void) {}' | cc -c -xc - -o b.o; nm -j b.o";
+    assert_eq!(folder.run(unversioned), "f@\nfirst\n");
     folder.refuses(
         "echo '__attribute__((symver(\"f@V\"))) void f(void);' | cc -c -xc -",
         "defined in the unit",

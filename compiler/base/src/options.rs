@@ -175,6 +175,10 @@ pub struct PreprocessorOptions {
     pub include_depth: Option<usize>,
     /// `-finput-charset=ISO-8859-1`
     pub is_latin1: bool,
+    /// `-fexec-charset=ISO-8859-1`
+    pub has_latin1_literals: bool,
+    /// `-fopenmp-simd`: the pragmas of OpenMP are known, as advice.
+    pub knows_simd_pragmas: bool,
     /// `-include`
     pub forced_includes: Vec<String>,
     /// `-imacros`
@@ -275,6 +279,8 @@ pub struct Options {
     pub freestanding: bool,
     /// `-funsigned-char`
     pub unsigned_char: bool,
+    /// `-funsigned-bitfields`
+    pub unsigned_bit_fields: bool,
     /// `-fshort-enums`
     pub short_enums: bool,
     /// `-fshort-wchar`
@@ -301,6 +307,8 @@ pub struct Options {
     pub keeps_static_functions: bool,
     /// `-fkeep-inline-functions`
     pub keeps_inline_functions: bool,
+    /// `-fwhole-program`: no other unit refers to this one's definitions.
+    pub is_whole_program: bool,
     /// `-fno-zero-initialized-in-bss`
     pub keeps_zeros_in_data: bool,
     /// `-fvisibility=`: that of definitions which name none.
@@ -317,6 +325,8 @@ pub struct Options {
     pub zeroed_registers: ZeroedRegisters,
     pub sanitize: SanitizerOptions,
     pub coverage: CoverageOptions,
+    /// `-pg`: each function tells `mcount` who called it.
+    pub counts_calls: bool,
     /// `-march=`, and the flags like `-mavx2`.
     pub target: Selection,
     pub machine: MachineOptions,

@@ -207,7 +207,7 @@ impl Preprocessor<'_> {
             return None;
         }
         let mut text = Vec::new();
-        self.append_string(token, Encoding::Narrow, &mut text);
+        self.append_string(token, Encoding::Utf8, &mut text);
         Some(String::from_utf8_lossy(&text).into_owned())
     }
 

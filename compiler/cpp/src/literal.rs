@@ -58,6 +58,8 @@ impl Preprocessor<'_> {
         let mut decoder = Decoder {
             rest: &spelling[open + 1..spelling.len() - 1],
             width: encoding.width(),
+            is_latin1: encoding == Encoding::Narrow
+                && self.options.preprocessor.has_latin1_literals,
             units,
             span: token.span,
             diagnostics: &mut self.diagnostics,
@@ -105,6 +107,8 @@ impl Preprocessor<'_> {
 struct Decoder<'a> {
     rest: &'a [u8],
     width: usize,
+    /// Each character becomes its one byte in ISO-8859-1.
+    is_latin1: bool,
     units: &'a mut Vec<u8>,
     span: Span,
     diagnostics: &'a mut Diagnostics,
@@ -124,17 +128,27 @@ impl Decoder<'_> {
 
     /// Narrow literals keep the source's bytes, whatever its encoding.
     fn push_plain(&mut self, bytes: &[u8]) {
-        if self.width == 1 {
+        if self.width == 1 && !self.is_latin1 {
             return self.units.extend_from_slice(bytes);
         }
         match str::from_utf8(bytes) {
             Ok(text) => text.chars().for_each(|character| self.push_character(character)),
+            Err(_) if self.is_latin1 => self
+                .diagnostics
+                .error(self.span, "a literal that is converted must be written in UTF-8"),
             Err(_) => self.diagnostics.error(self.span, "a wide literal must be written in UTF-8"),
         }
     }
 
     fn push_character(&mut self, character: char) {
         match self.width {
+            1 if self.is_latin1 => match u8::try_from(character) {
+                Ok(byte) => self.units.push(byte),
+                Err(_) => {
+                    self.diagnostics.error(self.span, format!("ISO-8859-1 has no '{character}'"));
+                    self.units.push(b'?');
+                }
+            },
             1 => self.units.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
             2 => character
                 .encode_utf16(&mut [0; 2])

@@ -67,6 +67,7 @@ impl Preprocessor<'_> {
             }
             // Advice to the optimiser, and choices of what is always so.
             ("GCC", "unroll" | "ivdep") | ("scalar_storage_order", "little" | "default") => {}
+            ("omp", _) if self.options.preprocessor.knows_simd_pragmas => {}
             _ => {
                 let message = format!("ignoring '#pragma {first} {second}'");
                 self.diagnostics.warning(Warning::UnknownPragmas, span, message);

@@ -56,6 +56,9 @@ pub(crate) fn predefined(options: &Options) -> String {
     define_if(options.pic == Pic::Executable, &["__PIE__ 2", "__pie__ 2"]);
     define_if(options.exceptions, &["__EXCEPTIONS 1"]);
     define_if(options.unsigned_char, &["__CHAR_UNSIGNED__ 1"]);
+    let is_latin1 = options.preprocessor.has_latin1_literals;
+    define_if(is_latin1, &["__GNUC_EXECUTION_CHARSET_NAME \"ISO-8859-1\""]);
+    define_if(!is_latin1, &["__GNUC_EXECUTION_CHARSET_NAME \"UTF-8\""]);
     define_if(options.no_math_errno, &["__NO_MATH_ERRNO__ 1"]);
     let floats = options.float_environment;
     define_if(!floats.trapping_math, &["__NO_TRAPPING_MATH__ 1"]);

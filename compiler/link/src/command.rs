@@ -33,18 +33,24 @@ fn product(flags: &LinkFlags) -> Product {
 }
 
 /// The files that go before the inputs, and those that go after the libraries.
-fn start_files(flags: &LinkFlags) -> (&[&str], &[&str]) {
-    const END_PIC: &[&str] = &["crtendS.o", "crtn.o"];
-    const END: &[&str] = &["crtend.o", "crtn.o"];
-    match product(flags) {
-        _ if flags.no_start_files => (&[], &[]),
-        Product::Relocatable => (&[], &[]),
-        Product::Pie => (&["Scrt1.o", "crti.o", "crtbeginS.o"], END_PIC),
-        Product::StaticPie => (&["rcrt1.o", "crti.o", "crtbeginS.o"], END_PIC),
-        Product::Shared => (&["crti.o", "crtbeginS.o"], END_PIC),
-        Product::FixedAddress => (&["crt1.o", "crti.o", "crtbegin.o"], END),
-        Product::Static => (&["crt1.o", "crti.o", "crtbeginT.o"], END),
-    }
+fn start_files(flags: &LinkFlags) -> (Vec<&str>, Vec<&str>) {
+    let (entry, begin, end) = match product(flags) {
+        _ if flags.no_start_files => return Default::default(),
+        Product::Relocatable => return Default::default(),
+        Product::Shared => return (vec!["crti.o", "crtbeginS.o"], vec!["crtendS.o", "crtn.o"]),
+        Product::Pie => ("Scrt1.o", "crtbeginS.o", "crtendS.o"),
+        Product::StaticPie => ("rcrt1.o", "crtbeginS.o", "crtendS.o"),
+        Product::FixedAddress => ("crt1.o", "crtbegin.o", "crtend.o"),
+        Product::Static => ("crt1.o", "crtbeginT.o", "crtend.o"),
+    };
+    let entry = match flags.profiles {
+        true if flags.static_pie => "grcrt1.o",
+        true => "gcrt1.o",
+        false => entry,
+    };
+    // These set the floating-point units for the whole process, which is no library's business.
+    let modes = [flags.flushes_denormals.then_some("crtfastmath.o"), flags.precision_file];
+    (vec![entry, "crti.o", begin], modes.into_iter().flatten().chain([end, "crtn.o"]).collect())
 }
 
 fn default_libraries(flags: &LinkFlags) -> Vec<String> {
@@ -109,8 +115,8 @@ impl Toolchain {
         };
         let (first, last) = start_files(flags);
         let Libraries { before, after } = self.instrumentation(flags)?;
-        command.args(find(&specs.startfile, first)?).args(before).args(inputs).args(after);
-        command.args(default_libraries(flags)).args(find(&specs.endfile, last)?);
+        command.args(find(&specs.startfile, &first)?).args(before).args(inputs).args(after);
+        command.args(default_libraries(flags)).args(find(&specs.endfile, &last)?);
         Ok(command)
     }
 }

@@ -13,7 +13,7 @@ use gimlet_base::target::Feature;
 use gimlet_base::{BitSet, Level, Location, Options, Symbols};
 use gimlet_x86::Mode::VOID;
 use gimlet_x86::{
-    self as x86, Anchor, Cond, InlineAsm, Item, Label, Mem, Mode, Operand, Origin, Reg, Reloc,
+    self as x86, Anchor, Cfi, Cond, InlineAsm, Item, Label, Mem, Mode, Operand, Origin, Reg, Reloc,
     insn, pat,
 };
 
@@ -93,10 +93,34 @@ impl<'a> Writer<'a> {
                 self.enter(block.insns.iter().find(|it| !it.is_debug()).expect("it ends"));
                 self.machine(insn!(pat::ENDBR64, VOID));
             }
+            if id == Function::ENTRY && self.options.counts_calls {
+                self.count_call();
+            }
             for insn in &block.insns {
                 self.insn(insn, block);
             }
         }
+    }
+
+    /// `-pg`. `mcount` finds the caller through a frame pointer, so it gets a frame of its own, ahead
+    /// of the function's. It keeps the arguments, but not the static chain.
+    fn count_call(&mut self) {
+        let attributes = &self.symbols[self.function.symbol].attributes;
+        if attributes.no_instrument || attributes.naked {
+            return;
+        }
+        self.machine(insn!(pat::PUSH, Mode::DI, Reg::RBP));
+        self.out.items.extend([Cfi::DefCfaOffset(16), Cfi::Offset(Reg::RBP, -16)].map(Item::Cfi));
+        self.machine(x86::Insn::mov(Mode::DI, Reg::RBP, Reg::RSP));
+        self.out.items.push(Item::Cfi(Cfi::DefCfaRegister(Reg::RBP)));
+        // Twice, which keeps the stack aligned.
+        self.machine(insn!(pat::PUSH, Mode::DI, Reg::R10));
+        self.machine(insn!(pat::PUSH, Mode::DI, Reg::R10));
+        self.text("call mcount@PLT".into());
+        for reg in [Reg::R10, Reg::R10, Reg::RBP] {
+            self.machine(insn!(pat::POP, Mode::DI, reg));
+        }
+        self.out.items.extend([Cfi::DefCfa(Reg::RSP, 8), Cfi::Restore(Reg::RBP)].map(Item::Cfi));
     }
 
     /// Under `-fcf-protection`, the blocks that an indirect jump or call may reach.

@@ -22,6 +22,15 @@ pub fn set<T>(field: &mut T, value: T) -> Outcome {
     TAKEN
 }
 
+/// Whether a character set is ISO-8859-1, rather than UTF-8 or a part of that.
+pub fn is_latin1(charset: &str) -> Result<bool, Problem> {
+    match &*charset.to_ascii_lowercase().replace(['-', '_'], "") {
+        "utf8" | "ascii" | "usascii" => Ok(false),
+        "iso88591" | "latin1" => Ok(true),
+        _ => Err(Problem::Unsupported),
+    }
+}
+
 impl Invocation {
     /// `name` is one of [`EDITIONS`].
     pub(super) fn edition(&mut self, name: String) {
@@ -57,6 +66,7 @@ impl Invocation {
         let it = &mut self.options.float_environment;
         (it.associative_math, it.reciprocal_math) = (is_on, is_on);
         (it.unsigned_zeros, it.trapping_math) = (is_on, !is_on);
+        self.link.flushes_denormals = is_on;
     }
 
     pub(super) fn freestanding(&mut self, is_on: bool) {
@@ -103,15 +113,6 @@ impl Invocation {
     pub(super) fn with_prefix(&self, folder: &str) -> String {
         let own = gimlet_cpp::BUILTIN_HEADER_FOLDER.trim_end_matches("include");
         format!("{}{folder}", self.include_prefix.as_deref().unwrap_or(own))
-    }
-
-    pub(super) fn input_charset(&mut self, name: &str) -> Outcome {
-        let is_latin1 = match &*name.to_ascii_lowercase().replace(['-', '_'], "") {
-            "utf8" | "ascii" | "usascii" => false,
-            "iso88591" | "latin1" => true,
-            _ => return Err(Problem::Unsupported),
-        };
-        set(&mut self.options.preprocessor.is_latin1, is_latin1)
     }
 
     /// The letters of `-dM`, `-dD`, `-dN` and `-dI`, which may be joined.

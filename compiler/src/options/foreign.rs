@@ -4,8 +4,14 @@
 use super::row::{is_listed, without_no};
 
 /// In the notation of `gcc.rs`, without the dash.
-const LANGUAGES: [(&str, &str); 3] =
-    [("C++", CPP), ("Objective-C", OBJECTIVE_C), ("Fortran", FORTRAN)];
+const LANGUAGES: [(&str, &str); 6] = [
+    ("C++", CPP),
+    ("Objective-C", OBJECTIVE_C),
+    ("Fortran", FORTRAN),
+    ("D", D),
+    ("Go", GO),
+    ("Modula-2", MODULA_2),
+];
 
 const CPP: &str = "\
     Wabi-tag Waligned-new Waligned-new=<kind> Wc++0x-compat Wc++11-compat Wc++11-extensions \
@@ -28,6 +34,7 @@ const CPP: &str = "\
     felide-constructors felide-type fenforce-eh-specs fext-numeric-literals fextern-tls-init \
     ffold-simple-inlines fgnu-keywords fimplement-inlines fimplicit-constexpr \
     fimplicit-inline-templates fimplicit-templates fmodule-header fmodule-mapper=<mapper> fmodule-only \
+    fmodule-header=<kind> fmodule-implicit-inline fmodule-lazy fmodule-version-ignore flang-info-<what> \
     fmodules-ts fnew-inheriting-ctors fnew-ttp-matching fnonansi-builtins fnothrow-opt foperator-names \
     fpermissive fpretty-templates frtti fsized-deallocation fstats fstrong-eval-order \
     fstrong-eval-order=<kind> ftemplate-<limit> fthreadsafe-statics fuse-cxa-atexit \
@@ -40,7 +47,7 @@ const OBJECTIVE_C: &str = "\
     Wstrict-selector-match Wundeclared-selector fconstant-string-class=<name> fgnu-runtime \
     flocal-ivars fnext-runtime fnil-receivers fobjc-abi-version=<n> fobjc-call-cxx-cdtors \
     fobjc-direct-dispatch fobjc-exceptions fobjc-gc fobjc-nilcheck fobjc-sjlj-exceptions \
-    fobjc-std=objc1 freplace-objc-classes fzero-link";
+    fivar-visibility=<kind> fobjc-std=objc1 freplace-objc-classes fzero-link";
 
 const FORTRAN: &str = "\
     Waliasing Walign-commons Wampersand Warray-temporaries Wc-binding-type Wcharacter-truncation \
@@ -57,7 +64,27 @@ const FORTRAN: &str = "\
     fmax-array-constructor=<n> fmax-identifier-length=<n> fmax-stack-var-size=<n> fmodule-private \
     fpack-derived fprotect-parens frange-check frealloc-lhs frecord-marker=<n> frecursive \
     frepack-arrays fsecond-underscore fsign-zero fstack-arrays funderscoring nocpp \
+    Wfrontend-loop-interchange Woverwrite-recursive Wundefined-do-loop \
+    faggressive-function-elimination fallow-leading-underscore fblas-matmul-limit=<n> fc-prototypes \
+    fc-prototypes-external fcheck-array-temporaries fd-lines-as-code fd-lines-as-comments \
+    fdec-<extension> ffrontend-loop-interchange finline-arg-packing finline-matmul-limit=<n> \
+    finteger-4-integer-8 fintrinsic-modules-path=<dir> fmax-subrecord-length=<n> fpad-source \
+    freal-<kinds> ftail-call-workaround ftail-call-workaround=<n> \
     std=f95|f2003|f2008|f2008ts|f2018|gnu|legacy";
+
+const D: &str = "\
+    Wcast-result Wspeculative fall-instantiations fassert fbounds-check=on|off|safeonly \
+    fcheckaction=<kind> fdebug fdebug=<name> fdoc fdoc-<setting> fdruntime fextern-std=<edition> \
+    fignore-unknown-pragmas finvariants fmain fmodule-file=<pair> fmoduleinfo fonly=<module> \
+    fpostconditions fpreconditions fpreview=<change> frelease frevert=<change> fsave-mixins=<file> \
+    fswitch-errors ftransition=<change> funittest fversion=<name> fweak-templates";
+
+const GO: &str = "fgo-<setting> frequire-return-statement";
+
+const MODULA_2: &str = "\
+    Wpedantic-cast Wpedantic-param-names Wstudents Wverbose-unbounded fauto-init fbounds fcase fcpp \
+    fextended-opaque ffloatvalue findex fiso flibs=<list> fm2-<setting> fmodules fnil fpim fpim2 \
+    fpim3 fpim4 frange freturn fshared fsoft-check-all fsources fswig fwholediv fwholevalue";
 
 pub fn language_of(flag: &str) -> Option<&'static str> {
     let positive = without_no(flag).unwrap_or_else(|| flag.into()).replacen("-Werror=", "-W", 1);

@@ -3,7 +3,7 @@
 use gimlet_base::Options;
 use gimlet_base::options::Sanitizers;
 
-use super::row::{Outcome, Row, TAKEN, alias, checked, flag, switch, text};
+use super::row::{Outcome, Row, TAKEN, alias, checked, flag, switch, text, words};
 use super::{Invocation, OptionError, Problem};
 
 #[rustfmt::skip]
@@ -27,6 +27,10 @@ pub const FLAGS: &[Row] = &[
     checked("-fprofile-prefix-map=<old>=<new>", "Replaces the start of paths in the `.gcno` file, as `-ffile-prefix-map` does too.", |it, pair| it.map_prefix(pair, false, false)),
     text("-fprofile-dir=<dir>", "Has the program write its counts in this folder.", |it, folder| it.options.coverage.data_folder = Some(folder)),
     text("-fprofile-data=<file>", "Names the `.gcda` file. The default is that of the object, and in a request that of the source.", |it, file| it.options.coverage.data_file = Some(file)),
+    alias("-fprofile-generate", "-fprofile-arcs"),
+    words("-fprofile-generate=<dir>", "Is `-fprofile-arcs` and `-fprofile-dir=`.", |folder| vec!["-fprofile-arcs".into(), format!("-fprofile-dir={folder}")]),
+    flag("-pg", "Has the program count its calls and sample its time, and write both to `gmon.out` for `gprof`.", |it| it.options.counts_calls = true),
+    alias("-p", "-pg"),
 ];
 
 /// gcc has these, for kernels and for other processors.
@@ -91,6 +95,7 @@ impl Invocation {
 
     /// Tells the link what it needs, and refuses the sanitizers that cannot work together.
     pub(super) fn settle_instrumentation(&mut self) -> Result<(), OptionError> {
+        self.link.profiles = self.options.counts_calls;
         let Options { sanitize, coverage, .. } = &mut self.options;
         (self.link.sanitizers, self.link.coverage) = (sanitize.reporting(), coverage.counts);
         coverage.is_atomic = coverage.is_atomic.or(self.link.threads.then_some(true));

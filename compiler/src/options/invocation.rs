@@ -42,6 +42,8 @@ pub struct Invocation {
     /// What follows `--`, for an interpreted program.
     pub program_arguments: Vec<String>,
     pub verbose: bool,
+    /// `-###`: the commands are shown, and not run.
+    pub is_dry_run: bool,
     /// `-H`
     pub lists_headers: bool,
     /// `-save-temps`
@@ -60,6 +62,8 @@ pub struct Invocation {
     pub(super) gnu89_inline: Option<bool>,
     /// `-ffp-contract=`
     pub(super) contracts: Option<bool>,
+    /// `-fstack-check`
+    pub(super) checks_stack: bool,
     /// `-iprefix`
     pub(super) include_prefix: Option<String>,
 }
@@ -118,6 +122,12 @@ pub struct LinkFlags {
     pub static_sanitizers: Sanitizers,
     /// The program needs libgcov.
     pub coverage: bool,
+    /// `-pg`: the program writes `gmon.out`.
+    pub profiles: bool,
+    /// `-ffast-math`
+    pub flushes_denormals: bool,
+    /// `-mpc64`: the start-up file that sets the precision of the x87.
+    pub precision_file: Option<&'static str>,
     /// `-B`
     pub tool_folders: Vec<String>,
     /// `-fuse-ld=`

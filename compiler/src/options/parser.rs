@@ -29,10 +29,20 @@ pub fn read(
             Err(problem) => return Err(OptionError { flag, problem }),
         }
     }
+    // For gcc the program is then all the objects of a link, which Gimlet never sees together.
+    if invocation.options.is_whole_program && asks_for_lto(&without_effect) {
+        invocation.options.is_whole_program = false;
+        invocation.compiler_words.push("-fno-whole-program".into());
+    }
     settle(invocation);
     invocation.check_machine()?;
     invocation.settle_instrumentation()?;
     Ok(without_effect)
+}
+
+fn asks_for_lto(flags: &[String]) -> bool {
+    let mut names = flags.iter().filter_map(|flag| flag.split('=').next());
+    names.rfind(|&name| name == "-flto" || name == "-fno-lto") == Some("-flto")
 }
 
 /// Decides what depends on several flags, in whatever order they came.
@@ -40,6 +50,7 @@ fn settle(invocation: &mut Invocation) {
     let options = &mut invocation.options;
     options.gnu89_inline = invocation.gnu89_inline.unwrap_or(options.standard == Standard::C89);
     options.float_environment.rounds_products = !invocation.contracts.unwrap_or(!options.strict);
+    options.stack_clash_protection |= invocation.checks_stack;
     options.preprocessor.trigraphs |= options.strict && options.standard < Standard::C23;
 }
 
@@ -64,6 +75,10 @@ impl Parser<'_> {
                 false => self.invocation.add_file(word),
             };
         }
+        // A later level takes back the whole of it, `-ffast-math` included.
+        if word == "-Ofast" && self.has_level_ahead() {
+            return TAKEN;
+        }
         let Some(found) = find(&word) else {
             let short = shortened(&word).filter(|it| find(it).is_some() || is_known(it));
             return match short {
@@ -75,6 +90,15 @@ impl Parser<'_> {
         written.extend(next.iter().flat_map(|next| [" ", next]));
         let spelling = std::iter::once(&word).chain(&next).cloned();
         self.act(&found, next.as_deref().unwrap_or(found.joined), spelling)
+    }
+
+    fn has_level_ahead(&self) -> bool {
+        let is_for_a_tool =
+            |at: usize| self.unread.get(at + 1).is_some_and(|it| it.starts_with("-X"));
+        self.unread
+            .iter()
+            .enumerate()
+            .any(|(at, word)| word.starts_with("-O") && !is_for_a_tool(at))
     }
 
     /// In `-Xpreprocessor -include -Xpreprocessor a.h`, the value is the last word.

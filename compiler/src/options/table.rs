@@ -10,12 +10,14 @@ use gimlet_base::symbol::{TlsModel, Visibility};
 use gimlet_base::target::Feature::*;
 use gimlet_base::target::Unit;
 
-use super::code::{EDITIONS, number, set};
+use super::code::{EDITIONS, is_latin1, number, set};
 use super::instrumentation;
 use super::invocation::preprocessor_words;
 use super::machine::has_thunks;
 use super::row::Accepts::{Both, Neither, Off, On};
-use super::row::{Family, Row, Section, alias, checked, family, flag, switch, text, words};
+use super::row::{
+    Family, NO_EFFECT, Row, Section, alias, checked, family, flag, switch, text, words,
+};
 use super::{Goal, Invocation, Problem, Query, Scope, Temporaries, escape_for_make, gcc};
 
 const fn section(title: &'static str, scope: Scope, rows: &'static [Row]) -> Section {
@@ -75,6 +77,7 @@ const OTHER_OUTPUTS: &[Row] = &[
     flag("-M", "Only writes a rule for `make` that lists the headers.", |it| it.write_only_dependencies(false)),
     flag("-MM", "Is `-M` without the system's headers.", |it| it.write_only_dependencies(true)),
     flag("-v", "Shows the version, the search path and the programs that are run.", |it| it.verbose = true),
+    flag("-###", "Shows the version and each step of the build, but takes none.", |it| it.is_dry_run = true),
     text("-specs <file>", "Reads a [specs file](driver.md#specs-files).", |it, file| it.specs_files.push(file)).apart(),
     alias("-specs=<file>", "-specs"),
     alias("--specs <file>", "-specs"),
@@ -97,6 +100,8 @@ const LANGUAGE: &[Row] = &[
     switch("-fgnu89-inline", "Gives `inline` the meaning that it had in GNU C89.", |it, on| it.gnu89_inline = Some(on)),
     switch("-fsigned-char", "Makes `char` signed (default).", |it, on| it.options.unsigned_char = !on),
     switch("-funsigned-char", "Makes `char` unsigned.", |it, on| it.options.unsigned_char = on),
+    switch("-fsigned-bitfields", "Makes a bit-field of plain `int` signed (default).", |it, on| it.options.unsigned_bit_fields = !on),
+    switch("-funsigned-bitfields", "Makes a bit-field unsigned unless its type was written with `signed`.", |it, on| it.options.unsigned_bit_fields = on),
     switch("-fshort-enums", "Makes each `enum` as small as its values allow.", |it, on| it.options.short_enums = on),
     switch("-fshort-wchar", "Makes `wchar_t` an `unsigned short`, and wide strings UTF-16.", |it, on| it.options.short_wchar = on),
     switch("-fwrapv", "Makes signed arithmetic wrap around.", |it, on| (it.options.wrapv, it.options.trapv) = (on, it.options.trapv && !on)),
@@ -134,7 +139,9 @@ const PREPROCESSOR: &[Row] = &[
     text("-iwithprefix <dir>", "Is `-isystem` with that prefix.", |it, folder| it.options.preprocessor.system_folders.push(it.with_prefix(&folder))),
     text("-iwithprefixbefore <dir>", "Is `-I` with that prefix.", |it, folder| it.include_folder(it.with_prefix(&folder))),
     checked("-fmax-include-depth=<n>", "Lets `#include` nest this deep, in place of 200.", |it, depth| set(&mut it.options.preprocessor.include_depth, Some(number(depth)?))),
-    checked("-finput-charset=<charset>", "Reads the source as `UTF-8` (default) or as `ISO-8859-1`.", Invocation::input_charset),
+    checked("-finput-charset=<charset>", "Reads the source as `UTF-8` (default) or as `ISO-8859-1`.", |it, name| set(&mut it.options.preprocessor.is_latin1, is_latin1(name)?)),
+    checked("-fexec-charset=<charset>", "Encodes plain strings and characters in `UTF-8` (default) or in `ISO-8859-1`.", |it, name| set(&mut it.options.preprocessor.has_latin1_literals, is_latin1(name)?)),
+    switch("-fopenmp-simd", "Takes `#pragma omp` as advice, which gets no warning. The vectoriser goes by its own analysis.", |it, on| it.options.preprocessor.knows_simd_pragmas = on),
     text("-A <predicate>=<answer>", "Is `#assert`; with a leading `-`, `#unassert`.", |it, text| it.options.preprocessor.macros.push(MacroOption::Assert(text))),
     words("-posix", "Is `-D_POSIX_SOURCE`.", |_| vec!["-D_POSIX_SOURCE".into()]),
     flag("-trigraphs", "Replaces trigraphs.", |it| it.options.preprocessor.trigraphs = true),
@@ -210,7 +217,7 @@ const OPTIMIZATION: &[Row] = &[
     flag("-O3", "Also copies loops to make them faster, and vectorises all that pay.", |it| it.level(Level::O3, false)),
     flag("-Os", "Is `-O2` without the choices that grow the code.", |it| it.level(Level::O2, true)),
     checked("-O<n>", "Is `-O3` for any higher number.", Invocation::numbered_level),
-    words("-Ofast", "Is `-O3 -ffast-math`.", |_| vec!["-O3".into(), "-ffast-math".into()]),
+    words("-Ofast", "Is `-O3 -ffast-math`, unless another level follows.", |_| vec!["-O3".into(), "-ffast-math".into()]),
     alias("-O", "-O1"),
     alias("-Og", "-O1"),
     alias("-Oz", "-Os"),
@@ -269,6 +276,7 @@ const CODE: &[Row] = &[
     switch("-fzero-initialized-in-bss", "Puts a variable that is initialised to zero in `.bss` (default).", |it, on| it.options.keeps_zeros_in_data = !on),
     switch("-fkeep-static-functions", "Keeps a static function that nothing uses, as `-O0` does.", |it, on| it.options.keeps_static_functions = on),
     switch("-fkeep-inline-functions", "Keeps a `static inline` function that nothing uses.", |it, on| it.options.keeps_inline_functions = on),
+    switch("-fwhole-program", "Makes definitions static, but for `main`, the C library's functions and what is `externally_visible` or `used`. Beside `-flto` it has no effect.", |it, on| it.options.is_whole_program = on),
     switch("-fcommon", "Lets several units define a variable that has no initializer.", |it, on| it.options.common = on),
     switch("-ffunction-sections", "Gives each function a section of its own.", |it, on| it.options.function_sections = on),
     switch("-fdata-sections", "Gives each variable a section of its own.", |it, on| it.options.data_sections = on),
@@ -281,6 +289,8 @@ const HARDENING: &[Row] = &[
     switch("-fstack-protector-all", "Puts a canary in every function.", |it, on| it.protector(StackProtector::All, on)),
     switch("-fstack-protector-explicit", "Puts a canary only in functions with the `stack_protect` attribute.", |it, on| it.protector(StackProtector::Explicit, on)),
     switch("-fstack-clash-protection", "Touches each page of the stack as it is taken.", |it, on| it.options.stack_clash_protection = on),
+    switch("-fstack-check", "Is `-fstack-clash-protection`.", |it, on| it.checks_stack = on),
+    text("-fstack-check=<kind>", "Is `-fstack-check`, unless the kind is `no`.", |it, kind| it.checks_stack = kind != "no").among("no generic specific"),
     switch("-fcf-protection", "Marks the code for CET.", |it, on| it.options.cf_protection = if on { CfProtection::Full } else { CfProtection::None }),
     text("-fcf-protection=<kind>", "Chooses what CET checks.", |it, kind| it.options.cf_protection = CfProtection::named(&kind).unwrap_or_default()).among("full branch return none check"),
     text("-ftrivial-auto-var-init=<kind>", "Fills the locals that have no initializer.", |it, kind| it.options.auto_init = AutoInit::named(&kind).unwrap_or_default()).among("uninitialized zero pattern"),
@@ -319,6 +329,7 @@ const MACHINE: &[Row] = &[
     switch("-mvzeroupper", "Clears AVX's upper halves before calls and returns, when optimising (default).", |it, on| it.options.no_vzeroupper = !on),
     text("-ffp-contract=<style>", "With `fast` (default, but for the ISO editions), a product and a sum may be rounded as one.", Invocation::contraction).among("fast on off"),
     checked("-mtune=<cpu>", "Names a processor or `generic`, which has no effect.", Invocation::tune),
+    alias("-mcpu=<cpu>", "-mtune="),
     flag("-masm=att", "Uses AT&T's syntax, in the output and in `asm` (default).", |it| it.options.syntax = Syntax::Att),
     flag("-masm=intel", "Uses Intel's syntax, in the output and in `asm`.", |it| it.options.syntax = Syntax::Intel),
     switch("-mdirect-extern-access", "Lets an executable reach a library's variables without the GOT (default).", |it, on| it.options.no_direct_extern_access = !on),
@@ -452,6 +463,11 @@ const LINKING: &[Row] = &[
     flag("-t", "Has the linker list its inputs.", |it| it.link.leading.push("-t".into())),
     text("-gz=<format>", "Has the linker compress the debug information.", |it, format| it.link.leading.push(format!("--compress-debug-sections={format}"))).among("none zlib zlib-gnu"),
     alias("-gz", "-gz=zlib"),
+    flag("-mpc32", "Has an executable start with the x87 rounding as for a `float`.", |it| it.link.precision_file = Some("crtprec32.o")),
+    flag("-mpc64", "Has it round as for a `double`.", |it| it.link.precision_file = Some("crtprec64.o")),
+    flag("-mpc80", "Has it round as for a `long double` (default).", |it| it.link.precision_file = Some("crtprec80.o")),
+    checked("-R <dir>", "Is for the linker of Solaris. As in gcc, it has no effect here.", |_, _| NO_EFFECT),
+    checked("-h <name>", "Is for the linker of Solaris too, and has no effect.", |_, _| NO_EFFECT).apart(),
     text("-fuse-ld=<linker>", "Links with `ld.bfd`, `ld.gold`, `ld.lld` or `ld.mold`.", |it, name| it.link.linker = Some(format!("ld.{name}"))),
     text("-B <dir>", "Searches a folder first for `as`, `ld` and start-up files.", |it, folder| it.link.tool_folders.push(folder)),
     alias("--shared", "-shared"),
@@ -501,9 +517,18 @@ const QUESTIONS: &[Row] = &[
 #[rustfmt::skip]
 pub static FAMILIES: &[Family] = &[
     family("-f", Both, "Tunes gcc's optimisers.", gcc::OPTIMIZERS),
+    family("-f", Both, "Tunes gcc's optimisers by the counts of an earlier run, which Gimlet does not read.",
+        "auto-profile auto-profile=<path> branch-probabilities profile-correction profile-partial-training \
+         profile-reorder-functions profile-reproducible=serial|parallel-runs|multithreaded profile-use \
+         profile-use=<path> profile-values vpt"),
+    family("-f", Both, "Has no effect in gcc 12 either.",
+        "argument-noalias-anything argument-noalias-global branch-target-load-optimize \
+         branch-target-load-optimize2 btr-bb-exclusive check-data-deps conserve-space deduce-init-list \
+         default-inline for-scope friend-injection optional-diags repo see strict-prototype vtable-gc \
+         vtable-thunks whole-file zee"),
     family("-f", Both, "Allows or forbids a liberty that Gimlet never takes.",
         "allow-store-data-races argument-alias argument-noalias delayed-branch fp-int-builtin-inexact \
-         openmp-simd strict-volatile-bitfields unconstrained-commons whole-program cx-fortran-rules cx-limited-range \
+         strict-volatile-bitfields unconstrained-commons cx-fortran-rules cx-limited-range \
          excess-precision=fast|standard finite-loops float-store \
          semantic-interposition strict-enums \
          unsafe-loop-optimizations"),
@@ -523,7 +548,8 @@ pub static FAMILIES: &[Family] = &[
     family("-f", Both, "Tunes gcc's debug information.",
         "debug-types-section dwarf2-cfi-asm eliminate-unused-debug-symbols eliminate-unused-debug-types \
          var-tracking var-tracking-assignments var-tracking-assignments-toggle var-tracking-uninit \
-         eliminate-dwarf2-dups emit-class-debug-always emit-struct-debug-baseonly emit-struct-debug-reduced"),
+         eliminate-dwarf2-dups emit-class-debug-always emit-struct-debug-baseonly emit-struct-debug-reduced \
+         emit-struct-debug-detailed=<list>"),
     family("-g", Both, "Tunes gcc's debug information.",
         "as-loc-support as-locview-support column-info describe-dies dwarf32 gnu-pubnames inline-points \
          pubnames record-gcc-switches statement-frontiers strict-dwarf variable-location-views"),
@@ -535,26 +561,30 @@ pub static FAMILIES: &[Family] = &[
          avx256-split-unaligned-store branch-cost=<n> default dispatch-scheduler fancy-math-387 fused-madd fxsr \
          ieee-fp inline-all-stringops inline-stringops-dynamically omit-leaf-frame-pointer \
          prefer-avx128 prefer-vector-width=none|128|256|512 push-args recip stv \
-         tls-direct-seg-refs"),
+         tls-direct-seg-refs align-data=abi|compat|cacheline align-functions=<n> align-jumps=<n> align-loops=<n> \
+         fpmath=both|sse,387|sse+387|387,sse|387+sse memcpy-strategy=<list> memset-strategy=<list> \
+         move-max=none|128|256|512 recip=<list> store-max=none|128|256|512 \
+         stringop-strategy=byte_loop|libcall|loop|rep_4byte|rep_8byte|rep_byte|unrolled_loop|vector_loop \
+         tune-ctrl=<list> veclibabi=acml|svml"),
+    family("-", On, "Asks for comments in gcc's assembly text.", "dA dP dp"),
     family("-", On, "Tunes gcc's driver.", 
         "pipe -pipe no-canonical-prefixes -no-canonical-prefixes pass-exit-codes -pass-exit-codes \
-         no-integrated-cpp -no-integrated-cpp -no-sysroot-suffix"),
+         no-integrated-cpp -no-integrated-cpp -no-sysroot-suffix Q"),
+    family("-", On, "Is for the linker of another system, and has no effect in gcc either.", "dynamic symbolic"),
     family("-", On, "Concerns the library of another language.", "static-libstdc++ static-libgfortran static-libgo static-libphobos"),
     family("-f", On, "Gimlet always works this way.",
-        "dollars-in-identifiers exec-charset=UTF-8|utf-8|UTF8|utf8 extended-identifiers \
-         inline-atomics reg-struct-return signed-bitfields \
-         toplevel-reorder"),
+        "dollars-in-identifiers extended-identifiers inline-atomics reg-struct-return sync-libcalls \
+         toplevel-reorder trampolines"),
     family("-m", On, "Gimlet always works this way.",
         "128bit-long-double abi=sysv fpmath=sse glibc \
-         long-double-80 tls-dialect=gnu"),
+         long-double-80 tls-dialect=gnu address-mode=long incoming-stack-boundary=4 stack-protector-guard=tls"),
     family("-f", Off, "Gimlet never does this.",
-        "analyzer branch-probabilities call-saved-<register> call-used-<register> directives-only \
+        "analyzer call-saved-<register> call-used-<register> directives-only \
          harden-compares harden-conditional-branches instrument-functions \
          leading-underscore non-call-exceptions \
          openacc openmp patchable-function-entry=<count> \
          pcc-struct-return plan9-extensions plugin<rest> profile profile-<kind> sanitize<rest> \
-         split-stack stack-check stack-check=<kind> stack-limit \
-         stack-limit-<bound> unsigned-bitfields"),
+         split-stack stack-limit stack-limit-<bound>"),
     family("-m", Off, "Gimlet lacks this extension of the instruction set.", gcc::EXTENSIONS),
     family("-m", Off, "Gimlet never does this.",
         "android call-ms2sysv-xlogues cet-switch cld fentry force-drap force-indirect-call \
@@ -562,9 +592,8 @@ pub static FAMILIES: &[Family] = &[
          nop-mcount record-mcount record-return relax-cmpxchg-loop rtd sse2avx sseregparm \
          stack-arg-probe vect8-ret-in-mem"),
     family("-", Neither, "Asks for what Gimlet cannot do.",
-        "fexec-charset=<charset> \
-         fwide-exec-charset=<charset> gdwarf64 gstabs mabi=ms \
+        "fwide-exec-charset=<charset> gdwarf64 gstabs mabi=ms \
          mfpmath=<unit> \
          mlong-double-64 mlong-double-128 mtls-dialect=gnu2 \
-         mx32 p pg traditional traditional-cpp -traditional -traditional-cpp aux-info dumpspecs ###"),
+         mx32 traditional traditional-cpp -traditional -traditional-cpp aux-info dumpspecs"),
 ];

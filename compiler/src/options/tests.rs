@@ -16,6 +16,22 @@ fn the_last_flag_wins() {
 }
 
 #[test]
+fn a_later_level_takes_back_fast_math() {
+    assert_eq!(parse_line("-Ofast -g -O2"), parse_line("-g -O2"));
+    assert_eq!(parse_line("-O2 -Ofast"), parse_line("-O3 -ffast-math"));
+}
+
+#[test]
+fn either_flag_has_the_stack_probed() {
+    for line in
+        ["-fstack-check", "-fstack-check=specific", "-fstack-clash-protection -fno-stack-check"]
+    {
+        assert!(parse_line(line).unwrap().stack_clash_protection, "{line}");
+    }
+    assert_eq!(parse_line("-fstack-check -fstack-check=no"), Ok(Options::default()));
+}
+
+#[test]
 fn a_value_is_joined_or_apart() {
     let options = parse_line("-DA=1 -U A -Ia -I b --sysroot=/r").unwrap().preprocessor;
     assert_eq!(
@@ -29,7 +45,8 @@ fn a_value_is_joined_or_apart() {
 #[test]
 fn tuning_changes_nothing() {
     let line = "-fpeel-loops -fno-tree-pta -mtune=native -mno-avx512f -pipe -Winline -Wno-such-thing \
-        --param=max-unroll-times=4 -fno-openmp -flto=auto -fdisable-tree-cunroll -Wstrict-overflow=2";
+        --param=max-unroll-times=4 -fno-openmp -flto=auto -fdisable-tree-cunroll -Wstrict-overflow=2 \
+        -fprofile-use=counts -mstringop-strategy=rep_byte -malign-loops=2 -mfpmath=sse,387 -Wimport -R/lib";
     let words: Vec<_> = line.split(' ').collect();
     let flags = parse_unit(&words).unwrap();
     assert_eq!(flags.options, Options::default());

@@ -18,7 +18,7 @@ pub const NEVER_GIVEN: &str = "\
     analyzer-use-of-pointer-in-stale-stack-frame analyzer-use-of-uninitialized-value \
     analyzer-write-to-const analyzer-write-to-string-literal c++-compat c11-c2x-compat \
     c90-c99-compat c99-c11-compat cannot-profile coverage-invalid-line-number coverage-mismatch \
-    deprecated disabled-optimization format-diag ignored-attributes inline invalid-pch \
+    deprecated disabled-optimization format-diag hsa ignored-attributes import inline invalid-pch \
     lto-type-mismatch missing-profile narrowing normalized odr openacc-parallelism openmp-simd \
     packed-bitfield-compat scalar-storage-order stack-protector strict-overflow suggest-attribute \
     suggest-final-methods suggest-final-types sync-nand traditional traditional-conversion \

@@ -105,5 +105,9 @@ flag_set! {
         CONSTANT_TEXT = 22,
         /// Some declaration asks for an alignment.
         ALIGNED = 23,
+        /// A typedef whose type was written with `signed`.
+        SIGNED = 24,
+        /// `-fwhole-program` leaves it public.
+        EXTERNALLY_VISIBLE = 25,
     }
 }

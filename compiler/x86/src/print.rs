@@ -84,6 +84,16 @@ impl Printer<'_> {
             &Operand::Reg(reg) if let Some(bank) = constraint.bank => {
                 out.extend([if self.syntax == Syntax::Att { "%" } else { "" }, &bank.name(reg)]);
             }
+            // `as` warns of the segment that marks any other bare number as an address.
+            Operand::Mem(mem)
+                if constraint.address
+                    && self.syntax == Syntax::Intel
+                    && mem.base.or(mem.index).is_none() =>
+            {
+                out.push('[');
+                self.address(out, mem.anchor, mem.disp);
+                out.push(']');
+            }
             Operand::Mem(mem) if constraint.address => self.memory(out, mem, Mode::BLK),
             Operand::Mem(mem) if constraint.vector_index => self.indexed(out, mem, Mode::BLK, mode),
             &Operand::Imm(value) if constraint.immediate == crate::Immediate::Byte => {

@@ -192,6 +192,8 @@ pub struct FunctionAttributes {
     pub no_sanitize: Sanitizers,
     /// `no_profile_instrument_function`
     pub no_profile: bool,
+    /// `no_instrument_function`: `-pg` leaves it alone.
+    pub no_instrument: bool,
     /// `nocf_check`: tracked branches may not enter it.
     pub untracked: bool,
     /// `indirect_branch`: whether its indirect calls and jumps go through thunks.

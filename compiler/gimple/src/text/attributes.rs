@@ -114,7 +114,7 @@ impl Attributed for Symbol {
         let FunctionAttributes {
             inlining, purity, no_return, returns_twice, malloc, cold, opaque, naked, flatten, options,
             stack_protect, zeroed_registers, untracked, no_plt, library, constructor, destructor,
-            realigns_stack, branch_thunks, return_thunks, no_sanitize, no_profile, target: _,
+            realigns_stack, branch_thunks, return_thunks, no_sanitize, no_profile, no_instrument, target: _,
         } = attributes;
         fields![
             name as "asm", visibility, align, section, thread_local, tls_model, read_only, scalar, used,
@@ -124,7 +124,7 @@ impl Attributed for Symbol {
             untracked as "nocf_check", no_plt as "noplt", library, constructor, destructor,
             realigns_stack as "force_align_arg_pointer",
             branch_thunks, return_thunks,
-            redzone, no_sanitize, no_profile,
+            redzone, no_sanitize, no_profile, no_instrument,
         ]
     }
 }

@@ -85,6 +85,7 @@ impl Checker<'_, '_> {
         self.written.attach(Holder::Typedef(span), &it.attributes);
         let ty = self.unit.types.named(Typedef { name, span, target });
         let decl = self.new_decl(Some(name), span, ty, DeclKind::Typedef);
+        self.unit.decls[decl].flags.set_if(DeclFlags::SIGNED, it.specifiers.says_signed);
         self.bind_unlinked(name, decl);
         self.record_remarks(decl, &it.attributes);
         self.list_declaration(decl);

@@ -1,6 +1,6 @@
 //! What stays in the object although no code refers to it, for a debugger or another tool to find.
 
-use gimlet_base::symbol::{Definition, Inlining, Linkage};
+use gimlet_base::symbol::{Definition, Inlining, Linkage, Visibility};
 use gimlet_base::{FxHashSet, Level};
 
 use crate::prelude::*;
@@ -27,6 +27,20 @@ impl Checker<'_, '_> {
         let level = self.symbols[function.symbol].attributes.level(self.pp.options.level);
         self.symbols[id].used |= (level == Level::O0 || self.unit[decl].ty.is_volatile())
             && !self.unit[function.decl].flags.has(DeclFlags::INLINE);
+    }
+
+    /// Under `-fwhole-program`, a definition stays public only if code that the source does not show
+    /// may want it: the start-up code, an `asm`, or a call that the compiler makes.
+    pub fn make_private(&mut self, decl: DeclId, id: SymbolId) {
+        let is_library = self.unit[decl].name.is_some_and(|name| self.is_library_name(name));
+        let symbol = &mut self.symbols[id];
+        let is_wanted = symbol.name == "main"
+            || symbol.used
+            || is_library
+            || self.unit[decl].flags.has(DeclFlags::EXTERNALLY_VISIBLE);
+        if symbol.is_defined() && !is_wanted {
+            (symbol.linkage, symbol.visibility) = (Linkage::Internal, Visibility::Default);
+        }
     }
 
     /// `symver` gives a definition further names, as the assembler's directive does.

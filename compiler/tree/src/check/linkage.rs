@@ -167,6 +167,8 @@ impl Checker<'_, '_> {
         flags.set_if(DeclFlags::WEAK, marks.has(Marks::WEAK));
         flags.set_if(DeclFlags::COMMON, marks.has(Marks::COMMON));
         flags.set_if(DeclFlags::NO_COMMON, marks.has(Marks::NO_COMMON));
+        let is_for_others = it.attributes.is_externally_visible || it.attributes.versions.is_some();
+        flags.set_if(DeclFlags::EXTERNALLY_VISIBLE, is_for_others);
         let symbol = &mut self.symbols[id];
         symbol.used |= marks.has(Marks::USED);
         symbol.retained |= marks.has(Marks::RETAIN);
@@ -365,6 +367,8 @@ impl Checker<'_, '_> {
         if self.symbols[id].linkage == Linkage::Internal {
             self.check_static_use(decl, id);
             self.keep_if_unreferenced(decl, id);
+        } else if self.pp.options.is_whole_program {
+            self.make_private(decl, id);
         }
         let symbol = &mut self.symbols[id];
         let is_defined = symbol.is_defined();
@@ -500,6 +504,7 @@ fn apply_function_attributes(symbol: &mut Symbol, attributes: &Attributes) {
     it.options = attributes.optimize.or(it.options);
     it.no_sanitize.set(attributes.no_sanitize, true);
     it.no_profile |= attributes.no_profile;
+    it.no_instrument |= attributes.no_instrument;
     it.naked |= marks.has(Marks::NAKED);
     it.realigns_stack |= attributes.realigns_stack;
     it.flatten |= marks.has(Marks::FLATTEN);

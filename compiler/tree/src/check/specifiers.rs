@@ -24,6 +24,8 @@ pub(crate) struct Specifiers {
     pub infers_type: bool,
     /// The type was written with `struct`, `union` or `enum`.
     pub has_tag: bool,
+    /// It was written with `signed`, here or in a typedef.
+    pub says_signed: bool,
     pub is_thread_local: bool,
     pub is_constexpr: bool,
     pub is_inline: bool,
@@ -42,6 +44,8 @@ pub(crate) struct Words {
     pub is_short: bool,
     pub longs: u8,
     pub is_signed: bool,
+    /// The base is a typedef that was written with `signed`.
+    pub has_signed_base: bool,
     pub is_unsigned: bool,
     pub is_complex: bool,
 }
@@ -82,6 +86,7 @@ impl Checker<'_, '_> {
             qualifiers |= Qualifiers::CONST;
         }
         it.has_type = !words.is_empty() || it.infers_type;
+        it.says_signed = words.is_signed || words.has_signed_base;
         it.ty = match words.base {
             Some(ty) if !words.has_modifier() => ty,
             _ => self.modified_type(words, it.span),

@@ -92,6 +92,17 @@ impl Checker<'_, '_> {
         Type::ERROR
     }
 
+    /// Under `-funsigned-bitfields`, a bit-field is signed only if it says so.
+    pub fn bit_field_type(&mut self, ty: Type, specifiers: &Specifiers) -> Type {
+        let is_plain = self.pp.options.unsigned_bit_fields && !specifiers.says_signed;
+        match self.unit.types.kind(ty) {
+            TypeKind::Int(kind) if is_plain && kind.is_signed() => {
+                self.unit.types.qualified(Type::int(kind.to_unsigned()), ty.qualifiers())
+            }
+            _ => ty,
+        }
+    }
+
     pub fn bit_field_width(&mut self, member: &Member, width: ExprId) -> Option<u8> {
         let width = self.value(width);
         if member.ty == Type::ERROR || self.is_error(width) {

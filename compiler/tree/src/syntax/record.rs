@@ -132,6 +132,7 @@ impl Parser<'_, '_> {
         let mut member = Member { name, span, ty, width: None, align, is_packed };
         member.ty = self.checker.member_type(&member);
         if let Some(width) = width {
+            member.ty = self.checker.bit_field_type(member.ty, specifiers);
             member.width = self.checker.bit_field_width(&member, width);
             if specifiers.align != 0 {
                 error!(

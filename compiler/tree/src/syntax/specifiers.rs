@@ -40,6 +40,7 @@ impl Parser<'_, '_> {
             has_type: false,
             infers_type: false,
             has_tag: false,
+            says_signed: false,
             is_thread_local: false,
             is_constexpr: false,
             is_inline: false,
@@ -118,7 +119,9 @@ impl Parser<'_, '_> {
         words.base = match meanings.ordinary {
             Some(decl) if meanings.is_typedef => {
                 self.checker.note_use(decl, span);
-                Some(self.checker.unit[decl].ty)
+                let Decl { ty, flags, .. } = self.checker.unit[decl];
+                words.has_signed_base = flags.has(DeclFlags::SIGNED);
+                Some(ty)
             }
             None if self.at_unknown_type_name() && !self.is_followed_by_trailer() => {
                 self.unknown_type_name();

@@ -32,6 +32,8 @@ pub(super) enum Kind {
     /// With no sanitizers here, its arguments name them.
     NoSanitize(Sanitizers),
     NoProfile,
+    NoInstrument,
+    ExternallyVisible,
     NonNull,
     ReturnsNonNull,
     TlsModel,
@@ -84,10 +86,12 @@ pub(super) fn gnu_attribute(name: &str) -> Option<Kind> {
         "designated_init" => Kind::Promise(Check::DesignatedInit),
         "warn_if_not_aligned" => Kind::Promise(Check::ExpectedAlignment),
         // They ask for what Gimlet always does.
-        "noclone" | "no_icf" | "externally_visible" | "sysv_abi" | "regparm" | "cf_check"
-        | "no_split_stack" | "no_stack_limit" => Kind::Harmless,
-        // They turn off instrumentation that cannot be turned on.
-        "no_instrument_function" | "no_sanitize_coverage" => Kind::Harmless,
+        "noclone" | "no_icf" | "sysv_abi" | "regparm" | "cf_check" | "no_split_stack"
+        | "no_stack_limit" => Kind::Harmless,
+        // It turns off instrumentation that cannot be turned on.
+        "no_sanitize_coverage" => Kind::Harmless,
+        "externally_visible" => Kind::ExternallyVisible,
+        "no_instrument_function" => Kind::NoInstrument,
         "no_profile_instrument_function" => Kind::NoProfile,
         "no_sanitize" => Kind::NoSanitize(Sanitizers::NONE),
         "no_sanitize_address" | "no_address_safety_analysis" => {

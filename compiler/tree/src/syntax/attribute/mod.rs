@@ -86,6 +86,8 @@ pub(crate) struct Attributes {
     pub return_thunks: Option<bool>,
     pub no_sanitize: Sanitizers,
     pub no_profile: bool,
+    pub no_instrument: bool,
+    pub is_externally_visible: bool,
     pub optimize: Option<FunctionOptions>,
     pub target: Option<Selection>,
     /// The words of `target_clones`, with commas between them.
@@ -239,6 +241,8 @@ impl Parser<'_, '_> {
             Kind::RealignStack => into.realigns_stack = true,
             Kind::NoSanitize(these) if these != Sanitizers::NONE => self.exempt(these, into),
             Kind::NoProfile => into.no_profile = true,
+            Kind::NoInstrument => into.no_instrument = true,
+            Kind::ExternallyVisible => into.is_externally_visible = true,
             Kind::NonNull => into.call.non_null = u64::MAX,
             Kind::ReturnsNonNull => into.call.returns_non_null = true,
             Kind::Constructor => into.constructor = Some(DEFAULT_PRIORITY),
@@ -338,6 +342,8 @@ impl Parser<'_, '_> {
             | Kind::Layout { .. }
             | Kind::NoSanitize(_)
             | Kind::NoProfile
+            | Kind::NoInstrument
+            | Kind::ExternallyVisible
             | Kind::ReturnsNonNull
             | Kind::RealignStack => return Err(self.expected("')'")),
             Kind::Mark(_)
@@ -349,15 +355,13 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// `name@node`, or `name@@node` for the default.
+    /// `name@node`, or `name@@node` for the default. Without a node, it serves programs that ask for no version.
     fn symbol_version(&mut self) -> Parsed<String> {
         let (span, text) = (self.cursor.span(), self.string_text()?);
-        let is_name = |it: &str| {
-            !it.is_empty() && it.chars().all(|it| it.is_alphanumeric() || "_.$".contains(it))
-        };
+        let is_word = |it: &str| it.chars().all(|it| it.is_alphanumeric() || "_.$".contains(it));
         let parts =
             text.split_once('@').map(|(name, node)| [name, node.strip_prefix('@').unwrap_or(node)]);
-        if !parts.is_some_and(|it| it.into_iter().all(is_name)) {
+        if !parts.is_some_and(|[name, node]| !name.is_empty() && is_word(name) && is_word(node)) {
             error!(
                 self.checker,
                 span, "'symver' attribute argument must have format 'name@nodename'"
