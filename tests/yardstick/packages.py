@@ -72,7 +72,8 @@ def _has_what_it_needs(record: dict[str, str], installed: set[str]) -> bool:
     plain = [need for need in needs.split(",") if need.strip() and not re.search(r"\[|<[^<=]", need)]
     if any(installed.isdisjoint(NAME.findall(need)) for need in plain):
         return False
-    check = ["dpkg-checkbuilddeps", "-d", needs, "/dev/null"]
+    conflicts = record.get("Build-Conflicts", "")
+    check = ["dpkg-checkbuilddeps", "-d", needs, "-c", conflicts, "/dev/null"]
     return subprocess.run(check, capture_output=True, check=False).returncode == 0
 
 
