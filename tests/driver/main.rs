@@ -162,6 +162,17 @@ fn answers_probes() {
     folder.run("test -f $(cc -print-libgcc-file-name); cc -v a.c 2>&1 | grep '^ ld .* -L/.* -lc '");
 }
 
+/// Perl's configuration records every one of them.
+#[test]
+fn predefines_what_gcc_does() {
+    let script = "for it in cc gcc; do $it -O2 -dM -E - </dev/null; done | sort | uniq -u \
+        | cut -d' ' -f2 | grep -v '^__STDC_EMBED_' | LC_ALL=C sort -u | xargs";
+    assert_eq!(
+        Folder::with(&[]).run(script),
+        "__ATOMIC_HLE_ACQUIRE __ATOMIC_HLE_RELEASE __BITINT_MAXWIDTH__ __VERSION__ __gimlet__\n"
+    );
+}
+
 #[test]
 fn writes_dumps_and_reports() {
     let source = "static int one(void) { return 1; }\nint f(int a) { return a ? one() : a; }";

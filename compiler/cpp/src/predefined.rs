@@ -85,7 +85,10 @@ pub(crate) fn predefined(options: &Options) -> String {
     features.iter().for_each(|it| define_if(true, &[&format!("{} 1", it.macro_name())]));
     define_if(!features.lacks(Unit::Mmx), &["__MMX__ 1"]);
     define_if(!features.lacks(Unit::Sse), &["__SSE__ 1", "__SSE_MATH__ 1"]);
-    define_if(!features.lacks(Unit::Sse2), &["__SSE2__ 1", "__SSE2_MATH__ 1"]);
+    define_if(
+        !features.lacks(Unit::Sse2),
+        &["__SSE2__ 1", "__SSE2_MATH__ 1", "__MMX_WITH_SSE__ 1"],
+    );
     define_if(features.lacks(Unit::X87), &["_SOFT_FLOAT 1"]);
     define_if(true, &[&format!("__code_model_{}__ 1", options.machine.code_model.name())]);
     define_if(true, if options.short_wchar { &SHORT_WCHAR } else { &WCHAR });
