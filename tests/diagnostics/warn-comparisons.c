@@ -63,3 +63,8 @@ int unordered(int i) { i = i++; return i; } // warning:24: operation on 'i' may 
 void subscript(int i) { left[i] = i++; } // warning:35: operation on 'i' may be undefined
 int arguments(int (*f)(int, int), int i) { return f(i++, i); } // warning:53: operation on 'i' may be undefined
 int sequenced(int (*f)(int), int i) { i = f(i++); i = (i++, i); return i++ && i++ ? i++ : i--; }
+
+#define IS_HUGE(x) ((x) > 1000)
+int huge_element(unsigned char *p) { return IS_HUGE(p[1]); }
+int huge_variable(unsigned char c) { return IS_HUGE(c); } // warning:45: comparison is always false due to limited range
+int both_negated(int n) { return !n == !0; }

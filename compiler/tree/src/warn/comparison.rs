@@ -184,7 +184,7 @@ impl Lints<'_, '_, '_> {
                     "comparison of unsigned expression in '{} 0' is always {result}",
                     op.spelling()
                 );
-            } else if range != whole {
+            } else if range != whole && !self.is_computed_in_macro(value) {
                 lint!(
                     self,
                     TypeLimits,
@@ -193,6 +193,13 @@ impl Lints<'_, '_, '_> {
                 );
             }
         }
+    }
+
+    /// A macro that checks a range is written for wider operands too. gcc excuses all but a bare variable.
+    fn is_computed_in_macro(&self, value: ExprId) -> bool {
+        let value = self.as_written(value);
+        !matches!(self.unit[value].kind, ExprKind::Local(_) | ExprKind::Global(..))
+            && self.is_from_macro(self.span(value))
     }
 
     fn warn_of_compared_literal(&self, left: ExprId, right: ExprId, at: Span) {
@@ -213,6 +220,7 @@ impl Lints<'_, '_, '_> {
         if !self.is_truth_value(left)
             || self.is_truth_value(right)
             || self.unit.int_value(right) == Some(0)
+            || self.pp.sources.text(self.span(right)).starts_with(b"!")
         {
             return;
         }
