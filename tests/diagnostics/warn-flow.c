@@ -12,6 +12,7 @@ int counted(void) { int x; x++; return 0; } // warning:28: 'x' is used uninitial
 int one_arm(int n) { int x; if (n) x = next(); return x; } // warning:55: 'x' may be used uninitialized // note:26: 'x' was declared here
 int jumped_over(int n) { int x; if (n) goto out; x = next(); out: return x; } // warning:74: 'x' may be used uninitialized // note:30: 'x' was declared here
 int short_circuit(int n) { int x; if (n || (x = next())) return x; return 0; } // warning:65: 'x' may be used uninitialized // note:32: 'x' was declared here
+long distance(void) { struct { int a, b; } *p; return (char *)&p->b - (char *)p; }
 void stored_through(void) { int *p; *p = 1; } // warning:38: 'p' is used uninitialized // note:34: 'p' was declared here
 int never_set_in_arm(int n) { int x; return n ? x : 0; } // warning:49: 'x' may be used uninitialized
 int past_the_end(void) { int row[4] = {0}; return row[4]; } // warning:51: array subscript 4 is above array bounds of 'int[4]'

@@ -85,6 +85,20 @@ impl Builder<'_> {
         self.constrain(target);
     }
 
+    /// The local from whose value a pointer lies at a fixed distance.
+    fn base_of(&self, pointer: ExprId) -> Option<DeclId> {
+        let unit = self.unit;
+        let mut place = match unit[unit.without_conversions(pointer)].kind {
+            ExprKind::Local(decl) => return Some(decl),
+            ExprKind::AddressOf(place) | ExprKind::Decay(place) => place,
+            _ => return None,
+        };
+        while let ExprKind::Member(whole, _) = unit[place].kind {
+            place = whole;
+        }
+        if let ExprKind::Deref(inner) = unit[place].kind { self.base_of(inner) } else { None }
+    }
+
     fn operands(&mut self, expr: ExprId) {
         let unit = self.unit;
         unit.for_each_operand(expr, |operand| self.value(operand));
@@ -99,6 +113,9 @@ impl Builder<'_> {
             }
             Convert(operand) if unit.types.is_void(unit[expr].ty) => self.effects(operand),
             AddressOf(place) | Decay(place) => self.place(place),
+            // `(char *) &p->member - (char *) p` is the same whatever `p` holds.
+            PointerDifference(a, b)
+                if self.base_of(a).is_some_and(|it| Some(it) == self.base_of(b)) => {}
             Assign(target, value) | Modify { target, value, .. } => {
                 self.value(value);
                 let is_plain = matches!(unit[expr].kind, Assign(..));
