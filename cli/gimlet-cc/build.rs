@@ -132,7 +132,10 @@ impl Build<'_> {
         }
         let folder = match self.scratch.take() {
             Some(folder) => folder,
-            None => TempDir::with_prefix("gimlet").map_err(Failure::about("temporary folder"))?,
+            // As in gcc, a `TMPDIR` that cannot be used is passed over.
+            None => TempDir::with_prefix("gimlet")
+                .or_else(|_| TempDir::with_prefix_in("gimlet", "/tmp"))
+                .map_err(Failure::about("temporary folder"))?,
         };
         self.scratch_files += 1;
         let folder = self.scratch.insert(folder).path().display();

@@ -235,3 +235,8 @@ fn headers_heed_the_guards_of_other_systems() {
         #ifndef _VA_LIST_\ntypedef char *va_list;\n#endif";
     Folder::with(&[("a.c", source)]).run("cc -c a.c");
 }
+
+#[test]
+fn a_missing_temporary_folder_is_passed_over() {
+    Folder::with(&[("a.c", "int main(void) {}")]).run("TMPDIR=$PWD/none cc a.c; ./a.out");
+}

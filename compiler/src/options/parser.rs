@@ -13,7 +13,11 @@ pub fn read(
     words: &[impl AsRef<str>],
     reader: Scope,
 ) -> Result<Vec<String>, OptionError> {
-    let unread = words.iter().rev().map(|word| word.as_ref().to_owned()).collect();
+    let mut unread: Vec<_> = words.iter().rev().map(|word| word.as_ref().to_owned()).collect();
+    // As in gcc, the level only sets defaults, so any other flag beats it, wherever that stands.
+    if last_level(&unread) == Some("fast") {
+        unread.push("-ffast-math".into());
+    }
     let mut parser = Parser { invocation, is_request: reader == Scope::Unit, unread };
     let mut without_effect = Vec::new();
     while let Some(mut flag) = parser.unread.pop() {
@@ -38,6 +42,14 @@ pub fn read(
     invocation.check_machine()?;
     invocation.settle_instrumentation()?;
     Ok(without_effect)
+}
+
+/// What follows the last `-O`, among words that are last first.
+fn last_level(words: &[String]) -> Option<&str> {
+    let is_for_a_tool =
+        |at: usize| words.get(at + 1).is_some_and(|it| it == "-Xlinker" || it == "-Xassembler");
+    let mut own = words.iter().enumerate().filter(|&(at, _)| !is_for_a_tool(at));
+    own.find_map(|(_, word)| word.strip_prefix("-O").or(word.strip_prefix("--optimize=")))
 }
 
 fn asks_for_lto(flags: &[String]) -> bool {
@@ -75,10 +87,6 @@ impl Parser<'_> {
                 false => self.invocation.add_file(word),
             };
         }
-        // A later level takes back the whole of it, `-ffast-math` included.
-        if word == "-Ofast" && self.has_level_ahead() {
-            return TAKEN;
-        }
         let Some(found) = find(&word) else {
             let short = shortened(&word).filter(|it| find(it).is_some() || is_known(it));
             return match short {
@@ -90,15 +98,6 @@ impl Parser<'_> {
         written.extend(next.iter().flat_map(|next| [" ", next]));
         let spelling = std::iter::once(&word).chain(&next).cloned();
         self.act(&found, next.as_deref().unwrap_or(found.joined), spelling)
-    }
-
-    fn has_level_ahead(&self) -> bool {
-        let is_for_a_tool =
-            |at: usize| self.unread.get(at + 1).is_some_and(|it| it.starts_with("-X"));
-        self.unread
-            .iter()
-            .enumerate()
-            .any(|(at, word)| word.starts_with("-O") && !is_for_a_tool(at))
     }
 
     /// In `-Xpreprocessor -include -Xpreprocessor a.h`, the value is the last word.

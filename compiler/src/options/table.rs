@@ -217,7 +217,7 @@ const OPTIMIZATION: &[Row] = &[
     flag("-O3", "Also copies loops to make them faster, and vectorises all that pay.", |it| it.level(Level::O3, false)),
     flag("-Os", "Is `-O2` without the choices that grow the code.", |it| it.level(Level::O2, true)),
     checked("-O<n>", "Is `-O3` for any higher number.", Invocation::numbered_level),
-    words("-Ofast", "Is `-O3 -ffast-math`, unless another level follows.", |_| vec!["-O3".into(), "-ffast-math".into()]),
+    words("-Ofast", "Is `-O3`. As the last level, it also makes `-ffast-math` the default.", |_| vec!["-O3".into()]),
     alias("-O", "-O1"),
     alias("-Og", "-O1"),
     alias("-Oz", "-Os"),

@@ -16,9 +16,10 @@ fn the_last_flag_wins() {
 }
 
 #[test]
-fn a_later_level_takes_back_fast_math() {
+fn a_level_sets_only_the_default_of_fast_math() {
     assert_eq!(parse_line("-Ofast -g -O2"), parse_line("-g -O2"));
     assert_eq!(parse_line("-O2 -Ofast"), parse_line("-O3 -ffast-math"));
+    assert_eq!(parse_line("-fsigned-zeros -Ofast"), parse_line("-Ofast -fsigned-zeros"));
 }
 
 #[test]
@@ -156,7 +157,7 @@ fn the_compiler_words_give_the_same_options() {
     let mut invocation = Invocation::default();
     invocation.read(&line.split(' ').collect::<Vec<_>>()).unwrap();
     let words = invocation.compiler_words.join(" ");
-    assert_eq!(words, "-O3 -ffast-math -include a.h -DA -pthread -I inc");
+    assert_eq!(words, "-ffast-math -O3 -include a.h -DA -pthread -I inc");
     assert_eq!(parse_line(&words), Ok(invocation.options));
 }
 
