@@ -1,100 +1,119 @@
-"""Builds real projects with their own build systems, and runs their own tests."""
+"""Builds real projects with their own build systems, runs their own tests, and compares with gcc."""
 
 import argparse
-import difflib
-import os
-import shlex
-import shutil
-import subprocess
-from dataclasses import dataclass
+import statistics
 from pathlib import Path
 
+from findings import differences
 from process import command, report
+from recipes import LARGE, Project, small
 from sources import CACHE, debian_source
+from workshop import Workshop
 
-SAMPLES = Path(__file__).resolve().parent / "samples"
-JOBS = f"-j{os.cpu_count()}"
-
-
-@dataclass(frozen=True)
-class Project:
-    name: str
-    # Shell commands, run in an empty folder with $SOURCE, $CC and $CFLAGS set.
-    configure: str
-    build_and_test: str
-    # The header in which the configure step records what it found.
-    findings: str
-    package: str | None = None
-
-    def source(self) -> Path:
-        return debian_source(self.package) if self.package else SAMPLES
+FOLDER = CACHE / "projects"
+# gcc's build is only read for its symbols, which do not depend on these.
+CHEAPLY = ("-O0", "-g0", "-w")
+INSTALLED_PACKAGES = Path("/var/lib/dpkg/status")
+TIMED_RUNS = 3
 
 
-def _autotools(package: str, flags: str, findings: str) -> Project:
-    configure = f'"$SOURCE/configure" --disable-static {flags}'
-    return Project(package, configure, f"make {JOBS} && make {JOBS} check", findings, package)
-
-
-CMAKE_TEST = f"cmake --build . {JOBS} && ctest --output-on-failure --no-tests=error"
-PROJECTS = (
-    _autotools("pcre2", "--enable-jit", "src/config.h"),
-    _autotools("xz-utils", "", "config.h"),
-    _autotools("libpng1.6", "", "config.h"),
-    Project(
-        "expat",
-        'cmake -DCMAKE_BUILD_TYPE=RelWithDebInfo -DEXPAT_BUILD_DOCS=OFF "$SOURCE/expat"',
-        CMAKE_TEST,
-        "expat_config.h",
-        "expat",
-    ),
-    Project("cmake-sample", 'cmake "$SOURCE"', CMAKE_TEST, "config.h"),
-    Project("meson-sample", 'meson setup . "$SOURCE"', "meson test", "config.h"),
-)
+class Failure(Exception):
+    pass
 
 
 def register(parser: argparse.ArgumentParser) -> None:
-    """Runs real projects' own tests, and compares what their configure steps find with gcc's."""
+    """Runs real projects' own tests, and compares their findings and symbols with gcc's."""
     parser.add_argument("--only", help="comma-separated project names")
+    parser.add_argument("--resume", action="store_true", help="skip the steps that have succeeded")
+    parser.add_argument("--time", action="store_true", help="only time the builds, beside gcc's")
     parser.set_defaults(check=_check)
 
 
-def _step(script: str, project: Project, folder: Path, cc: str, level: str) -> bool:
-    settings = {"SOURCE": str(project.source()), "CC": cc, "CFLAGS": f"-O{level}"}
-    with (folder / "log").open("a") as log:
-        environment = os.environ | settings
-        shell = ["sh", "-c", script]
-        done = subprocess.run(
-            shell, cwd=folder, env=environment, stdout=log, stderr=log, check=False
-        )
-    return done.returncode == 0
+def _step(shop: Workshop, step: str, script: str) -> None:
+    if shop.has_run(step, script):
+        return
+    done = shop.run(step, script)
+    print(f"{shop.folder.name}: {step} took {done.wall:.0f} s", flush=True)
+    if not done.ok:
+        raise Failure(f"{step} failed; see {shop.log(step)}")
 
 
-def _configure(project: Project, folder: Path, cc: str, level: str) -> bool:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    return _step(project.configure, project, folder, cc, level)
+def _configured(project: Project, name: str, cc: str, resume: bool) -> Workshop:
+    shop = Workshop(FOLDER / name)
+    if not (resume and shop.has_run("configure", project.configure)):
+        shop.clear()
+        shop.add("tree", _tree(project.source))
+    shop.use_compiler(command(cc))
+    _step(shop, "configure", project.configure)
+    return shop
 
 
-def _differences(project: Project, ours: Path, level: str) -> list[str]:
-    reference = CACHE / "projects" / f"{project.name}-gcc-O{level}"
-    if not (reference / project.findings).exists():
-        _configure(project, reference, "gcc", level)
-    theirs, mine = ((side / project.findings).read_text().splitlines() for side in (reference, ours))
-    return [line for line in difflib.ndiff(theirs, mine) if line.startswith(("- #", "+ #"))]
+def _tree(source: str | Path) -> Path:
+    return source if isinstance(source, Path) else debian_source(source)
 
 
-def _fault(project: Project, cc: str, level: str) -> str | None:
-    folder = CACHE / "projects" / project.name
-    if not _configure(project, folder, cc, level):
-        return f"configuring failed; see {folder}/log"
-    for line in _differences(project, folder, level):
-        print(f"{project.name}: against gcc's {project.findings}: {line}")
-    if not _step(project.build_and_test, project, folder, cc, level):
-        return f"building or testing failed; see {folder}/log"
+def _build(project: Project, shop: Workshop) -> None:
+    _step(shop, "build", project.build)
+    for name, source in project.beside.items():
+        shop.add(name, _tree(source))
+    if project.probe:
+        _step(shop, "probe", project.probe)
+
+
+def _reference(project: Project, resume: bool) -> Workshop:
+    """gcc's build. It is kept until a package is installed, which configure might find."""
+    name = f"{project.name}-gcc"
+    log = Workshop(FOLDER / name).log("configure")
+    is_current = log.exists() and log.stat().st_mtime > INSTALLED_PACKAGES.stat().st_mtime
+    shop = _configured(project, name, "gcc", resume or is_current)
+    shop.use_compiler(command("gcc"), *CHEAPLY)
+    _build(project, shop)
+    return shop
+
+
+def _verify(project: Project, arguments: argparse.Namespace) -> None:
+    shop = _configured(project, project.name, arguments.cc, arguments.resume)
+    _build(project, shop)
+    unlisted = differences(project, _reference(project, arguments.resume), shop)
+    for line in unlisted:
+        print(f"{project.name}: against gcc's {line}", flush=True)
+    for name, script in project.tests.items():
+        _step(shop, f"test-{name}", script)
+    if unlisted:
+        raise Failure(f"{len(unlisted)} lines differ from gcc's")
+
+
+def _build_seconds(project: Project, cc: str) -> float:
+    shop = _configured(project, f"{project.name}-timed", cc, resume=False)
+    built = shop.run("build", project.build)
+    if not built.ok:
+        raise Failure(f"build failed; see {shop.log('build')}")
+    return built.wall
+
+
+def _time(project: Project, arguments: argparse.Namespace) -> None:
+    sides = (arguments.cc, "gcc")
+    rounds = [[_build_seconds(project, cc) for cc in sides] for _ in range(TIMED_RUNS)]
+    ours, theirs = zip(*rounds)
+    ratio = statistics.median(theirs) / statistics.median(ours)
+    print(f"{project.name}: {_spread(ours)}, gcc {_spread(theirs)}: {ratio:.1f}x", flush=True)
+
+
+def _spread(seconds: tuple[float, ...]) -> str:
+    return f"{statistics.median(seconds):.1f} s ({min(seconds):.1f} to {max(seconds):.1f})"
+
+
+def _fault(project: Project, arguments: argparse.Namespace) -> str | None:
+    try:
+        (_time if arguments.time else _verify)(project, arguments)
+    except Failure as failure:
+        return str(failure)
     return None
 
 
 def _check(arguments: argparse.Namespace) -> bool:
-    cc = shlex.join(command(arguments.cc))
-    chosen = [it for it in PROJECTS if not arguments.only or it.name in arguments.only.split(",")]
-    return report({project.name: _fault(project, cc, arguments.level) for project in chosen})
+    known = {project.name: project for project in (*small(arguments.level), *LARGE)}
+    names = arguments.only.split(",") if arguments.only else list(known)
+    if unknown := set(names) - known.keys():
+        raise SystemExit(f"no such project: {min(unknown)}; there are {', '.join(known)}")
+    return report({name: _fault(known[name], arguments) for name in names})
