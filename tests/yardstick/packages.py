@@ -12,12 +12,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from process import command, in_parallel, report
+from process import command, in_parallel, report, stand_in_for_gcc, without_network
 from sources import CACHE, debian_package, source_index
 
 HERE = Path(__file__).resolve().parent
 LOGS = CACHE / "package-logs"
-NAMES_OF_GCC = ("cc", "gcc", "gcc-12", "x86_64-linux-gnu-gcc", "x86_64-linux-gnu-gcc-12")
 NOT_COUNTED = "gcc fails too"
 SECONDS = 900
 # A package's name, in a list of dependencies.
@@ -108,20 +107,17 @@ def _draw(seed: int, count: int, largest_kib: int, excluded: list[str]) -> list[
 def _builds(package: str, cc: list[str], log: Path) -> bool:
     with tempfile.TemporaryDirectory() as name, log.open("w") as output:
         tools, tree, called = Path(name, "bin"), Path(name, "tree"), Path(name, "called")
-        tools.mkdir()
-        for alias in NAMES_OF_GCC:
-            (tools / alias).write_text(f'#!/bin/sh\n: >{called}\nexec {shlex.join(cc)} "$@"\n')
-            (tools / alias).chmod(0o755)
+        stand_in_for_gcc(tools, f': >{called}\nexec {shlex.join(cc)} "$@"')
         settings = {
             "PATH": f"{tools}:{os.environ['PATH']}",
             "DEB_BUILD_OPTIONS": "parallel=1",
             "LC_ALL": "C.UTF-8",
         }
         unpack = f"dpkg-source -x {debian_package(package)} {tree} && cd {tree}"
-        # A network of its own, with loopback alone: some packages test network tools.
-        script = f"ip link set lo up && {unpack} && dpkg-buildpackage -B -uc"
+        # Some packages test network tools.
+        build = without_network(f"{unpack} && dpkg-buildpackage -B -uc")
         done = subprocess.run(
-            ["timeout", str(SECONDS), "unshare", "--net", "sh", "-c", script],
+            ["timeout", str(SECONDS), *build],
             cwd=name,
             env=os.environ | settings,
             stdin=subprocess.DEVNULL,
