@@ -1,6 +1,6 @@
 """How each project is configured, built and tested, and where its configure step leaves its findings."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -44,10 +44,11 @@ def small(level: str) -> list[Project]:
         tests = {"ctest": "ctest --test-dir build --output-on-failure --no-tests=error"}
         return Project(name, source, configure, f"{MAKE} -C build", tests, (f"build/{header}",))
 
+    xz = autotools("xz-utils", "", "config.h", "src/liblzma/.libs/*.so")
     expat = "-DCMAKE_BUILD_TYPE=RelWithDebInfo -DEXPAT_BUILD_DOCS=OFF expat"
     return [
         autotools("pcre2", "--enable-jit", "src/config.h", ".libs/*.so"),
-        autotools("xz-utils", "", "config.h", "src/liblzma/.libs/*.so"),
+        replace(xz, differences=(".*HAVE__MM_MOVEMASK_EPI8.*",)),
         autotools("libpng1.6", "", "config.h", ".libs/*.so"),
         cmake("expat", "expat", expat, "expat_config.h"),
         cmake("cmake-sample", HERE / "samples", ".", "config.h"),
