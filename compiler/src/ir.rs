@@ -76,6 +76,6 @@ impl Ir for Allocated<'_> {
     }
 
     fn snapshot(&self, context: Context) -> Snapshot {
-        Snapshot::Rtl(context.rtl_function(self.0, &self.1.placements()))
+        Snapshot::Rtl(context.rtl_function(self.0, &self.1.placements(self.0)))
     }
 }

@@ -108,7 +108,7 @@ fn insns_lead_to_their_statements_and_pseudos_to_their_places() {
         let mut rtl = gimlet_rtl::expand::run(&module.body(FunctionId::new(0)), &mut passes);
         (gimlet_rtl::BEFORE_ALLOCATION[0].run)(&mut rtl, &mut passes);
         let allocation = gimlet_rtl::allocate(&mut rtl, options).unwrap();
-        as_json(&context.rtl_function(&rtl, &allocation.placements()))
+        as_json(&context.rtl_function(&rtl, &allocation.placements(&rtl)))
     });
     let call = count().blocks.into_iter().flat_map(|it| it.statements).next().unwrap();
     let blocks = function["blocks"].as_array().unwrap();

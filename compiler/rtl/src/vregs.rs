@@ -53,6 +53,7 @@ pub(crate) fn each_address(function: &mut Function, mut visit: impl FnMut(&mut M
         let block = &mut function.blocks[id];
         for insn in &mut block.insns {
             match &mut insn.kind {
+                Kind::Machine(insn) => insn.operands_mut().iter_mut().for_each(&mut visit),
                 Kind::Bind(bind) => bind.operands.iter_mut().for_each(&mut visit),
                 Kind::Note(Note::Defined(_, Some(place))) => visit(place),
                 _ => insn.each_operand_mut(|operand, _| visit(operand)),

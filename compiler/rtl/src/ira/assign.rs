@@ -57,7 +57,7 @@ pub struct Allocator<'a> {
     pub deferred: Vec<PieceId>,
     /// Reloads that wait for a register.
     pub reloads: Vec<PieceId>,
-    /// For each access, the register that a partner of it got. Empty at `-O0`, like `wishes`.
+    /// For each access, the register that a partner of it got.
     suggestions: IndexVec<AccessId, Option<Reg>>,
     /// At each point, the registers that some piece would like to have there.
     wishes: Vec<RegSet>,
@@ -85,39 +85,14 @@ impl<'a> Allocator<'a> {
             paid,
             deferred: Vec::new(),
             reloads: Vec::new(),
-            suggestions: IndexVec::new(),
-            wishes: Vec::new(),
+            suggestions: index_vec![None; program.accesses.len()],
+            wishes: vec![RegSet::EMPTY; program.point_count()],
             folded: vec![false; program.steps.len()],
         }
     }
 
-    /// For `-O0`: a pseudo that crosses blocks stays in memory, and the others take the first
-    /// register that is free, in the order of their definitions.
-    pub fn assign_block_by_block(&mut self) -> Result<(), Step> {
-        for (id, access) in self.program.accesses.iter_enumerated() {
-            let piece = &self.pieces[access.pseudo];
-            if piece.state == State::Waiting && piece.accesses[0] == id {
-                let free = self.free_for(access.pseudo);
-                if free.is_empty() || piece.ranges.is_empty() {
-                    self.send_home(access.pseudo);
-                } else {
-                    self.assign(access.pseudo, self.choose(access.pseudo, free));
-                }
-            }
-        }
-        while !self.reloads.is_empty() {
-            self.assign_reloads()?;
-            while let Some(evicted) = self.deferred.pop() {
-                self.send_home(evicted);
-            }
-        }
-        Ok(())
-    }
-
     /// Places the pieces that cross blocks, longest first, then the others from first to last.
     pub fn assign_by_priority(&mut self) {
-        self.suggestions = index_vec![None; self.program.accesses.len()];
-        self.wishes = vec![RegSet::EMPTY; self.program.point_count()];
         let (mut global, mut local) = (Vec::new(), Vec::with_capacity(self.pieces.len()));
         for id in self.pieces.indices() {
             let piece = &self.pieces[id];
@@ -211,7 +186,7 @@ impl<'a> Allocator<'a> {
     /// Whether saving a piece around its calls beats saving one more register in the prologue.
     fn is_cheaper_to_split(&self, id: PieceId) -> bool {
         let piece = &self.pieces[id];
-        if piece.is_reload || self.wishes.is_empty() {
+        if piece.is_reload {
             return false;
         }
         let calls = self.program.calls_across(&piece.ranges);
@@ -221,16 +196,16 @@ impl<'a> Allocator<'a> {
 
     /// The register whose heaviest occupant is lightest, if that is lighter than the piece.
     fn cheapest_to_clear(&mut self, id: PieceId) -> Option<Reg> {
-        self.occupancy.track_owners(&self.pieces);
+        self.occupancy.track_owners(self.program, &self.pieces);
         let piece = &self.pieces[id];
         let (mut best, mut limit) = (None, piece.weight);
-        for reg in self.registers_for(id).iter() {
+        for reg in self.occupancy.clearable(&piece.ranges, self.registers_for(id)).iter() {
             let mut heaviest = 0f32;
             let is_lighter = |other: PieceId| {
                 heaviest = heaviest.max(self.pieces[other].weight);
                 heaviest < limit
             };
-            if self.occupancy.all_owners(reg, &piece.ranges, is_lighter) {
+            if self.occupancy.all_owners(reg, &piece.ranges, &self.pieces, is_lighter) {
                 (best, limit) = (Some(reg), heaviest);
             }
         }
@@ -239,7 +214,7 @@ impl<'a> Allocator<'a> {
 
     pub fn occupants(&self, reg: Reg, ranges: &[Range]) -> SmallVec<[PieceId; 8]> {
         let mut found = SmallVec::<[PieceId; 8]>::new();
-        self.occupancy.all_owners(reg, ranges, |other| {
+        self.occupancy.all_owners(reg, ranges, &self.pieces, |other| {
             found.push(other);
             true
         });
@@ -259,8 +234,7 @@ impl<'a> Allocator<'a> {
         let mut best: Option<Reg> = None;
         for &access in &piece.accesses {
             let Access { fixed, partner, frequency, .. } = self.program.accesses[access];
-            let suggested = self.suggestions.get(access).copied().flatten();
-            let hints = [fixed, partner.and_then(|it| self.places[it]), suggested];
+            let hints = [fixed, partner.and_then(|it| self.places[it]), self.suggestions[access]];
             let hint = hints.into_iter().flatten().find(|&reg| candidates.contains(reg));
             if let Some(reg) = hint {
                 savings[reg.index() % 16] += frequency;
@@ -273,7 +247,7 @@ impl<'a> Allocator<'a> {
         if let Some(reg) = best.or(recent) {
             return reg;
         }
-        if candidates.len() > 1 && !self.wishes.is_empty() {
+        if candidates.len() > 1 {
             let wished = piece.ranges.iter().map(|range| union(&self.wishes[range.indices()]));
             candidates = prefer(candidates, wished.fold(candidates, |left, set| left - set));
         }
@@ -299,9 +273,6 @@ impl<'a> Allocator<'a> {
         self.paid.insert(reg);
         self.occupancy.take(reg, &piece.ranges, id);
         piece.accesses.iter().for_each(|&access| self.places[access] = Some(reg));
-        if self.wishes.is_empty() {
-            return;
-        }
         for index in 0..piece.accesses.len() {
             let access = &self.program.accesses[self.pieces[id].accesses[index]];
             let Some(partner) = access.partner.filter(|&it| self.places[it].is_none()) else {

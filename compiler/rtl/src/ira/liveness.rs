@@ -1,29 +1,24 @@
 //! Live ranges.
 //!
-//! Each pseudo is followed up the graph from its uses to its definitions, so the work is in
-//! proportion to the ranges found, not to blocks times pseudos.
+//! Pseudos are followed up the graph from their uses to their definitions, sixty-four at a time.
+//! So the work is in proportion to the blocks that they live in, not to all blocks.
+
+use std::collections::BinaryHeap;
 
 use gimlet_base::{IndexVec, index_vec};
 
 use super::piece::{Piece, State};
 use super::program::{AccessId, BlockIndex, PieceId, Program};
-use super::range::{self, Range, Ranges, before};
+use super::range::{self, Point, Range, Ranges, before};
 
-/// One piece for each pseudo, with its accesses and ranges. Unless `is_global` is set, a pseudo
-/// that lives in more than one block gets no ranges.
-pub fn pieces(program: &Program, count: usize, is_global: bool) -> IndexVec<PieceId, Piece> {
+/// One piece for each pseudo, with its accesses and ranges.
+pub fn pieces(program: &Program, count: usize) -> IndexVec<PieceId, Piece> {
     let mut pieces: IndexVec<PieceId, Piece> = IndexVec::with_capacity(count + count / 4);
     pieces.extend((0..count).map(|index| Piece::new(PieceId::new(index))));
     for (id, access) in program.accesses.iter_enumerated() {
         pieces[access.pseudo].accesses.push(id);
     }
-    let block_count = if is_global { program.blocks.len() } else { 0 };
-    let mut walk = Walk {
-        program,
-        marks: index_vec![Marks::default(); block_count],
-        touched: vec![0; block_count.div_ceil(64)],
-        pending: Vec::new(),
-    };
+    let mut global = Vec::new();
     for piece in &mut pieces {
         let (Some(&first), Some(&last)) = (piece.accesses.first(), piece.accesses.last()) else {
             continue;
@@ -32,9 +27,27 @@ pub fn pieces(program: &Program, count: usize, is_global: bool) -> IndexVec<Piec
         let (first, last) = (&program.accesses[first], &program.accesses[last]);
         if first.is_def && program.block_at(first.point) == program.block_at(last.point) {
             extend_within_block(program, &piece.accesses, None, &mut piece.ranges);
-        } else if is_global {
-            walk.follow(piece);
+        } else if piece.accesses.iter().any(|&id| program.accesses[id].is_def) {
+            global.push((piece.accesses[0], piece));
+        } else {
+            // Its value is undefined, so each use may find it anywhere.
+            for id in &piece.accesses {
+                extend_within_block(program, std::slice::from_ref(id), None, &mut piece.ranges);
+            }
         }
+    }
+    // Those that begin together tend to live in the same blocks.
+    global.sort_unstable_by_key(|it| it.0);
+    let mut global: Vec<&mut Piece> = global.into_iter().map(|it| it.1).collect();
+    let mut walk = Walk {
+        program,
+        marks: index_vec![Marks::default(); program.blocks.len()],
+        touched: Vec::new(),
+        pending: BinaryHeap::new(),
+    };
+    for group in global.chunks_mut(Group::BITS as usize) {
+        walk.follow(group);
+        walk.collect(group);
     }
     pieces
 }
@@ -68,86 +81,114 @@ fn extend_within_block(
     }
 }
 
-/// For each property of a block, the last pseudo that had it.
+/// A bit for each of the pseudos that are followed together.
+type Group = u64;
+
+fn members(mut group: Group) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (group != 0).then(|| group.trailing_zeros() as usize)?;
+        group &= group - 1;
+        Some(lowest)
+    })
+}
+
+/// What the pseudos of a group have to do with one block.
 #[derive(Clone, Copy, Default)]
 struct Marks {
-    defined: Option<PieceId>,
-    live_in: Option<PieceId>,
-    live_out: Option<PieceId>,
+    accessed: Group,
+    defined: Group,
+    live_in: Group,
+    live_out: Group,
+    is_pending: bool,
 }
 
 struct Walk<'a> {
     program: &'a Program,
     marks: IndexVec<BlockIndex, Marks>,
-    /// A bit for each block that the current pseudo lives in.
-    touched: Vec<u64>,
-    pending: Vec<BlockIndex>,
+    /// The blocks that have marks.
+    touched: Vec<BlockIndex>,
+    /// The last block comes first, so that few are seen twice.
+    pending: BinaryHeap<BlockIndex>,
 }
 
 impl Walk<'_> {
-    fn follow(&mut self, piece: &mut Piece) {
-        let (program, mark) = (self.program, Some(piece.web));
-        if !piece.accesses.iter().any(|&id| program.accesses[id].is_def) {
-            // Its value is undefined, so each use may find it anywhere.
-            for id in &piece.accesses {
-                extend_within_block(program, std::slice::from_ref(id), None, &mut piece.ranges);
-            }
-            return;
-        }
-        let (mut lowest, mut highest) = (usize::MAX, 0);
-        let mut touch = |block: BlockIndex| {
-            self.touched[block.index() / 64] |= 1 << (block.index() % 64);
-            (lowest, highest) = (lowest.min(block.index()), highest.max(block.index()));
-        };
-        for &id in &piece.accesses {
-            let access = &program.accesses[id];
-            let block = program.block_at(access.point);
-            let marks = &mut self.marks[block];
-            touch(block);
-            if access.is_def {
-                marks.defined = mark;
-            } else if marks.defined != mark && marks.live_in != mark {
-                marks.live_in = mark;
-                self.pending.push(block);
+    fn follow(&mut self, group: &[&mut Piece]) {
+        let program = self.program;
+        for (member, piece) in group.iter().enumerate() {
+            for access in piece.accesses.iter().map(|&id| &program.accesses[id]) {
+                let block = program.block_at(access.point);
+                self.touch(block).accessed |= 1 << member;
+                match access.is_def {
+                    true => self.marks[block].defined |= 1 << member,
+                    false => self.need(block, 1 << member),
+                }
             }
         }
         while let Some(block) = self.pending.pop() {
-            for &edge in program.preds_of(block) {
-                let pred = program.edges[edge].from;
-                let marks = &mut self.marks[pred];
-                marks.live_out = mark;
-                if marks.defined != mark && marks.live_in != mark {
-                    marks.live_in = mark;
-                    touch(pred);
-                    self.pending.push(pred);
+            self.marks[block].is_pending = false;
+            let live = self.marks[block].live_in;
+            for pred in program.preds_of(block).iter().map(|&edge| program.edges[edge].from) {
+                self.touch(pred).live_out |= live;
+                self.need(pred, live);
+            }
+        }
+    }
+
+    /// The marks of a block that is about to get some.
+    #[inline]
+    fn touch(&mut self, block: BlockIndex) -> &mut Marks {
+        let marks = &mut self.marks[block];
+        if marks.accessed | marks.live_out == 0 {
+            self.touched.push(block);
+        }
+        marks
+    }
+
+    /// These are live on entry to a block, but for those that it has defined.
+    #[inline]
+    fn need(&mut self, block: BlockIndex, live: Group) {
+        let marks = &mut self.marks[block];
+        let new = live & !marks.defined & !marks.live_in;
+        marks.live_in |= new;
+        if new != 0 && !std::mem::replace(&mut marks.is_pending, true) {
+            self.pending.push(block);
+        }
+    }
+
+    /// Turns the marks into ranges, and clears them.
+    fn collect(&mut self, group: &mut [&mut Piece]) {
+        let program = self.program;
+        self.touched.sort_unstable();
+        // Those that pass untouched through the blocks up to `end`, and since when.
+        let (mut passing, mut end, mut starts) = (0, 0, [0 as Point; Group::BITS as usize]);
+        let mut seen = [0; Group::BITS as usize];
+        for block in self.touched.drain(..) {
+            let (marks, whole) =
+                (std::mem::take(&mut self.marks[block]), program.blocks[block].range());
+            let through = marks.live_in & !marks.accessed;
+            let going_on = if end == whole.from { passing & through } else { 0 };
+            for member in members(passing & !going_on) {
+                range::append(&mut group[member].ranges, Range { from: starts[member], to: end });
+            }
+            members(through & !going_on).for_each(|member| starts[member] = whole.from);
+            (passing, end) = (through, whole.to);
+            for member in members(marks.accessed) {
+                let Piece { accesses, ranges, .. } = &mut *group[member];
+                let later = &accesses[seen[member]..];
+                let count =
+                    later.iter().take_while(|&&id| program.accesses[id].point < end).count();
+                seen[member] += count;
+                let on_entry = Range { from: whole.from, to: whole.from + 1 };
+                let open = (marks.live_in >> member & 1 != 0).then_some(on_entry);
+                extend_within_block(program, &later[..count], open, ranges);
+                if let Some(last) = ranges.last_mut().filter(|_| marks.live_out >> member & 1 != 0)
+                {
+                    last.to = end;
                 }
             }
         }
-        self.collect(piece, lowest / 64..=highest / 64);
-    }
-
-    /// Turns the marks on the touched blocks into ranges.
-    fn collect(&mut self, piece: &mut Piece, words: std::ops::RangeInclusive<usize>) {
-        let (program, mark) = (self.program, Some(piece.web));
-        let mut accesses = &piece.accesses[..];
-        for word in words {
-            let mut bits = std::mem::take(&mut self.touched[word]);
-            while bits != 0 {
-                let block = BlockIndex::new(word * 64 + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
-                let whole = program.blocks[block].range();
-                let inside =
-                    accesses.iter().take_while(|&&id| program.accesses[id].point < whole.to);
-                let (here, later) = accesses.split_at(inside.count());
-                accesses = later;
-                let marks = self.marks[block];
-                let on_entry = Range { from: whole.from, to: whole.from + 1 };
-                let open = (marks.live_in == mark).then_some(on_entry);
-                extend_within_block(program, here, open, &mut piece.ranges);
-                if let Some(last) = piece.ranges.last_mut().filter(|_| marks.live_out == mark) {
-                    last.to = whole.to;
-                }
-            }
+        for member in members(passing) {
+            range::append(&mut group[member].ranges, Range { from: starts[member], to: end });
         }
     }
 }

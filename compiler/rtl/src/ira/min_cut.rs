@@ -2,7 +2,10 @@
 //!
 //! Flow is pushed from each supplied node to the nearest demands. The search never leaves the
 //! neighbourhood of the supplies, and its work is bounded: a cut that it gives up on is still a
-//! cut, only a dearer one.
+//! cut, only a dearer one. One network serves for every register, as each part of it says which
+//! registers are busy there, and is looked at only when a search gets that far.
+
+use gimlet_x86::{Reg, RegSet};
 
 use super::program::Cost;
 
@@ -14,11 +17,14 @@ const NO_ARC: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct NodeData {
-    /// Supply if positive, demand if negative.
-    excess: i64,
+    demand: Cost,
     first_arc: u32,
     /// The last sweep that found no way on from here.
     visited: u32,
+    /// The cut for which `excess`, and the `room` of its arcs, have been set.
+    opened: u32,
+    /// Supply if positive, demand if negative.
+    excess: i64,
 }
 
 /// Arcs come in pairs: the reverse of arc `n` is arc `n ^ 1`.
@@ -26,6 +32,9 @@ struct NodeData {
 struct Arc {
     to: Node,
     next: u32,
+    capacity: Cost,
+    /// For these registers it leads to the sink instead.
+    busy: RegSet,
     room: Cost,
 }
 
@@ -33,6 +42,10 @@ struct Arc {
 pub struct Network {
     nodes: Vec<NodeData>,
     arcs: Vec<Arc>,
+    supplies: Vec<(Node, Cost, RegSet)>,
+    /// The register of the present cut, and that cut's number.
+    register: RegSet,
+    cut: u32,
     sweep: u32,
     work_left: usize,
     pending: Vec<Node>,
@@ -40,47 +53,72 @@ pub struct Network {
 
 impl Network {
     pub fn reset(&mut self, node_count: usize) {
+        let blank = NodeData { demand: 0, first_arc: NO_ARC, visited: 0, opened: 0, excess: 0 };
         self.nodes.clear();
-        self.nodes.resize(node_count, NodeData { excess: 0, first_arc: NO_ARC, visited: 0 });
+        self.nodes.resize(node_count, blank);
         self.arcs.clear();
-        self.sweep = 0;
+        self.supplies.clear();
+        (self.cut, self.sweep) = (0, 0);
     }
 
-    /// Charges `cost` if the node ends up on the sink's side.
+    /// Charges `cost` if the node ends up on the sink's side, unless the register is `busy`.
     #[inline]
-    pub fn supply(&mut self, node: Node, cost: Cost) {
-        self.nodes[node as usize].excess += cost as i64;
+    pub fn supply(&mut self, node: Node, cost: Cost, busy: RegSet) {
+        self.supplies.push((node, cost, busy));
     }
 
     /// Charges `cost` if the node ends up on the source's side.
     #[inline]
     pub fn demand(&mut self, node: Node, cost: Cost) {
-        self.nodes[node as usize].excess -= cost as i64;
+        self.nodes[node as usize].demand += cost;
     }
 
-    /// Charges `forward` if only `from` is on the source's side, and `backward` if only `to` is.
+    /// Charges each end its cost if it is on the source's side, and the other end is not or the
+    /// register is `busy`.
     #[inline]
-    pub fn connect(&mut self, from: Node, to: Node, forward: Cost, backward: Cost) {
-        if from == to {
-            return;
-        }
-        for (tail, head, room) in [(from, to, forward), (to, from, backward)] {
+    pub fn connect(&mut self, [a, b]: [(Node, Cost); 2], busy: RegSet) {
+        for ((tail, capacity), (to, _)) in [(a, b), (b, a)] {
             let first = &mut self.nodes[tail as usize].first_arc;
             let next = std::mem::replace(first, self.arcs.len() as u32);
-            self.arcs.push(Arc { to: head, next, room });
+            self.arcs.push(Arc { to, next, capacity, busy, room: 0 });
         }
     }
 
     /// Finds the cheapest cut with the fewest nodes on the source's side. Returns how much less
     /// it costs than leaving every node on the sink's side.
-    pub fn cut(&mut self) -> Cost {
+    pub fn cut(&mut self, reg: Option<Reg>) -> Cost {
+        (self.register, self.cut) = (RegSet::from_iter(reg), self.cut + 1);
         self.work_left = WORK_PER_ELEMENT * (self.nodes.len() + self.arcs.len());
         let mut sources = std::mem::take(&mut self.pending);
-        sources
-            .extend((0..).zip(&self.nodes).filter(|(_, it)| it.excess > 0).map(|(node, _)| node));
+        for index in 0..self.supplies.len() {
+            let (node, cost, busy) = self.supplies[index];
+            if (busy & self.register).is_empty() {
+                self.open(node).excess += cost as i64;
+                sources.push(node);
+            }
+        }
+        sources.retain(|&node| self.nodes[node as usize].excess > 0);
+        sources.sort_unstable();
+        sources.dedup();
         while self.push_from(&mut sources) {}
         self.pending = sources;
         self.mark_source_side()
+    }
+
+    /// Makes a node ready for the present cut.
+    #[inline]
+    fn open(&mut self, node: Node) -> &mut NodeData {
+        let data = &mut self.nodes[node as usize];
+        if data.opened != self.cut {
+            (data.opened, data.excess) = (self.cut, -(data.demand as i64));
+            let mut index = data.first_arc;
+            while let Some(arc) = self.arcs.get_mut(index as usize) {
+                arc.room = if (arc.busy & self.register).is_empty() { arc.capacity } else { 0 };
+                data.excess -= (arc.capacity - arc.room) as i64;
+                index = arc.next;
+            }
+        }
+        data
     }
 
     #[inline]
@@ -106,10 +144,11 @@ impl Network {
 
     /// Sends up to `amount` into the demands at or beyond a node. Returns how much they took.
     fn push(&mut self, node: Node, amount: Cost) -> Cost {
-        let data = &mut self.nodes[node as usize];
+        let sweep = self.sweep;
+        let data = self.open(node);
         let absorbed = amount.min((-data.excess).max(0) as Cost);
         data.excess += absorbed as i64;
-        data.visited = self.sweep;
+        data.visited = sweep;
         let mut left = amount - absorbed;
         let mut index = data.first_arc;
         while index != NO_ARC && left > 0 && self.work_left > 0 {
@@ -137,7 +176,7 @@ impl Network {
         }
         let mut saving = 0;
         while let Some(node) = self.pending.pop() {
-            saving += self.nodes[node as usize].excess;
+            saving += self.open(node).excess;
             let mut index = self.nodes[node as usize].first_arc;
             while index != NO_ARC {
                 let arc = self.arcs[index as usize];
@@ -168,26 +207,31 @@ mod tests {
         };
         for _ in 0..300 {
             let excess: Vec<i64> = (0..NODES).map(|_| i64::from(random(21)) - 10).collect();
-            let arcs: Vec<_> = (0..9).map(|_| (random(NODES), random(NODES), random(8))).collect();
+            let mut arc =
+                |_| (random(NODES), random(NODES), random(8), RegSet(random(4) & random(4)));
+            let arcs: Vec<_> = (0..9).map(&mut arc).collect();
             let mut network = Network::default();
             network.reset(NODES as usize);
             for (node, &excess) in (0..).zip(&excess) {
-                network.supply(node, excess.max(0) as Cost);
+                network.supply(node, excess.max(0) as Cost, RegSet::EMPTY);
                 network.demand(node, (-excess).max(0) as Cost);
             }
-            for &(from, to, room) in &arcs {
-                network.connect(from, to, room.into(), 0);
+            for &(from, to, room, busy) in &arcs {
+                network.connect([(from, room.into()), (to, 0)], busy);
             }
-            let saving = |set: u32| {
-                let has = |node: u32| set >> node & 1 != 0;
-                let inside = (0..NODES).filter(|&it| has(it)).map(|it| excess[it as usize]);
-                let cut = arcs.iter().filter(|it| has(it.0) && !has(it.1));
-                inside.sum::<i64>() - cut.map(|it| i64::from(it.2)).sum::<i64>()
-            };
-            let best = (0..1 << NODES).map(saving).max().unwrap();
-            assert_eq!(network.cut() as i64, best);
-            let chosen = (0..NODES).filter(|&it| network.is_on_source_side(it)).map(|it| 1 << it);
-            assert_eq!(saving(chosen.sum()), best);
+            for reg in [Reg::new(0), Reg::new(1)] {
+                let saving = |set: u32| {
+                    let has = |node: u32| set >> node & 1 != 0;
+                    let inside = (0..NODES).filter(|&it| has(it)).map(|it| excess[it as usize]);
+                    let cut =
+                        arcs.iter().filter(|it| has(it.0) && (!has(it.1) || it.3.contains(reg)));
+                    inside.sum::<i64>() - cut.map(|it| i64::from(it.2)).sum::<i64>()
+                };
+                let best = (0..1 << NODES).map(saving).max().unwrap();
+                assert_eq!(network.cut(Some(reg)) as i64, best);
+                let chosen = (0..NODES).filter(|&it| network.is_on_source_side(it));
+                assert_eq!(saving(chosen.map(|it| 1 << it).sum()), best);
+            }
         }
     }
 }

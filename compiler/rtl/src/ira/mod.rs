@@ -9,12 +9,15 @@
 //!    a spill slot, or to the constant that it can be made from again.
 //! 6. [`transfers`] joins the pieces with moves, loads and stores, and [`slots`] lays out the homes.
 //!
-//! At `-O0` only pseudos that stay in one block have ranges, and steps 3 and 5 are left out.
 //! No step changes an insn: splitting is only bookkeeping, so it is cheap to try.
+//!
+//! At `-O0` the [`local`] allocator takes the place of all that, unless the function has an `asm`
+//! with operands or leaves some registers alone.
 
 mod assign;
 mod coalesce;
 mod liveness;
+pub(crate) mod local;
 mod min_cut;
 mod occupancy;
 mod piece;
@@ -32,6 +35,7 @@ use gimlet_base::{Diagnostic, IndexVec, Level, Options};
 use gimlet_x86::{Reg, RegSet};
 
 use assign::Allocator;
+use local::LocalAllocation;
 use piece::{Piece, State};
 pub use placement::Placement;
 use program::PieceId;
@@ -48,10 +52,26 @@ pub(crate) use {
 
 use crate::Function;
 
-/// The allocator's decisions.
-pub struct Allocation {
+/// The decisions of one allocator or the other.
+pub enum Allocation {
+    Local(LocalAllocation),
+    Global(Box<GlobalAllocation>),
+}
+
+impl Allocation {
+    /// What was decided for each pseudo that the function mentions.
+    pub fn placements(&self, function: &Function) -> Vec<Placement> {
+        match self {
+            Allocation::Local(local) => local.described(function).placements(),
+            Allocation::Global(global) => global.placements(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct GlobalAllocation {
     pub(crate) program: Program,
-    /// By the number of any of their pseudos; see [`Allocation::web_of`].
+    /// By the number of any of their pseudos; see [`GlobalAllocation::web_of`].
     pub(crate) webs: IndexVec<WebId, Web>,
     pub(crate) remats: Vec<Remat>,
     /// The register of each access; `None` where the web is at home.
@@ -63,7 +83,7 @@ pub struct Allocation {
     pub(crate) writable: RegSet,
 }
 
-impl Allocation {
+impl GlobalAllocation {
     #[inline]
     pub(crate) fn web_of(&self, access: AccessId) -> WebId {
         self.webs[self.program.accesses[access].pseudo].leader
@@ -86,15 +106,24 @@ fn segments_of(segments: &[Segment], web: WebId) -> &[Segment] {
 
 /// Fails only on an `asm` statement that asks for registers which it cannot have.
 pub fn run(function: &mut Function, options: &Options) -> Result<Allocation, Diagnostic> {
-    let is_global = options.level > Level::O0;
+    if options.level == Level::O0
+        && let Some(local) = local::allocate(function, options)
+    {
+        return Ok(Allocation::Local(local));
+    }
+    allocate_globally(function, options).map(Box::new).map(Allocation::Global)
+}
+
+pub(crate) fn allocate_globally(
+    function: &mut Function,
+    options: &Options,
+) -> Result<GlobalAllocation, Diagnostic> {
     scan::separate_tied_results(function);
     let (mut program, candidates) = scan::scan(function);
-    let mut pieces = liveness::pieces(&program, function.pseudos.len(), is_global);
+    let mut pieces = liveness::pieces(&program, function.pseudos.len());
     drop_unread_results(&mut program, &mut pieces);
     let (mut webs, remats) = webs(function, &program, &pieces, candidates);
-    if is_global {
-        coalesce::coalesce(&mut program, &mut webs, &mut pieces);
-    }
+    coalesce::coalesce(&mut program, &mut webs, &mut pieces);
 
     function.frame.choose_base(options);
     let usable = (RegSet::GENERAL | RegSet::SSE) - function.frame.reserved();
@@ -108,13 +137,8 @@ pub fn run(function: &mut Function, options: &Options) -> Result<Allocation, Dia
         return Err(Diagnostic::error(function.span, message));
     }
     let mut allocator = Allocator::new(&program, &remats, webs, pieces, usable, clobbered);
-    let outcome = if is_global {
-        allocator.assign_by_priority();
-        split::split_deferred(&mut allocator, function)
-    } else {
-        allocator.assign_block_by_block()
-    };
-    if let Err(step) = outcome {
+    allocator.assign_by_priority();
+    if let Err(step) = split::split_deferred(&mut allocator, function) {
         let id = program.steps[step as usize].insn;
         let mut insns = function.ordered_blocks().flat_map(|(_, block)| &block.insns);
         let span =
@@ -132,7 +156,7 @@ pub fn run(function: &mut Function, options: &Options) -> Result<Allocation, Dia
     }
     function.frame.saved = used & (RegSet::CALLEE_SAVED - function.frame.fixed);
     let (busy, writable) = (occupancy.into_busy(), used & usable);
-    Ok(Allocation { program, webs, remats, places, transfers, busy, writable })
+    Ok(GlobalAllocation { program, webs, remats, places, transfers, busy, writable })
 }
 
 /// A parameter or a call's result that nothing reads needs no place.

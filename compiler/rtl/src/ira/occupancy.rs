@@ -12,6 +12,8 @@ const STRIDE: usize = 128;
 
 pub struct Occupancy {
     busy: Vec<RegSet>,
+    /// Those of the busy registers that the insns themselves have. Made with `owners`.
+    reserved: Vec<RegSet>,
     /// For each register, the piece in it at each point. Most functions never evict, so these
     /// tables are made on first need.
     owners: Vec<Vec<Option<PieceId>>>,
@@ -19,11 +21,7 @@ pub struct Occupancy {
 
 impl Occupancy {
     pub fn new(program: &Program) -> Self {
-        let mut busy = vec![RegSet::EMPTY; program.point_count()];
-        for &(range, regs) in &program.reserved {
-            busy[range.indices()].iter_mut().for_each(|set| *set |= regs);
-        }
-        Self { busy, owners: Vec::new() }
+        Self { busy: reserved(program), reserved: Vec::new(), owners: Vec::new() }
     }
 
     #[inline]
@@ -33,14 +31,13 @@ impl Occupancy {
 
     /// Those of `wanted` that are free throughout the ranges.
     #[inline]
-    pub fn free(&self, ranges: &[Range], mut wanted: RegSet) -> RegSet {
-        for chunk in ranges.iter().flat_map(|range| self.busy[range.indices()].chunks(STRIDE)) {
-            wanted = wanted - union(chunk);
-            if wanted.is_empty() {
-                break;
-            }
-        }
-        wanted
+    pub fn free(&self, ranges: &[Range], wanted: RegSet) -> RegSet {
+        absent(&self.busy, ranges, wanted)
+    }
+
+    /// Those of `wanted` that only pieces take during the ranges.
+    pub fn clearable(&self, ranges: &[Range], wanted: RegSet) -> RegSet {
+        absent(&self.reserved, ranges, wanted)
     }
 
     #[inline]
@@ -67,8 +64,9 @@ impl Occupancy {
     }
 
     /// Must come before any question about owners.
-    pub fn track_owners(&mut self, pieces: &IndexVec<PieceId, Piece>) {
+    pub fn track_owners(&mut self, program: &Program, pieces: &IndexVec<PieceId, Piece>) {
         if self.owners.is_empty() {
+            self.reserved = reserved(program);
             self.owners.resize(u32::BITS as usize, Vec::new());
             for (id, piece) in pieces.iter_enumerated() {
                 if let Some(reg) = piece.reg() {
@@ -85,26 +83,54 @@ impl Occupancy {
     }
 
     /// Shows `accept` the pieces in a register during the ranges, some more than once. Returns
-    /// false as soon as it refuses one, or an insn has the register for itself.
+    /// false as soon as it refuses one.
     pub fn all_owners(
         &self,
         reg: Reg,
         ranges: &[Range],
+        pieces: &IndexVec<PieceId, Piece>,
         mut accept: impl FnMut(PieceId) -> bool,
     ) -> bool {
-        let mut previous = None;
-        ranges.iter().flat_map(|range| range.from..range.to).all(|point| {
-            if !self.busy[point as usize].contains(reg) {
-                return true;
+        let (owners, mut previous) = (&self.owners[reg.index()], None);
+        let first_in = |range: Range| {
+            let mut points = (range.from..).zip(owners.get(range.indices())?);
+            points.find_map(|(point, owner)| Some((point, (*owner)?)))
+        };
+        for &(mut range) in ranges {
+            while let Some((point, owner)) = first_in(range) {
+                if previous.replace(owner) != Some(owner) && !accept(owner) {
+                    return false;
+                }
+                let held = &pieces[owner].ranges;
+                range.from = held[held.partition_point(|it| it.to <= point)].to;
             }
-            let Some(owner) = self.owner(reg, point) else { return false };
-            previous.replace(owner) == Some(owner) || accept(owner)
-        })
+        }
+        true
     }
 
     pub fn into_busy(self) -> Vec<RegSet> {
         self.busy
     }
+}
+
+fn reserved(program: &Program) -> Vec<RegSet> {
+    let mut sets = vec![RegSet::EMPTY; program.point_count()];
+    for &(range, regs) in &program.reserved {
+        sets[range.indices()].iter_mut().for_each(|set| *set |= regs);
+    }
+    sets
+}
+
+/// Those of `wanted` that are in none of the sets of the ranges.
+#[inline]
+fn absent(sets: &[RegSet], ranges: &[Range], mut wanted: RegSet) -> RegSet {
+    for chunk in ranges.iter().flat_map(|range| sets[range.indices()].chunks(STRIDE)) {
+        wanted = wanted - union(chunk);
+        if wanted.is_empty() {
+            break;
+        }
+    }
+    wanted
 }
 
 #[inline]

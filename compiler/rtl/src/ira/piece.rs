@@ -74,6 +74,8 @@ pub struct Piece {
     pub weight: f32,
     /// How many splits led to it.
     pub generation: u8,
+    /// How many regions have been taken out of it.
+    pub remainder_of: u8,
     /// It holds one operand of one insn while the web is at home, and must get a register.
     pub is_reload: bool,
 }
@@ -87,6 +89,7 @@ impl Piece {
             state: State::Unused,
             weight: 0.0,
             generation: 0,
+            remainder_of: 0,
             is_reload: false,
         }
     }

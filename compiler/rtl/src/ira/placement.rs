@@ -6,7 +6,7 @@ use gimlet_x86::{Mem, Operand, Reg};
 use super::piece::{Home, Piece};
 use super::program::PieceId;
 use super::range::{self, Point, Range, Step, after, step_of};
-use super::{Allocation, liveness, segments_of};
+use super::{GlobalAllocation, liveness, segments_of};
 
 /// When a pseudo is live, and where.
 #[derive(Clone, Debug)]
@@ -35,15 +35,14 @@ impl LiveRanges {
     }
 }
 
-impl Allocation {
-    /// What was decided for each pseudo that the code mentions.
-    pub fn placements(&self) -> Vec<Placement> {
+impl GlobalAllocation {
+    pub(super) fn placements(&self) -> Vec<Placement> {
         let LiveRanges(pieces) = self.live_ranges();
         pieces.iter().filter(|it| !it.ranges.is_empty()).map(|it| self.placement(it)).collect()
     }
 
     pub(crate) fn live_ranges(&self) -> LiveRanges {
-        LiveRanges(liveness::pieces(&self.program, self.webs.len(), true))
+        LiveRanges(liveness::pieces(&self.program, self.webs.len()))
     }
 
     fn placement(&self, piece: &Piece) -> Placement {

@@ -93,6 +93,16 @@ pub fn overlap(a: &[Range], b: &[Range]) -> bool {
     })
 }
 
+pub fn intersect(ranges: &[Range], mut others: &[Range]) -> Ranges {
+    let mut common = Ranges::new();
+    for &range in ranges {
+        others = &others[others.partition_point(|other| other.to <= range.from)..];
+        let meeting = others.iter().take_while(|other| other.from < range.to);
+        meeting.for_each(|&other| append(&mut common, range.clip(other)));
+    }
+    common
+}
+
 /// So many ranges are added faster one at a time than by a merge.
 const FEW: usize = 4;
 

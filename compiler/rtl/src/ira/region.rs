@@ -6,6 +6,7 @@
 //! is busy between them, the value must go home and back. The cheapest choice is a minimum cut.
 
 use gimlet_x86::{Reg, RegSet};
+use smallvec::SmallVec;
 
 use super::assign::{Allocator, SAVE_COST};
 use super::min_cut::{Network, Node};
@@ -46,6 +47,30 @@ struct Border {
     /// The number of the last graph whose piece lived at this very border.
     live_graph: u32,
     stop: u32,
+}
+
+/// Sums a cost for each of sixteen registers. A set is charged four registers at a time.
+#[derive(Clone, Copy, Default)]
+struct Tally([[Cost; 16]; 4]);
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, set: u32, cost: Cost) {
+        for (group, by_subset) in self.0.iter_mut().enumerate() {
+            by_subset[set as usize >> (4 * group) & 15] += cost;
+        }
+    }
+
+    fn totals(&self) -> [Cost; 16] {
+        let mut totals = [0; 16];
+        for (totals, mut by_subset) in totals.chunks_mut(4).zip(self.0) {
+            for (member, half) in [(3, 8), (2, 4), (1, 2), (0, 1)] {
+                totals[member] = by_subset[half..2 * half].iter().sum();
+                (0..half).for_each(|subset| by_subset[subset] += by_subset[subset + half]);
+            }
+        }
+        totals
+    }
 }
 
 /// The graph of one piece at a time.
@@ -100,11 +125,15 @@ impl RegionFinder {
     pub fn find(&mut self, allocator: &Allocator, id: PieceId) -> Option<Region> {
         self.build(allocator, &allocator.pieces[id]);
         let mut best: Option<Region> = None;
+        let mut has_network = false;
         for (reg, bound) in self.candidates(allocator.registers_for(id), allocator.paid) {
             let toll = if allocator.paid.contains(reg) { 0 } else { SAVE_COST };
             let to_beat = best.as_ref().map_or(0, |best| best.gain) + toll;
             if bound > to_beat {
-                let gain = self.solve(allocator.program, reg);
+                if !std::mem::replace(&mut has_network, true) {
+                    self.fill_network(allocator.program);
+                }
+                let gain = self.network.cut(Some(reg));
                 if gain > to_beat {
                     best = Some(Region { ranges: self.chosen_ranges(reg), gain: gain - toll });
                 }
@@ -262,13 +291,8 @@ impl RegionFinder {
     /// often, and those that leave the accesses most room.
     fn candidates(&self, regs: RegSet, paid: RegSet) -> Vec<(Reg, Cost)> {
         let shift = if (regs & RegSet::SSE).is_empty() { 0 } else { 16 };
-        let (mut blocked, mut lost, mut cramped) =
-            ([0 as Cost; 16], [0 as Cost; 16], [0 as Cost; 16]);
-        let charge = |totals: &mut [Cost; 16], busy: RegSet, cost: Cost| {
-            for (lane, total) in totals.iter_mut().enumerate() {
-                *total += cost & Cost::from(busy.0 >> shift >> lane & 1).wrapping_neg();
-            }
-        };
+        let [mut blocked, mut lost, mut cramped] = [Tally::default(); 3];
+        let charge = |tally: &mut Tally, busy: RegSet, cost| tally.add(busy.0 >> shift, cost);
         let mut savings = 0;
         for stop in &self.stops {
             if let Some(gap) = stop.gap {
@@ -280,7 +304,8 @@ impl RegionFinder {
                 charge(&mut cramped, stop.gap.unwrap_or(stop.busy), stop.saving as Cost);
             }
         }
-        let mut all: Vec<Reg> = regs.iter().collect();
+        let [blocked, lost, cramped] = [&blocked, &lost, &cramped].map(Tally::totals);
+        let mut all: SmallVec<[Reg; 16]> = regs.iter().collect();
         let lane = |reg: &Reg| reg.index() % 16;
         let character = |reg: &Reg| (blocked[lane(reg)], cramped[lane(reg)], lost[lane(reg)]);
         all.sort_by_key(|reg| (character(reg), !paid.contains(*reg)));
@@ -292,34 +317,28 @@ impl RegionFinder {
         all.iter().map(|reg| (*reg, savings - lost[lane(reg)])).collect()
     }
 
-    fn solve(&mut self, program: &Program, reg: Reg) -> Cost {
+    fn fill_network(&mut self, program: &Program) {
         let network = &mut self.network;
         network.reset(self.node_count as usize);
         let mut previous = 0;
         for stop in &self.stops {
-            if stop.saving < 0 {
-                network.demand(stop.node, stop.saving.unsigned_abs());
-            } else if !stop.busy.contains(reg) {
-                network.supply(stop.node, stop.saving as Cost);
+            match stop.saving {
+                ..0 => network.demand(stop.node, stop.saving.unsigned_abs()),
+                0 => {}
+                saving => network.supply(stop.node, saving as Cost, stop.busy),
             }
-            let (store, load) =
-                (stop.frequency * self.store_price, stop.frequency * self.load_price);
-            match stop.gap {
-                Some(busy) if busy.contains(reg) => {
-                    network.demand(previous, store);
-                    network.demand(stop.node, load);
-                }
-                Some(_) => network.connect(previous, stop.node, store, load),
-                None => {}
+            if let Some(busy) = stop.gap {
+                let [store, load] =
+                    [self.store_price, self.load_price].map(|it| it * stop.frequency);
+                network.connect([(previous, store), (stop.node, load)], busy);
             }
             previous = stop.node;
         }
         for &(from, to, edge) in &self.critical_edges {
             let edge = &program.edges[edge];
             let store = if self.store_price == 0 { 0 } else { edge.cost(self.store_price) };
-            network.connect(from, to, store, edge.cost(self.load_price));
+            network.connect([(from, store), (to, edge.cost(self.load_price))], RegSet::EMPTY);
         }
-        network.cut()
     }
 
     fn chosen_ranges(&self, reg: Reg) -> Ranges {

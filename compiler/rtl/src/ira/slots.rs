@@ -30,7 +30,6 @@ pub fn assign(allocator: &mut Allocator, segments: &[Segment], frame: &mut Frame
             }
         }
         let size = web.mode.size().max(8);
-        // At -O0 some webs have no ranges.
         if life.is_empty() || allocator.program.is_reentered_in(&life) {
             web.home = Home::Slot(frame.allocate_spill(size));
             continue;

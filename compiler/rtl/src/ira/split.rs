@@ -7,6 +7,7 @@
 
 use std::collections::BinaryHeap;
 
+use gimlet_base::FxHashMap;
 use gimlet_base::graph::{LoopId, Loops};
 use gimlet_x86::Reg;
 use smallvec::SmallVec;
@@ -33,12 +34,13 @@ pub fn split_deferred(allocator: &mut Allocator, function: &Function) -> Result<
     if allocator.deferred.is_empty() {
         return Ok(());
     }
-    allocator.occupancy.track_owners(&allocator.pieces);
+    allocator.occupancy.track_owners(allocator.program, &allocator.pieces);
     let mut splitter = Splitter {
         finder: RegionFinder::new(allocator.program),
         loops: Cfg::new(function).loops(),
         sparse_budget: SPARSE_LENGTHS * allocator.program.point_count(),
         allocator,
+        extents: FxHashMap::default(),
         queue: BinaryHeap::new(),
         robbed: Vec::new(),
     };
@@ -92,6 +94,8 @@ struct Splitter<'a, 'p> {
     allocator: &'a mut Allocator<'p>,
     finder: RegionFinder,
     loops: Loops<BlockId>,
+    /// The points of the loops that have been asked about.
+    extents: FxHashMap<LoopId, Ranges>,
     queue: BinaryHeap<(Cost, PieceId)>,
     /// Pieces that lost their register in some loop, and may do better to give up more.
     robbed: Vec<PieceId>,
@@ -127,7 +131,9 @@ impl Splitter<'_, '_> {
 
     fn split(&mut self, id: PieceId, cost: Cost) {
         let piece = &self.allocator.pieces[id];
-        let is_hopeless = piece.accesses.is_empty() && piece.generation >= AGE_OF_REMAINDER;
+        // What two splits have passed over almost never gains from a third.
+        let is_hopeless = piece.remainder_of >= 2
+            || (piece.accesses.is_empty() && piece.generation >= AGE_OF_REMAINDER);
         if is_hopeless || piece.generation >= LAST_GENERATION {
             return self.allocator.send_home(id);
         }
@@ -145,6 +151,7 @@ impl Splitter<'_, '_> {
         } else if let Some(region) = region {
             self.settle(id, region.ranges);
             self.allocator.pieces[id].generation += AGE_OF_REMAINDER;
+            self.allocator.pieces[id].remainder_of += 1;
         } else {
             return self.allocator.send_home(id);
         }
@@ -168,12 +175,12 @@ impl Splitter<'_, '_> {
             if budget <= toll {
                 continue;
             }
-            let ranges = self.inside(&self.allocator.pieces[id].ranges, in_loop);
+            let ranges = self.inside(id, in_loop);
             let Some(reg) = self.cheapest_to_rob(id, &ranges, in_loop, toll, budget) else {
                 continue;
             };
             for victim in self.allocator.occupants(reg, &ranges) {
-                let stolen = self.inside(&self.allocator.pieces[victim].ranges, in_loop);
+                let stolen = self.inside(victim, in_loop);
                 let part = self.allocator.detach(victim, stolen);
                 self.enqueue(part);
                 self.robbed.push(victim);
@@ -215,15 +222,17 @@ impl Splitter<'_, '_> {
         entering.map(|edge| edge.frequency).sum()
     }
 
-    /// The part of some ranges that lies in a loop.
-    fn inside(&self, ranges: &[Range], in_loop: LoopId) -> Ranges {
-        let mut inside = Ranges::new();
-        for (_, block, part) in ranges.iter().flat_map(|&it| self.allocator.program.portions(it)) {
-            if self.loops.contains(in_loop, block.id) {
-                range::append(&mut inside, part);
-            }
-        }
-        inside
+    /// The part of a piece that lies in a loop.
+    fn inside(&mut self, id: PieceId, in_loop: LoopId) -> Ranges {
+        let (program, blocks) = (self.allocator.program, &self.loops[in_loop].blocks);
+        let extent = self.extents.entry(in_loop).or_insert_with(|| {
+            let mut indices: Vec<_> = blocks.iter().map(|&it| program.block_indices[it]).collect();
+            indices.sort_unstable();
+            let mut extent = Ranges::new();
+            indices.iter().for_each(|&it| range::append(&mut extent, program.blocks[it].range()));
+            extent
+        });
+        range::intersect(&self.allocator.pieces[id].ranges, extent)
     }
 
     /// The register whose holders would lose least in a loop, if that is within the budget. One
@@ -238,7 +247,8 @@ impl Splitter<'_, '_> {
     ) -> Option<Reg> {
         let allocator = &*self.allocator;
         let mut best = None;
-        for reg in allocator.registers_for(id).iter().filter(|_| !ranges.is_empty()) {
+        let regs = allocator.occupancy.clearable(ranges, allocator.registers_for(id));
+        for reg in regs.iter().filter(|_| !ranges.is_empty()) {
             let (mut total, mut counted) = (0, SmallVec::<[PieceId; 8]>::new());
             let is_affordable = |victim: PieceId| {
                 let piece = &allocator.pieces[victim];
@@ -251,7 +261,7 @@ impl Splitter<'_, '_> {
                 }
                 total < budget && !piece.is_reload && piece.generation < LAST_GENERATION / 2
             };
-            if allocator.occupancy.all_owners(reg, ranges, is_affordable) {
+            if allocator.occupancy.all_owners(reg, ranges, &allocator.pieces, is_affordable) {
                 (best, budget) = (Some(reg), total);
             }
         }

@@ -5,7 +5,7 @@
 //! a minimum cut between the two finds the cheapest places.
 
 use gimlet_base::{FxHashSet, IndexVec, index_vec};
-use gimlet_x86::Reg;
+use gimlet_x86::{Reg, RegSet};
 
 use super::assign::Allocator;
 use super::min_cut::{Network, Node};
@@ -277,13 +277,13 @@ impl<'a> Planner<'a> {
         network.reset(self.node_count as usize);
         for &Candidate { from, to, cost, .. } in &self.candidates {
             match (from, to) {
-                (Some(from), Some(to)) => network.connect(from, to, cost, 0),
+                (Some(from), Some(to)) => network.connect([(from, cost), (to, 0)], RegSet::EMPTY),
                 (Some(from), None) => network.demand(from, cost),
-                (None, Some(to)) => network.supply(to, cost),
+                (None, Some(to)) => network.supply(to, cost, RegSet::EMPTY),
                 (None, None) => {}
             }
         }
-        network.cut();
+        network.cut(None);
         for &Candidate { from, to, site, .. } in &self.candidates {
             let is_stale = |node: Node| network.is_on_source_side(node);
             if from.is_none_or(is_stale) && !to.is_some_and(is_stale) {

@@ -7,6 +7,7 @@ use gimlet_base::Location;
 
 use super::Reloader;
 use super::parallel::Move;
+use super::place::Value;
 use crate::ira::{EdgeCopy, EdgeId, after, before};
 use crate::{BlockId, Edge, Insn};
 
@@ -46,7 +47,7 @@ impl Reloader<'_> {
             let (value, source) = (args[index], sources[index]);
             let from = match arg {
                 Some(arg) => self.accessed(arg),
-                None => self.constant(value, to.mode),
+                None => self.constants.add(value, to.mode, &mut self.function.constants),
             };
             moves.push((edge, Move { from, to }, source));
             if allocation.transfers.stored_copies.contains(&position) {
@@ -65,7 +66,7 @@ impl Reloader<'_> {
         let jump = self.function.blocks[from.id].terminator();
         self.origin = (jump.location, jump.statement.filter(|_| from.only_jumps));
         self.move_between(after(from.last), before(to.label));
-        self.name_sources(moves);
+        name_sources(&mut self.out, moves.iter().map(|&(_, it, source)| (it.to, source)));
         let middle =
             edge.is_critical.then(|| self.function.split_edge(from.id, program.source_of(id).1));
         let (block, position) = match middle {
@@ -75,19 +76,6 @@ impl Reloader<'_> {
         };
         self.function.blocks[block].insns.splice(position..position, self.out.drain(..));
         Some((from.id, middle?))
-    }
-
-    /// An insn that puts an argument in its register comes from where that value was given.
-    fn name_sources(&mut self, moves: &[EdgeMove]) {
-        for &(_, Move { to, .. }, source) in moves {
-            let Some(reg) = to.reg().filter(|_| !source.span.is_none()) else { continue };
-            let sets_it = |insn: &&mut Insn| {
-                insn.machine().and_then(|it| it.operands().first()?.reg()) == Some(reg)
-            };
-            if let Some(insn) = self.out.iter_mut().rfind(sets_it) {
-                (insn.location, insn.statement) = (source, None);
-            }
-        }
     }
 
     fn follow_asm_gotos(&mut self) {
@@ -113,6 +101,19 @@ impl Reloader<'_> {
             while let Some(&(_, middle)) = added.next_if(|it| it.0 == block.id) {
                 self.function.layout.push(middle);
             }
+        }
+    }
+}
+
+/// An insn that puts an argument in its register comes from where that value was given.
+pub(super) fn name_sources(insns: &mut [Insn], arguments: impl Iterator<Item = (Value, Location)>) {
+    for (to, source) in arguments {
+        let Some(reg) = to.reg().filter(|_| !source.span.is_none()) else { continue };
+        let sets_it = |insn: &&mut Insn| {
+            insn.machine().and_then(|it| it.operands().first()?.reg()) == Some(reg)
+        };
+        if let Some(insn) = insns.iter_mut().rfind(sets_it) {
+            (insn.location, insn.statement) = (source, None);
         }
     }
 }

@@ -13,6 +13,7 @@
 mod check;
 mod debug;
 mod edges;
+mod local;
 mod operands;
 mod parallel;
 mod place;
@@ -27,7 +28,8 @@ use gimlet_gimple::StatementId;
 use gimlet_x86::RegSet;
 
 use crate::ira::{
-    AccessId, Allocation, BlockData, BlockIndex, Phase, Point, Step, Transfer, WebId, before,
+    AccessId, Allocation, BlockData, BlockIndex, GlobalAllocation, Phase, Point, Step, Transfer,
+    WebId, before,
 };
 use crate::{BlockId, Function, Insn, Kind, Stage};
 use parallel::Mover;
@@ -41,13 +43,25 @@ pub fn run(
 ) -> Result<(), String> {
     let original = options.checking.then(|| check::Original::new(function));
     let has_binds = options.debug_info || options.is_gimple;
-    reload(function, &allocation, has_binds);
-    original.map_or(Ok(()), |original| check::check(&original, function, &allocation))
+    let bound = if has_binds { debug::bound_pseudos(function) } else { BitSet::default() };
+    let described = match allocation {
+        Allocation::Local(allocation) => {
+            let described = options.checking.then(|| Box::new(allocation.described(function)));
+            local::reload(function, &allocation, bound);
+            described
+        }
+        Allocation::Global(allocation) => {
+            reload(function, &allocation, bound);
+            Some(allocation)
+        }
+    };
+    function.stage = Stage::Reloaded;
+    original.zip(described).map_or(Ok(()), |(original, it)| check::check(&original, function, &it))
 }
 
-fn reload(function: &mut Function, allocation: &Allocation, has_binds: bool) {
+fn reload(function: &mut Function, allocation: &GlobalAllocation, bound: BitSet<WebId>) {
     let mut reloader = Reloader {
-        bound: if has_binds { debug::bound_pseudos(function) } else { BitSet::default() },
+        bound,
         function,
         allocation,
         transfers: allocation.transfers.in_blocks.iter().peekable(),
@@ -63,12 +77,11 @@ fn reload(function: &mut Function, allocation: &Allocation, has_binds: bool) {
         reloader.block(index);
     }
     reloader.edges();
-    function.stage = Stage::Reloaded;
 }
 
 struct Reloader<'a> {
     function: &'a mut Function,
-    allocation: &'a Allocation,
+    allocation: &'a GlobalAllocation,
     /// Those that are still to come.
     transfers: Peekable<slice::Iter<'a, (Step, Phase, Transfer)>>,
     constants: Constants,

@@ -5,10 +5,10 @@ use gimlet_x86::{self as x86, MAX_OPERANDS, Mem, Mode, Operand, Reg, RegSet, Rol
 use smallvec::SmallVec;
 
 use super::Reloader;
-use super::parallel::Move;
-use super::place::{Place, Value};
+use super::parallel::{Move, Mover};
+use super::place::{Constants, Place, Value};
 use crate::ira::{AccessId, Need, after, as_copy, before, commutative_pair, during, move_mode};
-use crate::{Asm, Binding, Call, Insn, Kind};
+use crate::{Asm, Binding, Call, Frame, Insn, Kind};
 
 /// Where a call's target goes if it is in the way. The first is never an argument.
 const TARGET_REGISTERS: [Reg; 3] = [Reg::R11, Reg::R10, Reg::RAX];
@@ -94,12 +94,6 @@ impl Reloader<'_> {
         });
     }
 
-    /// Asks for a value to be in a register when the insn runs.
-    #[inline]
-    fn fetch(&mut self, from: Value, reg: Reg) {
-        self.mover.add(Move { from, to: from.moved_to(reg) });
-    }
-
     fn copy(&mut self, pseudo: Reg, mode: Mode) {
         let (source, result) = (self.next_access(), self.next_access());
         if self.allocation.program.accesses[result].need == Need::Nothing {
@@ -142,7 +136,7 @@ impl Reloader<'_> {
             let Some(mut value) = values[index] else { continue };
             let tied = constraint.tied_to.and_then(|output| values[output as usize]?.reg());
             if let Some(reg) = tied.or(constraint.fixed) {
-                self.fetch(value, reg);
+                self.mover.fetch(value, reg);
                 value = value.moved_to(reg);
             }
             insn[index] = value.operand(&self.constants).expect("other constants are reloaded");
@@ -157,9 +151,11 @@ impl Reloader<'_> {
         for binding in bindings {
             let value = match std::mem::replace(&mut binding.value, binding.reg.into()) {
                 Operand::Reg(reg) => self.input(reg),
-                constant => self.constant(constant, binding.mode),
+                constant => {
+                    self.constants.add(constant, binding.mode, &mut self.function.constants)
+                }
             };
-            self.fetch(value, binding.reg);
+            self.mover.fetch(value, binding.reg);
         }
     }
 
@@ -172,47 +168,26 @@ impl Reloader<'_> {
     }
 
     fn call(&mut self, call: &mut Call, is_tail: bool, results: &mut Results) {
-        let arguments: RegSet = call.args.iter().map(|it| it.reg).collect();
         let leaves = is_tail || call.leaves_function();
         for operand in call.insn.operands_mut() {
             if leaves {
-                // The epilogue comes before a tail call, and restores the callee-saved registers.
-                let restored = if is_tail { RegSet::CALLEE_SAVED } else { RegSet::EMPTY };
-                self.target(operand, arguments | restored, is_tail);
+                let mut values = SmallVec::<[Value; 2]>::new();
+                each_register(operand, |reg| values.push(self.input(*reg)));
+                let (frame, mover) = (&self.function.frame, &mut self.mover);
+                place_target(
+                    operand,
+                    &values,
+                    (&call.args, is_tail),
+                    frame,
+                    &self.constants,
+                    mover,
+                );
             } else {
                 self.in_registers(operand);
             }
         }
         self.bind_arguments(&mut call.args);
         self.bind_results(&mut call.results, results);
-    }
-
-    /// Keeps the registers of a call's target out of the `unsafe_regs`.
-    fn target(&mut self, target: &mut Operand, unsafe_regs: RegSet, is_tail: bool) {
-        let mut values = SmallVec::<[Value; 2]>::new();
-        each_register(target, |reg| values.push(self.input(*reg)));
-        if let (Operand::Reg(_), false) =
-            (&target, is_tail || values[..].iter().any(|it| it.reg().is_some()))
-            && let Some(memory) = values[0].operand(&self.constants)
-        {
-            *target = memory;
-            return;
-        }
-        let taken = values.iter().filter_map(|it| it.reg().filter(|reg| reg.is_hard()));
-        let taken = taken.fold(unsafe_regs, RegSet::with);
-        // A call may clobber even a fixed one of these, so that is the last resort.
-        let mut spares = TARGET_REGISTERS;
-        spares.sort_by_key(|&reg| self.function.frame.fixed.contains(reg));
-        let mut spares = spares.into_iter().filter(|&reg| !taken.contains(reg));
-        let mut values = values.into_iter();
-        each_register(target, |reg| {
-            let value = values.next().expect("one for each register");
-            *reg = value.reg().filter(|&it| !unsafe_regs.contains(it)).unwrap_or_else(|| {
-                let spare = spares.next().expect("only a direct call passes a static chain");
-                self.fetch(value, spare);
-                spare
-            });
-        });
     }
 
     fn asm(&mut self, asm: &mut Asm, results: &mut Results) {
@@ -238,15 +213,52 @@ impl Reloader<'_> {
             let reg = operand.fixed.or(tied).or(value.reg()).expect("an input needs a register");
             // A variable that is declared to be the stack pointer only stands for it.
             if reg != Reg::RSP {
-                self.fetch(value, reg);
+                self.mover.fetch(value, reg);
             }
             asm.operands[index].value = reg.into();
         }
     }
 }
 
+/// Keeps the registers of a call's target, whose `values` are given, out of the arguments' way.
 #[inline]
-fn each_register(operand: &mut Operand, mut visit: impl FnMut(&mut Reg)) {
+pub(super) fn place_target(
+    target: &mut Operand,
+    values: &[Value],
+    (arguments, is_tail): (&[Binding], bool),
+    frame: &Frame,
+    constants: &Constants,
+    mover: &mut Mover,
+) {
+    let Some(first) = values.first() else { return };
+    if let (Operand::Reg(_), false) = (&target, is_tail || first.reg().is_some())
+        && let Some(memory) = first.operand(constants)
+    {
+        *target = memory;
+        return;
+    }
+    // The epilogue comes before a tail call, and restores the callee-saved registers.
+    let restored = if is_tail { RegSet::CALLEE_SAVED } else { RegSet::EMPTY };
+    let unsafe_regs = arguments.iter().map(|it| it.reg).fold(restored, RegSet::with);
+    let taken = values.iter().filter_map(|it| it.reg().filter(|reg| reg.is_hard()));
+    let taken = taken.fold(unsafe_regs, RegSet::with);
+    // A call may clobber even a fixed one of these, so that is the last resort.
+    let mut spares = TARGET_REGISTERS;
+    spares.sort_by_key(|&reg| frame.fixed.contains(reg));
+    let mut spares = spares.into_iter().filter(|&reg| !taken.contains(reg));
+    let mut values = values.iter();
+    each_register(target, |reg| {
+        let value = *values.next().expect("one for each register");
+        *reg = value.reg().filter(|&it| !unsafe_regs.contains(it)).unwrap_or_else(|| {
+            let spare = spares.next().expect("only a direct call passes a static chain");
+            mover.fetch(value, spare);
+            spare
+        });
+    });
+}
+
+#[inline]
+pub(super) fn each_register(operand: &mut Operand, mut visit: impl FnMut(&mut Reg)) {
     match operand {
         Operand::Reg(reg) => visit(reg),
         Operand::Mem(Mem { base, index, .. }) => {

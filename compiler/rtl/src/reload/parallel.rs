@@ -42,6 +42,12 @@ impl Mover {
         }
     }
 
+    /// Asks for a value to be in a register.
+    #[inline]
+    pub fn fetch(&mut self, from: Value, reg: Reg) {
+        self.add(Move { from, to: from.moved_to(reg) });
+    }
+
     #[inline]
     pub fn is_idle(&self) -> bool {
         self.moves.is_empty() && self.constants.is_empty()

@@ -1,11 +1,11 @@
 //! Where a value is: what the allocator's tables mean in terms of operands.
 
-use gimlet_base::FxHashMap;
-use gimlet_x86::{Mem, MemAttrs, Mode, Operand, Reg};
+use gimlet_base::{FxHashMap, IndexVec};
+use gimlet_x86::{Constant, ConstantId, Mem, MemAttrs, Mode, Operand, Reg};
 
 use super::Reloader;
 use super::parallel::Move;
-use crate::ira::{AccessId, Allocation, Home, Remat, Transfer, WebId};
+use crate::ira::{AccessId, GlobalAllocation, Home, Remat, Transfer, WebId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -58,6 +58,7 @@ pub fn slot(offset: i32, mode: Mode) -> Mem {
 }
 
 /// The values that can be made anywhere: the allocator's, then those of edges and bindings.
+#[derive(Default)]
 pub struct Constants {
     remats: Vec<Remat>,
     /// The floating ones among the latter, so that each joins the pool once.
@@ -65,13 +66,34 @@ pub struct Constants {
 }
 
 impl Constants {
-    pub fn new(allocation: &Allocation) -> Self {
+    pub fn new(allocation: &GlobalAllocation) -> Self {
         Self { remats: allocation.remats.clone(), pooled: FxHashMap::default() }
     }
 
     #[inline]
     pub fn get(&self, index: u32) -> Remat {
         self.remats[index as usize]
+    }
+
+    /// A constant or an address that an edge or a binding passes.
+    pub fn add(
+        &mut self,
+        operand: Operand,
+        mode: Mode,
+        pool: &mut IndexVec<ConstantId, Constant>,
+    ) -> Value {
+        let Constants { remats, pooled } = self;
+        let mut add = || {
+            remats.push(Remat::of_operand(operand, mode, pool));
+            remats.len() as u32 - 1
+        };
+        let index = match operand {
+            Operand::Imm(bits) if mode.is_float() => {
+                *pooled.entry((bits, mode)).or_insert_with(add)
+            }
+            _ => add(),
+        };
+        Value { place: Place::Constant(index), mode }
     }
 }
 
@@ -96,21 +118,5 @@ impl Reloader<'_> {
 
     pub(super) fn transfer_move(&self, Transfer { web, from, to }: Transfer) -> Move {
         Move { from: self.web_value(web, from), to: self.web_value(web, to) }
-    }
-
-    /// A constant or an address that an edge or a binding passes.
-    pub(super) fn constant(&mut self, operand: Operand, mode: Mode) -> Value {
-        let Constants { remats, pooled } = &mut self.constants;
-        let mut add = || {
-            remats.push(Remat::of_operand(operand, mode, &mut self.function.constants));
-            remats.len() as u32 - 1
-        };
-        let index = match operand {
-            Operand::Imm(bits) if mode.is_float() => {
-                *pooled.entry((bits, mode)).or_insert_with(add)
-            }
-            _ => add(),
-        };
-        Value { place: Place::Constant(index), mode }
     }
 }

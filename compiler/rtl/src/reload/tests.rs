@@ -14,6 +14,8 @@ struct Generator {
     seed: u64,
     function: Function,
     block: BlockId,
+    /// With an `asm`, the function is not for the allocator of `-O0`.
+    has_asm: bool,
     /// The pseudos that may be read here.
     known: Vec<Reg>,
 }
@@ -60,7 +62,7 @@ impl Generator {
         let (a, b, c) = (self.read(mode), self.read(mode), self.read(Mode::SI));
         let (x, y) = (self.read(Mode::DF), self.read(Mode::DF));
         let memory = Mem::indexed(self.read(Mode::DI), self.read(Mode::DI), 4, 8);
-        let insn = match self.below(17) {
+        let insn = match self.below(18) {
             0 | 1 => insn!(pat::ADD, mode, self.fresh(mode), a, b),
             2 => insn!(pat::SUB, mode, self.fresh(mode), a, b),
             3 => insn!(pat::SHL, mode, self.fresh(mode), a, c),
@@ -75,8 +77,9 @@ impl Generator {
             12 => insn!(pat::TEST_ZERO, mode, a),
             // A second definition, which SSA form does not have but RTL allows.
             13 => insn!(pat::SUB, mode, b, a, b),
-            14 => return self.asm(mode),
+            14 if self.has_asm => return self.asm(mode),
             15 => return self.call(memory),
+            16 => insn!(pat::ADD, mode, memory, memory, a),
             _ => insn!(pat::LEA, Mode::DI, self.fresh(Mode::DI), Mem::at(Reg::FRAME, 0)),
         };
         self.emit(insn);
@@ -152,9 +155,9 @@ impl Generator {
 }
 
 /// Any graph of blocks, whose values come from the entry block and from their parameters.
-fn random_function(seed: u64) -> Function {
+fn random_function(seed: u64, has_asm: bool) -> Function {
     let function = Function::new(SymbolId::new(0), Span::NONE, Span::NONE);
-    let mut it = Generator { seed, function, block: Function::ENTRY, known: Vec::new() };
+    let mut it = Generator { seed, function, block: Function::ENTRY, has_asm, known: Vec::new() };
     let pressure = 1 + it.below(40);
     for _ in 0..1 + it.below(12) {
         let frequency = [0.01, 0.5, 1.0, 8.0, 100.0][it.below(5)];
@@ -194,8 +197,9 @@ fn listing(function: &Function) -> String {
 #[test]
 fn random_functions_keep_their_values_and_meet_their_constraints() {
     for (seed, level) in (0..1500).flat_map(|seed| [(seed, Level::O0), (seed, Level::O2)]) {
-        let mut function = random_function(seed);
+        let mut function = random_function(seed, level == Level::O2);
         let allocation = crate::ira::run(&mut function, &options(level)).unwrap();
+        assert_eq!(matches!(allocation, crate::Allocation::Local(_)), level == Level::O0);
         let before = listing(&function);
         if let Err(fault) = super::run(&mut function, allocation, &options(level)) {
             panic!("seed {seed} at {level:?}: {fault}\n{before}\n{}", listing(&function));
@@ -213,10 +217,10 @@ fn random_functions_keep_their_values_and_meet_their_constraints() {
 fn the_checker_notices_a_missing_move() {
     let (mut noticed, mut tried) = (0, 0);
     for seed in 0..200 {
-        let mut function = random_function(seed);
-        let allocation = crate::ira::run(&mut function, &options(Level::O2)).unwrap();
+        let mut function = random_function(seed, true);
+        let allocation = crate::ira::allocate_globally(&mut function, &options(Level::O2)).unwrap();
         let (original, bound) = (Original::new(&function), function.insn_bound());
-        super::reload(&mut function, &allocation, false);
+        super::reload(&mut function, &allocation, Default::default());
         let insns = &mut function.blocks[BlockId::new(1)].insns;
         if let Some(position) = insns.iter().position(|it| it.id.index() >= bound) {
             insns.remove(position);

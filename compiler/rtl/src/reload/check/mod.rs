@@ -11,7 +11,9 @@ use gimlet_base::{BitSet, FxHashMap, IndexVec, index_vec};
 use gimlet_x86::{self as x86, Anchor, Constant, Mode, Operand, Reg, RegSet, Role, pat};
 use smallvec::SmallVec;
 
-use crate::ira::{Allocation, LiveRanges, Remat, as_copy, before, commutative_pair, move_mode};
+use crate::ira::{
+    GlobalAllocation, LiveRanges, Remat, as_copy, before, commutative_pair, move_mode,
+};
 use crate::{Block, BlockId, Edge, Function, Insn, Kind};
 use holdings::{Holdings, Name, Spot};
 
@@ -31,7 +33,7 @@ impl Original {
 pub fn check(
     original: &Original,
     function: &Function,
-    allocation: &Allocation,
+    allocation: &GlobalAllocation,
 ) -> Result<(), String> {
     let mut checker = Checker {
         original,
@@ -69,7 +71,7 @@ enum Meaning {
 struct Checker<'a> {
     original: &'a Original,
     function: &'a Function,
-    allocation: &'a Allocation,
+    allocation: &'a GlobalAllocation,
     live_ranges: LiveRanges,
     constants: FxHashMap<Meaning, u32>,
     /// What holds at the start of each block; `None` until a path reaches it.
