@@ -5,7 +5,7 @@ use std::fmt;
 
 use gimlet_base::target::{Feature, Features};
 
-use crate::md::{Constraint, Form, MAX_OPERANDS, Role, Row, Vex};
+use crate::md::{Constraint, Form, MAX_OPERANDS, Role, Row, Sorts, Vex};
 use crate::{Code, Mem, Mode, Operand, Pattern, Reg, optab, pat};
 
 /// An instance of a pattern. It is three-address: a tied input is an operand of its own, which reload makes equal
@@ -194,7 +194,8 @@ impl Insn {
     /// The first, and so the shortest, of the pattern's forms that holds these operands.
     #[inline]
     pub(crate) fn form(&self) -> Option<&'static Form> {
-        self.row().forms().iter().find(|form| form.holds(self))
+        let operands = Sorts::of(self);
+        self.row().forms().iter().find(|form| form.holds(self.mode, operands))
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use super::expression::Value;
 use super::operand::{CS, DS, ES, SS, Written};
 use super::scanner::Scanner;
 use super::{Assembler, Result};
-use crate::md::{Constraint, Form, MAX_OPERANDS, OperandPosition, Vex};
+use crate::md::{Constraint, Form, MAX_OPERANDS, OperandPosition, Sorts, Vex};
 use crate::print::{float_suffix, in_syntax, size_suffix};
 use crate::{Anchor, Cond, Immediate, Insn, Mem, Mode, Operand, Pattern, Reg, RegClass};
 
@@ -237,7 +237,8 @@ fn bind(
                 .filter(|operand| constraint.admits(operand, mode))?,
         };
     }
-    (written.next().is_none() && form.holds(&insn) && insn.is_strict()).then_some(insn)
+    (written.next().is_none() && form.holds(insn.mode, Sorts::of(&insn)) && insn.is_strict())
+        .then_some(insn)
 }
 
 fn convert(written: &Written, constraint: &Constraint, mode: Mode) -> Option<Operand> {

@@ -99,7 +99,10 @@ pub(crate) fn lay_out(
         match item {
             Item::Insn(insn, _) => {
                 debug_assert!(insn.is_strict(), "{insn:?} is not an instruction");
-                insn.parts().for_each(|part| encode_part(&mut buffer, &part));
+                match insn.row().prelude {
+                    None => encode_part(&mut buffer, insn),
+                    Some(_) => insn.parts().for_each(|part| encode_part(&mut buffer, &part)),
+                }
             }
             Item::Asm(asm, origin) => {
                 let span = origin.location.span;

@@ -32,8 +32,8 @@
 //!
 //! A condition is added to the opcode. A VEX prefix is made from the same bytes, and holds a twin's tied input.
 
-use super::{Constraint, MAX_OPERANDS};
-use crate::{Insn, Mode, ModeSet, Operand, Reg, RegClass};
+use super::{Constraint, MAX_OPERANDS, Sorts};
+use crate::{Mode, ModeSet, RegClass};
 
 /// Where an operand goes in an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +84,8 @@ pub(crate) struct Form {
     /// Which of the row's mnemonics this has.
     pub mnemonic: u8,
     pub places: [OperandPosition; MAX_OPERANDS],
+    /// What fits in those places.
+    takes: Sorts,
     bytes: [u8; 5],
     prefix_count: u8,
     byte_count: u8,
@@ -98,6 +100,7 @@ impl Form {
         modes: ModeSet::of(&[]),
         mnemonic: 0,
         places: [OperandPosition::Hidden; MAX_OPERANDS],
+        takes: Sorts(0),
         bytes: [0; 5],
         prefix_count: 0,
         byte_count: 0,
@@ -128,45 +131,10 @@ impl Form {
         self.places[0] == OperandPosition::Doubled || (self.merges && !mode.is_vector())
     }
 
-    /// Whether each operand of `insn` fits where this form would put it.
+    /// Whether each operand of an insn fits where this form would put it.
     #[inline]
-    pub fn holds(&self, insn: &Insn) -> bool {
-        let fits = |(index, operand): (usize, &Operand)| match (self.places[index], operand) {
-            (OperandPosition::Hidden | OperandPosition::Tied | OperandPosition::Condition, _)
-            | (OperandPosition::Rm, Operand::Reg(_) | Operand::Mem(_)) => true,
-            (
-                OperandPosition::Implied
-                | OperandPosition::Reg
-                | OperandPosition::RmRegister
-                | OperandPosition::RegAndRm
-                | OperandPosition::Doubled
-                | OperandPosition::Vvvv
-                | OperandPosition::LastByte
-                | OperandPosition::Opcode,
-                Operand::Reg(_),
-            ) => true,
-            (OperandPosition::Accumulator, Operand::Reg(Reg::RAX))
-            | (OperandPosition::One, Operand::Imm(1)) => true,
-            (OperandPosition::SignedByte, &Operand::Imm(value)) => {
-                insn.mode != Mode::QI && i8::try_from(insn.mode.sign_extend(value)).is_ok()
-            }
-            (OperandPosition::Sized, &Operand::Imm(value)) => {
-                i32::try_from(insn.mode.sign_extend(value)).is_ok()
-            }
-            (
-                OperandPosition::Byte | OperandPosition::Half | OperandPosition::Quad,
-                Operand::Imm(_),
-            ) => true,
-            (OperandPosition::Sized | OperandPosition::Quad, Operand::Address(..)) => {
-                insn.mode.size() >= 4
-            }
-            (
-                OperandPosition::Relative | OperandPosition::ShortRelative,
-                Operand::Label(_) | Operand::Address(..),
-            ) => true,
-            _ => false,
-        };
-        self.modes.contains(insn.mode) && insn.operands().iter().enumerate().all(fits)
+    pub fn holds(&self, mode: Mode, operands: Sorts) -> bool {
+        operands.0 & !self.takes.0 == 0 && self.modes.contains(mode)
     }
 
     /// Reads one form from the front of `text`, and returns it with what follows its `|`.
@@ -188,6 +156,7 @@ impl Form {
                 self.places[index] = place(text[0]);
                 text = text.split_at(1).1;
             }
+            self.takes.0 |= (self.places[index].takes() as u64) << (index * Sorts::WIDTH);
             index += 1;
         }
         while let [letter, rest @ ..] = text {

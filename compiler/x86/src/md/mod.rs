@@ -46,6 +46,7 @@ mod constraint;
 mod form;
 mod optabs;
 mod row;
+mod sort;
 
 use std::fmt;
 
@@ -58,6 +59,7 @@ pub(crate) use optabs::patterns_setting;
 pub use optabs::{conversion_optab, optab};
 pub use row::FlagsEffect;
 pub(crate) use row::{Row, Vex};
+pub(crate) use sort::Sorts;
 
 use crate::{Code, Mode, ModeSet, Reg, RegSet};
 
