@@ -132,7 +132,7 @@ impl<'a> Pipeline<'a, '_> {
         };
         let Some(Optimized { body, summary }) = optimized else { return (work, None) };
         if summary.is_some() || self.focus.depth(symbol) < Depth::Finished {
-            work.references = body.references().collect();
+            work.references = body.references();
         }
         work.executes_stack = body.traits.executes_stack;
         work.gimple = (self.focus.depth(symbol) == Depth::Finished).then_some(body);

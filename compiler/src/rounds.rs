@@ -102,7 +102,7 @@ impl<'a> Rounds<'a> {
         let gimple =
             self.optimize(journal, &self.observer.plan.late, function, summaries, |it, _| it)?;
         let (function, frame) = self.back_end(journal, &gimple)?;
-        Ok(Machine { function, references: gimple.references().collect(), frame })
+        Ok(Machine { function, references: gimple.references(), frame })
     }
 
     fn back_end(

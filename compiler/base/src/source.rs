@@ -51,51 +51,53 @@ pub struct SourceFile {
     pub start: u32,
     pub included_at: Span,
     pub is_system: bool,
-    lines: OnceLock<Lines>,
+    pages: OnceLock<Vec<Page>>,
     markers: Vec<LineMarker>,
     /// The outermost uses of macros, in order, if they have been noted.
     macro_uses: Vec<Span>,
 }
 
-/// Where the lines of a file start.
-#[derive(Clone)]
-struct Lines {
-    starts: Vec<u32>,
-    /// How many start before each page, so that a search in a large file stays in the cache.
-    before_page: Vec<u32>,
+/// What precedes a page of a file. Any position is a short count away from one of these.
+#[derive(Clone, Copy)]
+struct Page {
+    lines: u32,
+    /// Where the line starts that the page starts in.
+    line_start: u32,
 }
 
-const PAGE_BYTES: u32 = 512;
+const PAGE_BYTES: usize = 256;
 
-impl Lines {
-    fn of(text: &[u8]) -> Lines {
-        let later = memchr::memchr_iter(b'\n', text).map(|at| at as u32 + 1);
-        let starts: Vec<u32> = std::iter::once(0).chain(later).collect();
-        let mut before_page = Vec::new();
-        for (&start, earlier) in starts.iter().zip(0..) {
-            before_page.resize((start / PAGE_BYTES) as usize + 1, earlier);
+impl Page {
+    const FIRST: Page = Page { lines: 0, line_start: 0 };
+
+    /// What precedes the end of `text`, which is at `start` in the file and follows this.
+    fn after(self, start: usize, text: &[u8]) -> Page {
+        let last = memchr::memrchr(b'\n', text);
+        Page {
+            lines: self.lines + memchr::memchr_iter(b'\n', text).count() as u32,
+            line_start: last.map_or(self.line_start, |at| (start + at + 1) as u32),
         }
-        Lines { starts, before_page }
-    }
-
-    /// The number of the line that holds the byte at `offset`.
-    fn number(&self, offset: u32) -> usize {
-        let before = |page: u32| self.before_page.get(page as usize);
-        let [first, end] = [0, 1].map(|next| {
-            before(offset / PAGE_BYTES + next).map_or(self.starts.len(), |&it| it as usize)
-        });
-        first + self.starts[first..end].partition_point(|&start| start <= offset)
     }
 }
 
 impl SourceFile {
-    fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| Lines::of(&self.text))
+    fn pages(&self) -> &[Page] {
+        self.pages.get_or_init(|| {
+            let mut pages = Vec::with_capacity(self.text.len() / PAGE_BYTES + 1);
+            pages.push(Page::FIRST);
+            for (index, text) in self.text.chunks_exact(PAGE_BYTES).enumerate() {
+                pages.push(pages[index].after(index * PAGE_BYTES, text));
+            }
+            pages
+        })
     }
 
-    /// The number of the line that holds the byte at `offset` in the map, whatever `#line` says.
-    fn physical_line(&self, offset: u32) -> usize {
-        self.lines().number(offset - self.start)
+    /// The line and the column of the byte at `offset` in the map, whatever `#line` says.
+    fn physical_place(&self, offset: u32) -> (u32, u32) {
+        let end = self.text.len().min((offset - self.start) as usize);
+        let start = end - end % PAGE_BYTES;
+        let before = self.pages()[start / PAGE_BYTES].after(start, &self.text[start..end]);
+        (before.lines + 1, offset - self.start - before.line_start + 1)
     }
 
     fn marker_at(&self, offset: u32) -> Option<&LineMarker> {
@@ -134,14 +136,14 @@ impl SourceMap {
     /// Lengthens a file into the room that was reserved for it.
     pub fn grow(&mut self, file: FileId, text: Text) {
         let file = &mut self.files[file];
-        (file.text, file.lines) = (text, OnceLock::new());
+        (file.text, file.pages) = (text, OnceLock::new());
     }
 
     pub fn add(&mut self, name: String, text: Text, included_at: Span, is_system: bool) -> FileId {
-        let (start, lines, markers) = (self.end(), OnceLock::new(), Vec::new());
+        let (start, pages, markers) = (self.end(), OnceLock::new(), Vec::new());
         let macro_uses = Vec::new();
         let file =
-            SourceFile { name, text, start, included_at, is_system, lines, markers, macro_uses };
+            SourceFile { name, text, start, included_at, is_system, pages, markers, macro_uses };
         self.files.push(file)
     }
 
@@ -163,12 +165,11 @@ impl SourceMap {
 
     pub fn position(&self, offset: u32) -> Option<Position<'_>> {
         let file = &self.files[self.file_at(offset)?];
-        let line = file.physical_line(offset);
-        let column = offset - file.start - file.lines().starts[line - 1] + 1;
+        let (line, column) = file.physical_place(offset);
         Some(match file.marker_at(offset) {
-            None => Position { file: &file.name, line: line as u32, column },
+            None => Position { file: &file.name, line, column },
             Some(marker) => {
-                let distance = (line - file.physical_line(marker.offset)) as u32;
+                let distance = line - file.physical_place(marker.offset).0;
                 Position { file: &marker.file, line: marker.line.wrapping_add(distance), column }
             }
         })

@@ -227,10 +227,14 @@ impl Function {
     /// Whether there were any blocks that the entry does not reach.
     pub fn remove_unreachable_blocks(&mut self) -> bool {
         let mut reached = vec![false; self.block_bound()];
-        let mut pending = vec![BlockId::ENTRY, BlockId::EXIT];
+        let mut pending = Vec::with_capacity(self.block_bound());
+        pending.push(BlockId::ENTRY);
+        reached[..2].fill(true);
         while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut reached[block.index()], true) {
-                pending.extend(self.successors(block));
+            for successor in self.successors(block) {
+                if !std::mem::replace(&mut reached[successor.index()], true) {
+                    pending.push(successor);
+                }
             }
         }
         pending.extend(self.blocks().filter(|block| !reached[block.index()]));

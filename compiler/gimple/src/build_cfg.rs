@@ -13,7 +13,7 @@
 
 use gimlet_base::IndexVec;
 
-use crate::{BlockId, Form, Function, LabelId, Op, Position, StatementId, Value, ValueId};
+use crate::{BlockId, Form, Function, LabelId, Op, StatementId, Value, ValueId};
 
 type LabelBlocks = IndexVec<LabelId, BlockId>;
 
@@ -33,20 +33,28 @@ pub fn build_cfg(function: &mut Function) {
 
 fn make_blocks(function: &mut Function) -> LabelBlocks {
     let mut labels = IndexVec::from_vec(vec![BlockId::EXIT; function.label_count + 1]);
+    function.blocks.reserve(function.label_count + 1);
+    function.edges.reserve(function.label_count * 3 / 2 + 2);
     let mut open: Option<BlockId> = None;
     while let Some(statement) = function.first(BlockId::ENTRY) {
         if let Op::Label(symbol) = function[statement].op {
             // Labels in a row share a block. Whoever makes a landing block ends it with a goto.
-            let is_empty = |&block: &BlockId| function.first(block).is_none() && symbol.is_none();
-            let block = open.filter(is_empty).unwrap_or_else(|| function.new_block());
+            let block = open.filter(|_| symbol.is_none()).unwrap_or_else(|| function.new_block());
             function[block].label = symbol;
             labels[as_label(function, function.operand(statement, 0)).expect("a label")] = block;
             function.remove(statement);
             open = Some(block);
         } else {
             let block = open.unwrap_or_else(|| function.new_block());
-            function.move_to(statement, Position::Last(block));
-            open = (!function.is_terminator(statement)).then_some(block);
+            let mut last = statement;
+            while !function.is_terminator(last)
+                && let Some(next) = function.next(last)
+                && !matches!(function[next].op, Op::Label(_))
+            {
+                last = next;
+            }
+            function.cut_off(last, block);
+            open = None;
         }
     }
     labels

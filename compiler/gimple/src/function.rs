@@ -219,19 +219,21 @@ impl Function {
     }
 
     /// The symbols that the code names, with repeats. Debug binds keep nothing alive.
-    pub fn references(&self) -> impl Iterator<Item = SymbolId> {
-        let statements = self.blocks().flat_map(|block| self.statements(block));
-        statements.filter(|&it| !self[it].op.is_debug()).flat_map(|statement| {
-            let operands =
-                self.operands(statement).iter().filter_map(|&it| match self.values[it] {
-                    Value::Symbol(symbol, _) => Some(symbol),
-                    _ => None,
-                });
-            operands.chain(match self[statement].op {
-                crate::Op::ThreadAddress(symbol) => Some(symbol),
-                _ => None,
-            })
-        })
+    pub fn references(&self) -> Vec<SymbolId> {
+        let mut symbols = Vec::with_capacity(self.calls.len() * 2);
+        for statement in self.blocks().flat_map(|block| self.statements(block)) {
+            match self[statement].op {
+                op if op.is_debug() => continue,
+                crate::Op::ThreadAddress(symbol) => symbols.push(symbol),
+                _ => {}
+            }
+            for &operand in self.operands(statement) {
+                if let Value::Symbol(symbol, _) = self.values[operand] {
+                    symbols.push(symbol);
+                }
+            }
+        }
+        symbols
     }
 }
 

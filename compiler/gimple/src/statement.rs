@@ -137,6 +137,7 @@ impl Function {
         self.statements(block).filter(|&it| !self[it].op.is_phi() && !self[it].op.is_debug())
     }
 
+    #[inline]
     pub fn is_terminator(&self, statement: StatementId) -> bool {
         match self[statement].op {
             Op::Cond { .. } | Op::Switch(_) | Op::ComputedGoto | Op::Goto => true,
@@ -153,9 +154,11 @@ impl Function {
     }
 
     /// The symbol that a direct call names.
+    #[inline]
     pub fn callee(&self, statement: StatementId) -> Option<gimlet_base::SymbolId> {
-        match (self[statement].op, self.operands(statement).first().map(|&it| self.value(it))) {
-            (Op::Call(_), Some(&Value::Symbol(symbol, 0))) => Some(symbol),
+        let Op::Call(_) = self[statement].op else { return None };
+        match *self.value(*self.operands(statement).first()?) {
+            Value::Symbol(symbol, 0) => Some(symbol),
             _ => None,
         }
     }
@@ -180,11 +183,17 @@ impl Function {
 
     /// Fresh names to be the results of one statement.
     pub fn new_names(&mut self, types: &[Ty]) -> Values {
-        let start = self.values.len() as u32;
+        let bound = self.value_bound();
         for &ty in types {
             self.new_name(ty, None);
         }
-        Values { start, end: self.values.len() as u32 }
+        self.values_since(bound)
+    }
+
+    /// The names that have been made since [`Function::value_bound`] was `bound`.
+    #[inline]
+    pub fn values_since(&self, bound: usize) -> Values {
+        Values { start: bound as u32, end: self.values.len() as u32 }
     }
 
     /// Adds a statement. [`Builder`](crate::Builder) is more convenient.
@@ -196,24 +205,28 @@ impl Function {
         results: Values,
         location: Location,
     ) -> StatementId {
-        let statement = self.statements.push(Statement {
+        let statement = self.statements.next_idx();
+        let (block, previous, next) = self.neighbours(position);
+        let operands = self.add_operands(statement, operands, op.is_debug());
+        self.statements.push(Statement {
             op,
             no_signed_wrap: false,
             location,
             origin: None,
-            operands: OperandRange::default(),
-            results: Values::NONE,
-            block: None,
-            previous: None,
-            next: None,
+            operands,
+            results,
+            block: Some(block),
+            previous,
+            next,
         });
-        self.set_operands(statement, operands);
         self.set_results(statement, results);
-        self.link(statement, position);
+        self.join(block, previous, Some(statement));
+        self.join(block, Some(statement), next);
         statement
     }
 
     /// Makes a statement the definition of these names, in place of its present results.
+    #[inline]
     pub fn set_results(&mut self, statement: StatementId, results: Values) {
         self[statement].results = results;
         for result in results {
@@ -248,23 +261,45 @@ impl Function {
         self.unlink(statement);
     }
 
-    fn link(&mut self, statement: StatementId, position: Position) {
+    /// The block of a position, and the statements before and after it.
+    #[inline(always)]
+    fn neighbours(
+        &self,
+        position: Position,
+    ) -> (BlockId, Option<StatementId>, Option<StatementId>) {
         let after = |at: StatementId| (self.block_of(at), Some(at), self.next(at));
         let before = |at: StatementId| (self.block_of(at), self.previous(at), Some(at));
         let first = |block: BlockId| (block, None, self.first(block));
         let last = |block: BlockId| (block, self.last(block), None);
-        let (block, previous, next) = match position {
+        match position {
             Position::Before(at) => before(at),
             Position::After(at) => after(at),
             Position::First(block) => first(block),
             Position::Last(block) => last(block),
             Position::AfterPhis(block) => self.phis(block).last().map_or(first(block), after),
             Position::BeforeTerminator(block) => self.terminator(block).map_or(last(block), before),
-        };
+        }
+    }
+
+    fn link(&mut self, statement: StatementId, position: Position) {
+        let (block, previous, next) = self.neighbours(position);
         let linked = &mut self[statement];
         (linked.block, linked.previous, linked.next) = (Some(block), previous, next);
         self.join(block, previous, Some(statement));
         self.join(block, Some(statement), next);
+    }
+
+    /// Moves the statements from the start of the entry block up to `last` to an empty block.
+    pub(crate) fn cut_off(&mut self, last: StatementId, block: BlockId) {
+        let (first, rest) = (self.first(BlockId::ENTRY), self.next(last));
+        self.join(BlockId::ENTRY, None, rest);
+        self.join(block, None, first);
+        self.join(block, Some(last), None);
+        let mut cursor = first;
+        while let Some(statement) = cursor {
+            self[statement].block = Some(block);
+            cursor = self.next(statement);
+        }
     }
 
     fn unlink(&mut self, statement: StatementId) {

@@ -110,6 +110,23 @@ impl Function {
         self.links[operand].span = span;
     }
 
+    /// The operands of a statement that is about to be added.
+    #[inline]
+    pub(crate) fn add_operands(
+        &mut self,
+        statement: StatementId,
+        values: &[ValueId],
+        is_debug: bool,
+    ) -> OperandRange {
+        let (start, count) = (self.operands.len() as u32, values.len() as u32);
+        for &value in values {
+            let operand = self.operands.push(value);
+            let next = self.lead_uses(value, operand, is_debug);
+            self.links.push(OperandLink { statement, previous: None, next, span: Span::NONE });
+        }
+        OperandRange { start, count, capacity: count }
+    }
+
     #[inline]
     pub(crate) fn push_operand(&mut self, statement: StatementId, value: ValueId, span: Span) {
         let OperandRange { count, capacity, .. } = self[statement].operands;
@@ -173,14 +190,24 @@ impl Function {
     #[inline]
     fn link_use(&mut self, operand: OperandId) {
         let is_debug = self[self.links[operand].statement].op.is_debug();
-        let Some(name) = self.name_mut(self.operands[operand]) else { return };
+        let next = self.lead_uses(self.operands[operand], operand, is_debug);
+        (self.links[operand].previous, self.links[operand].next) = (None, next);
+    }
+
+    /// Makes an operand the first use of a name, and returns the one that was.
+    #[inline]
+    fn lead_uses(
+        &mut self,
+        value: ValueId,
+        operand: OperandId,
+        is_debug: bool,
+    ) -> Option<OperandId> {
+        let name = self.name_mut(value)?;
         name.use_count += u32::from(!is_debug);
         let head = if is_debug { &mut name.first_debug_use } else { &mut name.first_use };
-        let next = head.replace(operand);
-        (self.links[operand].previous, self.links[operand].next) = (None, next);
-        if let Some(next) = next {
-            self.links[next].previous = Some(operand);
-        }
+        let next = head.replace(operand)?;
+        self.links[next].previous = Some(operand);
+        Some(next)
     }
 
     #[inline]

@@ -111,6 +111,7 @@ impl Function {
     }
 
     /// A name that nothing defines yet.
+    #[inline]
     pub fn new_name(&mut self, ty: Ty, variable: Option<VariableId>) -> ValueId {
         self.has_vectors |= ty.is_vector();
         self.types.push(ty);

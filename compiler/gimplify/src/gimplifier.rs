@@ -94,8 +94,10 @@ impl<'a> Gimplifier<'a> {
             registers.fold(0, |all, it| all | 1 << it) & !(1 << STACK_POINTER);
         let options = symbols[symbol].attributes.overrule(options);
         function.traits.float_environment = options.float_environment;
-        function
-            .reserve((source.span.end.saturating_sub(source.span.start) as usize / 16).min(4096));
+        // An optimised function waits for its callers, and so does the room that it has not used.
+        let bytes_per_statement = if options.level == Level::O0 { 8 } else { 16 };
+        let bytes = source.span.end.saturating_sub(source.span.start) as usize;
+        function.reserve((bytes / bytes_per_statement).min(4096));
         Self {
             unit,
             types: &unit.types,

@@ -65,7 +65,7 @@ impl Additions {
         references.resize(module.symbols.count(), Vec::new());
         let mut made = self.lowered;
         for function in self.functions {
-            let named = function.references();
+            let named = function.references().into_iter();
             references[function.symbol] =
                 named.map(|to| Reference { to, span: Span::NONE, is_call: false }).collect();
             made.insert(

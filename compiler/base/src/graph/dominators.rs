@@ -1,5 +1,7 @@
 //! The dominator tree, by Cooper, Harvey and Kennedy's iteration over reverse postorder.
 
+use smallvec::SmallVec;
+
 use super::{Graph, reverse_postorder};
 use crate::Idx;
 
@@ -105,17 +107,39 @@ impl<N: Idx> Dominators<N> {
 fn immediate_dominators<G: Graph>(graph: &G, order: &[G::Node], rank: &[u32]) -> Vec<u32> {
     let mut parent = vec![UNREACHED; order.len()];
     parent[0] = 0;
-    let mut known = Vec::new();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (position, &node) in order.iter().enumerate().skip(1) {
-            let ranks = graph.predecessors(node).map(|from| rank[from.index()]);
-            known.extend(ranks.filter(|&at| at != UNREACHED && parent[at as usize] != UNREACHED));
+    let mut known = SmallVec::<[u32; 16]>::new();
+    // Gives a node's dominator as far as its predecessors tell, and whether some were still unknown.
+    let mut nearest = |parent: &[u32], position: usize| {
+        let mut is_header = false;
+        known.clear();
+        for from in graph.predecessors(order[position]).map(|from| rank[from.index()]) {
+            match parent.get(from as usize) {
+                Some(&UNREACHED) => is_header = true,
+                Some(_) => known.push(from),
+                None => {}
+            }
+        }
+        if known.len() > 2 {
             // Deepest first, so that the join of a long `else if` chain climbs the tree only once.
             known.sort_unstable();
-            let nearest = known.drain(..).rev().reduce(|a, b| intersect(&parent, a, b));
-            let nearest = nearest.expect("some predecessor comes earlier in reverse postorder");
-            changed |= std::mem::replace(&mut parent[position], nearest) != nearest;
+        }
+        let found = known.iter().rev().copied().reduce(|a, b| intersect(parent, a, b));
+        (found.expect("some predecessor comes earlier in reverse postorder"), is_header)
+    };
+    let mut headers = SmallVec::<[usize; 16]>::new();
+    for position in 1..order.len() {
+        let is_header;
+        (parent[position], is_header) = nearest(&parent, position);
+        if is_header {
+            headers.push(position);
+        }
+    }
+    // Only a cycle with several entries needs more than that one round.
+    let mut changed = headers.iter().any(|&header| nearest(&parent, header).0 != parent[header]);
+    while std::mem::take(&mut changed) {
+        for position in 1..order.len() {
+            let (found, _) = nearest(&parent, position);
+            changed |= std::mem::replace(&mut parent[position], found) != found;
         }
     }
     parent

@@ -48,10 +48,9 @@ pub enum LineKind {
 impl LineKind {
     /// The kind of a line of assembly text, ours or the user's.
     pub fn of(line: &str) -> LineKind {
-        let line = line
-            .trim()
-            .trim_start_matches(".att_syntax; ")
-            .trim_end_matches("; .intel_syntax noprefix");
+        let line = line.trim();
+        let line = line.strip_prefix(".att_syntax; ").unwrap_or(line);
+        let line = line.strip_suffix("; .intel_syntax noprefix").unwrap_or(line);
         match line.split_whitespace().next().unwrap_or("#") {
             word if word.starts_with('#') => LineKind::Comment,
             _ if line.ends_with(':') => LineKind::Label,

@@ -314,7 +314,9 @@ impl<'a> Facts<'a> {
             let Test { comparison, a, b } = test;
             let (left, right) = (self.range(function, a), self.range(function, b));
             self.narrow(function, a, left.given(ty, comparison, right));
-            self.narrow(function, b, right.given(ty, comparison.swapped(), left));
+            if function.is_name(b) {
+                self.narrow(function, b, right.given(ty, comparison.swapped(), left));
+            }
         }
     }
 

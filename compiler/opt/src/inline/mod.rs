@@ -56,6 +56,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
     while !sites.is_empty() {
         let chosen = choose(function, context, &sites, &mut budget);
         sites.clear();
+        function.reserve(chosen.iter().map(|(_, body)| body.size).sum());
         // From the end, so that splitting a block moves each statement once.
         for (site, body) in chosen.into_iter().rev() {
             let improved = splice::splice(function, site.call, &body, marks_lifetimes).into_iter();

@@ -98,6 +98,7 @@ impl<'a> Splicer<'a> {
         Location { scope: self.scope(location.scope), ..location }
     }
 
+    #[inline]
     fn value(&mut self, value: ValueId) -> ValueId {
         let (ty, first_slot) = (self.callee.ty(value), self.first_slot);
         *self.values[value].get_or_insert_with(|| match *self.callee.value(value) {
@@ -261,14 +262,14 @@ impl<'a> Splicer<'a> {
 
     fn copy_statement(&mut self, statement: StatementId, position: Position) {
         let (callee, original) = (self.callee, self.callee[statement]);
-        let mut operands: SmallVec<[ValueId; 8]> = match (original.op, position) {
+        let mut operands = SmallVec::<[ValueId; 8]>::new();
+        if let (Op::Phi, Position::Last(block)) = (original.op, position) {
             // Their real arguments may not have been copied yet.
-            (Op::Phi, Position::Last(block)) => {
-                let ty = callee.ty(callee.operand(statement, 0));
-                SmallVec::from_elem(self.caller.undefined(ty), self.caller.incoming(block).len())
-            }
-            _ => callee.operands(statement).iter().map(|&it| self.value(it)).collect(),
-        };
+            let undefined = self.caller.undefined(callee.ty(callee.operand(statement, 0)));
+            operands.resize(self.caller.incoming(block).len(), undefined);
+        } else {
+            callee.operands(statement).iter().for_each(|&it| operands.push(self.value(it)));
+        }
         let op = match original.op {
             Op::Call(call) => Op::Call(self.copy_call(call, &mut operands)),
             Op::Asm(asm) => Op::Asm(self.caller.asms.push(callee.asms[asm].clone())),
@@ -283,13 +284,13 @@ impl<'a> Splicer<'a> {
             }
             op => op,
         };
-        let types: SmallVec<[Ty; 2]> = callee.results(statement).map(|it| callee.ty(it)).collect();
-        let results = self.caller.new_names(&types);
-        for (old, new) in callee.results(statement).zip(results) {
+        let first_result = self.caller.value_bound();
+        for old in callee.results(statement) {
             let variable = callee.name(old).and_then(|name| name.variable);
-            self.caller.set_variable(new, variable.map(|it| self.variable(it)));
-            self.values[old] = Some(new);
+            let variable = variable.map(|it| self.variable(it));
+            self.values[old] = Some(self.caller.new_name(callee.ty(old), variable));
         }
+        let results = self.caller.values_since(first_result);
         let copy =
             self.caller.insert(position, op, &operands, results, self.location(original.location));
         self.caller[copy].no_signed_wrap = original.no_signed_wrap;

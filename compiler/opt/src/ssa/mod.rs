@@ -61,7 +61,9 @@ fn list<T: Copy>(entries: &[Linked<T>], head: Option<u32>) -> impl Iterator<Item
 
 #[derive(Clone, Copy, Default)]
 struct NameState {
-    definitions: Option<u32>,
+    /// Most names have only this one, and never need a list.
+    latest: Option<Definition>,
+    earlier: Option<u32>,
     exposed: Option<u32>,
     /// Says which variable, or piece of one, the name holds.
     bind: Option<BindId>,
@@ -71,7 +73,7 @@ struct Renamer<'f> {
     function: &'f mut Function,
     first: usize,
     names: Vec<NameState>,
-    /// For each name, its last assignment in each block.
+    /// For each name, its last assignment in each block but the latest.
     definitions: Vec<Linked<Definition>>,
     /// For each name, the uses that no assignment in their block precedes.
     exposed: Vec<Linked<Use>>,
@@ -93,11 +95,11 @@ impl Renamer<'_> {
         }
     }
 
+    #[inline]
     fn define(&mut self, index: usize, definition: Definition) {
-        let head = &mut self.names[index].definitions;
-        match head.map(|at| &mut self.definitions[at as usize].0) {
-            Some(last) if last.block == definition.block => *last = definition,
-            _ => push(&mut self.definitions, head, definition),
+        let NameState { latest, earlier, .. } = &mut self.names[index];
+        if let Some(last) = latest.replace(definition).filter(|it| it.block != definition.block) {
+            push(&mut self.definitions, earlier, last);
         }
     }
 
@@ -109,7 +111,7 @@ impl Renamer<'_> {
                 self.note_bind(index, name, bind);
             }
             let state = &mut self.names[index];
-            match state.definitions.map(|at| self.definitions[at as usize].0) {
+            match state.latest {
                 Some(last) if last.block != block => {}
                 Some(last) if last.value == name => continue,
                 Some(last) => {
@@ -161,7 +163,8 @@ impl Renamer<'_> {
         let (mut definitions, mut uses) = (Vec::new(), Vec::new());
         for (index, state) in self.names.iter().enumerate().filter(|it| it.1.exposed.is_some()) {
             definitions.clear();
-            definitions.extend(list(&self.definitions, state.definitions));
+            definitions
+                .extend(state.latest.into_iter().chain(list(&self.definitions, state.earlier)));
             uses.clear();
             uses.extend(list(&self.exposed, state.exposed));
             uses.reverse();

@@ -63,7 +63,10 @@ impl Writer<'_> {
         let entry_points = symbols.iter().filter(|it| it.1.is_entry_point()).map(|it| it.0);
         let roots = entry_points.chain(symbols.runtime_functions().filter(is_unusual));
         call_graph::reachable_from(roots, symbols, |from| {
-            bodies.get(&from).into_iter().flat_map(|body| body.references().chain(labels(body)))
+            bodies
+                .get(&from)
+                .into_iter()
+                .flat_map(|body| body.references().into_iter().chain(labels(body)))
         })
     }
 }

@@ -62,7 +62,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
         let outcome = refusal::obstacle(function, shape).map_or(Ok(()), Err).and_then(|()| {
             let (oracle, facts) = analyses
                 .get_or_insert_with(|| (Oracle::new(function, unit), Facts::new(function, unit)));
-            vectorize(function, unit, shape, oracle, facts)
+            vectorize(function, unit, shape, (oracle, facts), context.report.wants_remarks)
         });
         context.report.remark(outcome.is_ok(), location, || match &outcome {
             Ok(how) => how.clone(),
@@ -100,10 +100,14 @@ fn vectorize(
     function: &mut Function,
     unit: Unit,
     shape: Shape,
-    oracle: &Oracle,
-    facts: &mut Facts,
+    (oracle, facts): (&Oracle, &mut Facts),
+    wants_reason: bool,
 ) -> Result<String, Refusal> {
     let body = Body::study(function, unit, shape, oracle, facts)?;
+    // At `-O2` this rules out most loops, though a dependence would be a better reason to give.
+    if !wants_reason && !is_eager(unit) && body.count.as_constant().is_none() {
+        return Err(Refusal::Uncounted);
+    }
     let widest = register_size(function) / body.width.bytes;
     let mut first_refusal = None;
     for lanes in std::iter::successors(Some(widest), |it| Some(it / 2)).take_while(|&it| it > 1) {
