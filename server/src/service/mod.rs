@@ -187,7 +187,7 @@ impl Service {
         drop(rendered);
         tokio::join!(
             self.remember(timeless_id, address, &job.submission),
-            self.archive.cache.keep(address.key, || bytes.clone())
+            self.archive.cache.add_product(address.key, bytes.clone())
         );
         Ok(Entry { address, cached: false, bytes })
     }

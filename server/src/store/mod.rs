@@ -38,6 +38,17 @@ const REST: Duration = Duration::from_secs(5);
 const BACKLOG: u32 = 64 << 20;
 /// How many entries are compressed at once, each on a thread with its own tables.
 const PACKERS: usize = 2;
+/// How long an answer has the processors before its copy for the store is compressed.
+const HEAD_START: Duration = Duration::from_millis(1);
+
+/// How soon a cache entry must be in the store.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Due {
+    /// Another replica may need it for the client's next request.
+    Now,
+    /// Any replica could make it again.
+    AfterAnswer,
+}
 
 pub struct Store {
     backend: Backend,
@@ -93,15 +104,18 @@ impl Store {
     }
 
     /// Whether the entry is written, or at least on its way.
-    pub async fn write_entry(self: &Arc<Self>, key: Hash, bytes: Bytes) -> bool {
+    pub async fn write_entry(self: &Arc<Self>, key: Hash, bytes: Bytes, due: Due) -> bool {
         if self.is_resting() || !self.ledger.lock().unwrap().could_hold(1) {
             return false;
         }
         let permits = bytes.len().clamp(1024, BACKLOG as usize / 2) as u32;
         let Ok(place) = self.backlog.clone().try_acquire_many_owned(permits) else { return false };
-        let store = self.clone();
+        let (store, is_folder) = (self.clone(), matches!(self.backend, Backend::Folder(_)));
         let writing = tokio::spawn(async move {
             let _place = place;
+            if is_folder && due == Due::AfterAnswer {
+                sleep(HEAD_START).await;
+            }
             let packer = store.packers.acquire().await;
             let packed = spawn_blocking(move || pack(key, &bytes)).await.ok()?;
             drop(packer);
@@ -109,7 +123,7 @@ impl Store {
         });
         // A remote entry must be there before its id reaches a client, whose next request may go to
         // another replica. A folder is quick enough.
-        matches!(self.backend, Backend::Folder(_)) || matches!(writing.await, Ok(Some(())))
+        is_folder || matches!(writing.await, Ok(Some(())))
     }
 
     async fn write_packed(&self, key: Hash, packed: Bytes) -> Option<()> {
