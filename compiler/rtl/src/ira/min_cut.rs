@@ -87,9 +87,23 @@ impl Network {
     /// Finds the cheapest cut with the fewest nodes on the source's side. Returns how much less
     /// it costs than leaving every node on the sink's side.
     pub fn cut(&mut self, reg: Option<Reg>) -> Cost {
+        self.flow(reg, 0);
+        self.mark_source_side()
+    }
+
+    /// As [`Network::cut`], if that saves more than `least`.
+    pub fn better_cut(&mut self, reg: Reg, least: Cost) -> Option<Cost> {
+        let saving = (self.flow(Some(reg), least) > least).then(|| self.mark_source_side());
+        saving.filter(|&it| it > least)
+    }
+
+    /// Pushes flow until no more moves, or at most `floor` of the supply is left. Returns what is
+    /// left, which no cut can save more than.
+    fn flow(&mut self, reg: Option<Reg>, floor: Cost) -> Cost {
         (self.register, self.cut) = (RegSet::from_iter(reg), self.cut + 1);
         self.work_left = WORK_PER_ELEMENT * (self.nodes.len() + self.arcs.len());
         let mut sources = std::mem::take(&mut self.pending);
+        sources.clear();
         for index in 0..self.supplies.len() {
             let (node, cost, busy) = self.supplies[index];
             if (busy & self.register).is_empty() {
@@ -100,9 +114,14 @@ impl Network {
         sources.retain(|&node| self.nodes[node as usize].excess > 0);
         sources.sort_unstable();
         sources.dedup();
-        while self.push_from(&mut sources) {}
+        let mut left = sources.iter().map(|&it| self.nodes[it as usize].excess as Cost).sum();
+        while left > floor
+            && let moved @ 1.. = self.push_from(&mut sources)
+        {
+            left -= moved;
+        }
         self.pending = sources;
-        self.mark_source_side()
+        left
     }
 
     /// Makes a node ready for the present cut.
@@ -126,16 +145,16 @@ impl Network {
         self.nodes[node as usize].visited == self.sweep
     }
 
-    /// One sweep over the nodes that still have supply. Returns whether any flow moved.
-    fn push_from(&mut self, sources: &mut Vec<Node>) -> bool {
+    /// One sweep over the nodes that still have supply. Returns how much flow moved.
+    fn push_from(&mut self, sources: &mut Vec<Node>) -> Cost {
         self.sweep += 1;
-        let mut moved = false;
+        let mut moved = 0;
         sources.retain(|&node| {
             let NodeData { excess, visited, .. } = self.nodes[node as usize];
             if visited != self.sweep {
                 let pushed = self.push(node, excess as Cost);
                 self.nodes[node as usize].excess -= pushed as i64;
-                moved |= pushed > 0;
+                moved += pushed;
             }
             self.nodes[node as usize].excess > 0
         });
@@ -228,6 +247,10 @@ mod tests {
                     inside.sum::<i64>() - cut.map(|it| i64::from(it.2)).sum::<i64>()
                 };
                 let best = (0..1 << NODES).map(saving).max().unwrap();
+                let beats = |least: i64| (least < best).then_some(best as Cost);
+                for least in [best / 2, best] {
+                    assert_eq!(network.better_cut(reg, least as Cost), beats(least));
+                }
                 assert_eq!(network.cut(Some(reg)) as i64, best);
                 let chosen = (0..NODES).filter(|&it| network.is_on_source_side(it));
                 assert_eq!(saving(chosen.map(|it| 1 << it).sum()), best);

@@ -5,7 +5,7 @@ use gimlet_x86::{Reg, RegSet};
 
 use super::piece::Piece;
 use super::program::{PieceId, Program};
-use super::range::{Point, Range};
+use super::range::{POINTS_PER_STEP, Point, Range, Step, before};
 
 /// A scan looks this many points ahead between tests of whether anything is left free.
 const STRIDE: usize = 128;
@@ -27,6 +27,11 @@ impl Occupancy {
     #[inline]
     pub fn busy_in(&self, range: Range) -> RegSet {
         union(&self.busy[range.indices()])
+    }
+
+    #[inline]
+    pub fn busy_at(&self, step: Step) -> RegSet {
+        union(&self.busy[before(step) as usize..][..POINTS_PER_STEP as usize])
     }
 
     /// Those of `wanted` that are free throughout the ranges.

@@ -16,7 +16,8 @@ use super::program::{
 };
 use super::range::{self, POINTS_PER_STEP, Point, Range, Ranges, Step, after, before, step_of};
 
-/// Up to this many stops, every distinct register is tried; past it, only the most promising.
+/// Up to this many stops, every distinct register is tried; past it, only the two that are
+/// busy least often. A third would add a hundredth to the gain.
 const SMALL_GRAPH: usize = 24;
 
 pub struct Region {
@@ -133,8 +134,7 @@ impl RegionFinder {
                 if !std::mem::replace(&mut has_network, true) {
                     self.fill_network(allocator.program);
                 }
-                let gain = self.network.cut(Some(reg));
-                if gain > to_beat {
+                if let Some(gain) = self.network.better_cut(reg, to_beat) {
                     best = Some(Region { ranges: self.chosen_ranges(reg), gain: gain - toll });
                 }
             }
@@ -153,6 +153,11 @@ impl RegionFinder {
         let mut accesses = piece.accesses.iter().map(|&id| &program.accesses[id]).peekable();
         for (index, block, part) in piece.ranges.iter().flat_map(|&it| program.portions(it)) {
             let first = self.stops.len();
+            // Most blocks it only passes through.
+            if part == block.range() && accesses.peek().is_none_or(|next| next.point >= part.to) {
+                self.pass_through(allocator, index, block);
+                continue;
+            }
             let stop_at = |finder: &mut Self, step: Step| {
                 let range = Range::of_step(step).clip(part);
                 if finder.stops[first..].last().is_none_or(|last| last.range != range) {
@@ -180,6 +185,20 @@ impl RegionFinder {
             }
         }
         self.edge_entries(allocator, piece);
+    }
+
+    #[inline]
+    fn pass_through(&mut self, allocator: &Allocator, index: BlockIndex, block: &BlockData) {
+        self.entries.push(index);
+        let (occupancy, frequency) = (&allocator.occupancy, block.frequency);
+        let gap = occupancy.busy_in(block.range());
+        for (border, step, gap) in
+            [(entry_of(index), block.label, None), (exit_of(index), block.last, Some(gap))]
+        {
+            let (node, range, busy) =
+                (self.border_node(border), Range::of_step(step), occupancy.busy_at(step));
+            self.stops.push(Stop { node, range, busy, saving: 0, gap, frequency });
+        }
     }
 
     /// A value that is seldom defined can be stored where it is defined, and then goes home free.
@@ -287,8 +306,7 @@ impl RegionFinder {
         }
     }
 
-    /// The registers worth solving for, each with a bound on its gain: those that are busy least
-    /// often, and those that leave the accesses most room.
+    /// The registers worth solving for, each with a bound on its gain.
     fn candidates(&self, regs: RegSet, paid: RegSet) -> Vec<(Reg, Cost)> {
         let shift = if (regs & RegSet::SSE).is_empty() { 0 } else { 16 };
         let [mut blocked, mut lost, mut cramped] = [Tally::default(); 3];
@@ -310,9 +328,8 @@ impl RegionFinder {
         let character = |reg: &Reg| (blocked[lane(reg)], cramped[lane(reg)], lost[lane(reg)]);
         all.sort_by_key(|reg| (character(reg), !paid.contains(*reg)));
         all.dedup_by_key(|reg| character(reg));
-        if self.stops.len() > SMALL_GRAPH && all.len() > 4 {
-            all[2..].sort_by_key(|reg| cramped[lane(reg)]);
-            all.truncate(4);
+        if self.stops.len() > SMALL_GRAPH {
+            all.truncate(2);
         }
         all.iter().map(|reg| (*reg, savings - lost[lane(reg)])).collect()
     }

@@ -29,16 +29,22 @@ const LOOPS_PER_PIECE: usize = 6;
 const SPARSE: usize = 600;
 /// The sparse pieces that are split may add up to this many times the function's length.
 const SPARSE_LENGTHS: usize = 48;
+/// A piece in more blocks than this gets one region at most, and none if it is negligible: if the
+/// accesses in as many average blocks outweigh it that many times.
+const FEW_BLOCKS: Cost = 16;
+const NEGLIGIBLE: Cost = 64;
 
 pub fn split_deferred(allocator: &mut Allocator, function: &Function) -> Result<(), Step> {
     if allocator.deferred.is_empty() {
         return Ok(());
     }
     allocator.occupancy.track_owners(allocator.program, &allocator.pieces);
+    let weight: Cost = allocator.program.accesses.iter().map(|it| it.frequency).sum();
     let mut splitter = Splitter {
         finder: RegionFinder::new(allocator.program),
         loops: Cfg::new(function).loops(),
         sparse_budget: SPARSE_LENGTHS * allocator.program.point_count(),
+        block_weight: weight / allocator.program.blocks.len() as Cost,
         allocator,
         extents: FxHashMap::default(),
         queue: BinaryHeap::new(),
@@ -99,6 +105,8 @@ struct Splitter<'a, 'p> {
     queue: BinaryHeap<(Cost, PieceId)>,
     /// Pieces that lost their register in some loop, and may do better to give up more.
     robbed: Vec<PieceId>,
+    /// How often the average block accesses a pseudo.
+    block_weight: Cost,
     /// In points.
     sparse_budget: usize,
 }
@@ -144,7 +152,10 @@ impl Splitter<'_, '_> {
                 None => return self.allocator.send_home(id),
             }
         }
-        let region = self.finder.find(self.allocator, id);
+        let region = self
+            .is_worth_a_search(id, cost)
+            .then(|| self.finder.find(self.allocator, id))
+            .flatten();
         let loss = cost.saturating_sub(region.as_ref().map_or(0, |region| region.gain));
         if self.make_room_in_loops(id, loss) {
             self.allocator.pieces[id].generation += 1;
@@ -156,6 +167,17 @@ impl Splitter<'_, '_> {
             return self.allocator.send_home(id);
         }
         self.enqueue(id);
+    }
+
+    /// A search takes time for each block that the piece lives in, and can save no more than `cost`.
+    fn is_worth_a_search(&self, id: PieceId, cost: Cost) -> bool {
+        let (program, piece) = (self.allocator.program, &self.allocator.pieces[id]);
+        let spanned = |it: &Range| {
+            program.block_at(it.to - 1).index() - program.block_at(it.from).index() + 1
+        };
+        let blocks = piece.ranges.iter().map(spanned).sum::<usize>() as Cost;
+        blocks <= FEW_BLOCKS
+            || piece.remainder_of == 0 && cost * NEGLIGIBLE >= self.block_weight * blocks
     }
 
     /// Gives a part of a piece one of the registers that are free there.
