@@ -9,6 +9,8 @@
 //!   MEM <int> [p_1] = 1;                  MEM <int> [p_1] = 1;
 //! ```
 
+use std::cmp::Reverse;
+
 use gimlet_base::BitSet;
 use gimlet_gimple::{BlockId, Dominators, Function, Op, SlotId, StatementId, Ty, Value};
 use smallvec::SmallVec;
@@ -23,13 +25,13 @@ pub fn run(function: &mut Function, context: &mut Context) {
     let (dominators, oracle) = (context.dominators(function), Oracle::new(function, context.unit));
     let (mut writes, mut read_slots) = (Vec::new(), BitSet::<SlotId>::default());
     for statement in function.blocks().flat_map(|block| function.code(block)) {
-        if let Some(Reference { object: Object::Slot(slot), .. }) =
-            oracle.read_by(function, statement)
+        if !function.slots.is_empty()
+            && let Some(Reference { object: Object::Slot(slot), .. }) =
+                oracle.read_by(function, statement)
         {
             read_slots.insert(slot);
         }
-        let written = oracle.written_by(function, statement).filter(|it| !it.access.volatile);
-        writes.extend(written.map(|written| (statement, written)));
+        writes.extend(oracle.written_by(function, statement).map(|it| (statement, it)));
     }
     // A parameter that came in memory stays true there, where a debugger looks for it.
     let parameters = function.parameters.iter().filter_map(|it| match *function.value(it.value) {
@@ -37,9 +39,10 @@ pub fn run(function: &mut Function, context: &mut Context) {
         _ => None,
     });
     let parameters: BitSet<SlotId> = parameters.collect();
-    for (write, target) in writes.into_iter().rev() {
+    let coverable = coverable(&writes);
+    for (write, target) in writes.into_iter().rev().filter(|it| !it.1.access.volatile) {
         let slot = if let Object::Slot(slot) = target.object { Some(slot) } else { None };
-        if slot.is_some_and(|slot| parameters.contains(slot)) {
+        if slot.map_or(!coverable.contains(write), |slot| parameters.contains(slot)) {
             continue;
         }
         let is_never_read =
@@ -58,6 +61,23 @@ pub fn run(function: &mut Function, context: &mut Context) {
             }
         }
     }
+}
+
+/// The writes whose bytes some other write covers too, wherever that is.
+fn coverable(writes: &[(StatementId, Reference)]) -> BitSet<StatementId> {
+    let mut sorted: Vec<_> = writes.iter().filter(|it| it.1.size != Reference::UNBOUNDED).collect();
+    sorted.sort_unstable_by_key(|(_, it)| (it.base, it.offset, Reverse(it.size)));
+    let mut coverable = BitSet::default();
+    let mut sorted = sorted.into_iter().peekable();
+    while let Some((widest, outer)) = sorted.next() {
+        while let Some((write, inner)) = sorted.next_if(|it| outer.covers(&it.1).is_some()) {
+            coverable.insert(*write);
+            if inner.size == outer.size {
+                coverable.insert(*widest);
+            }
+        }
+    }
+    coverable
 }
 
 fn is_overwritten(

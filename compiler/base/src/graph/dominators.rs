@@ -7,39 +7,56 @@ use crate::Idx;
 
 const UNREACHED: u32 = u32::MAX;
 
-/// Every vector but `rank` is indexed by rank: a node's position in reverse postorder.
 pub struct Dominators<N> {
-    rank: Vec<u32>,
+    /// By the index of the node.
+    places: Vec<Place>,
     order: Vec<N>,
+    /// From rank to rank.
     parent: Vec<u32>,
-    /// The subtree of a node is `preorder[start..start + size]`.
-    start: Vec<u32>,
-    size: Vec<u32>,
     preorder: Vec<N>,
 }
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// The node's position in reverse postorder.
+    rank: u32,
+    /// Its subtree is `preorder[start..start + size]`.
+    start: u32,
+    size: u32,
+}
+
+const NOWHERE: Place = Place { rank: UNREACHED, start: UNREACHED, size: 0 };
 
 impl<N: Idx> Dominators<N> {
     pub fn new(graph: &impl Graph<Node = N>) -> Self {
         let order = reverse_postorder(graph);
-        let mut rank = vec![UNREACHED; graph.node_bound()];
-        for (position, node) in order.iter().enumerate() {
-            rank[node.index()] = position as u32;
+        let mut places = vec![NOWHERE; graph.node_bound()];
+        for (rank, node) in (0..).zip(&order) {
+            places[node.index()].rank = rank;
         }
-        let parent = immediate_dominators(graph, &order, &rank);
+        let parent = immediate_dominators(graph, &order, &places);
 
-        let mut size = vec![1; order.len()];
-        for node in (1..order.len()).rev() {
-            size[parent[node] as usize] += size[node];
+        // For each rank, first the size of its subtree, and then where its next child goes.
+        let mut counts = vec![1; order.len()];
+        for rank in (1..order.len()).rev() {
+            counts[parent[rank] as usize] += counts[rank];
         }
-        let (mut start, mut next_free) = (vec![0; order.len()], vec![1; order.len()]);
         let mut preorder = order.clone();
-        for node in 1..order.len() {
-            start[node] = next_free[parent[node] as usize];
-            next_free[parent[node] as usize] += size[node];
-            next_free[node] = start[node] + 1;
-            preorder[start[node] as usize] = order[node];
+        places[order[0].index()] = Place { rank: 0, start: 0, size: counts[0] };
+        counts[0] = 1;
+        for (rank, &node) in order.iter().enumerate().skip(1) {
+            let (start, size) = (counts[parent[rank] as usize], counts[rank]);
+            (counts[parent[rank] as usize], counts[rank]) = (start + size, start + 1);
+            places[node.index()] = Place { rank: rank as u32, start, size };
+            preorder[start as usize] = node;
         }
-        Self { rank, order, parent, start, size, preorder }
+        Self { places, order, parent, preorder }
+    }
+
+    /// A node that is newer than the tree counts as unreachable.
+    #[inline]
+    fn place(&self, node: N) -> &Place {
+        self.places.get(node.index()).unwrap_or(&NOWHERE)
     }
 
     /// The reachable nodes in reverse postorder.
@@ -55,12 +72,12 @@ impl<N: Idx> Dominators<N> {
     /// The position of a reachable node in reverse postorder.
     #[inline]
     pub fn rank(&self, node: N) -> usize {
-        self.rank[node.index()] as usize
+        self.places[node.index()].rank as usize
     }
 
     #[inline]
     pub fn is_reachable(&self, node: N) -> bool {
-        self.rank.get(node.index()).is_some_and(|&rank| rank != UNREACHED)
+        self.place(node).rank != UNREACHED
     }
 
     /// The immediate dominator. The entry and unreachable nodes have none.
@@ -74,25 +91,23 @@ impl<N: Idx> Dominators<N> {
         let mut rest = &self.subtree(node)[1..];
         std::iter::from_fn(move || {
             let child = *rest.first()?;
-            rest = &rest[self.size[self.rank(child)] as usize..];
+            rest = &rest[self.place(child).size as usize..];
             Some(child)
         })
     }
 
     /// The nodes that a reachable node dominates, itself first.
     pub fn subtree(&self, node: N) -> &[N] {
-        let rank = self.rank(node);
-        &self.preorder[self.start[rank] as usize..][..self.size[rank] as usize]
+        let Place { start, size, .. } = *self.place(node);
+        &self.preorder[start as usize..][..size as usize]
     }
 
     /// Whether every path to `below` passes `above`. A node dominates itself. False if either is
     /// unreachable.
     #[inline]
     pub fn dominates(&self, above: N, below: N) -> bool {
-        self.is_reachable(above) && self.is_reachable(below) && {
-            let (above, below) = (self.rank(above), self.rank(below));
-            self.start[below].wrapping_sub(self.start[above]) < self.size[above]
-        }
+        let above = self.place(above);
+        self.place(below).start.wrapping_sub(above.start) < above.size
     }
 
     /// The nearest node that dominates both.
@@ -100,11 +115,11 @@ impl<N: Idx> Dominators<N> {
         if self.dominates(a, b) {
             return a;
         }
-        self.order[intersect(&self.parent, self.rank[a.index()], self.rank[b.index()]) as usize]
+        self.order[intersect(&self.parent, self.place(a).rank, self.place(b).rank) as usize]
     }
 }
 
-fn immediate_dominators<G: Graph>(graph: &G, order: &[G::Node], rank: &[u32]) -> Vec<u32> {
+fn immediate_dominators<G: Graph>(graph: &G, order: &[G::Node], places: &[Place]) -> Vec<u32> {
     let mut parent = vec![UNREACHED; order.len()];
     parent[0] = 0;
     let mut known = SmallVec::<[u32; 16]>::new();
@@ -112,7 +127,7 @@ fn immediate_dominators<G: Graph>(graph: &G, order: &[G::Node], rank: &[u32]) ->
     let mut nearest = |parent: &[u32], position: usize| {
         let mut is_header = false;
         known.clear();
-        for from in graph.predecessors(order[position]).map(|from| rank[from.index()]) {
+        for from in graph.predecessors(order[position]).map(|from| places[from.index()].rank) {
             match parent.get(from as usize) {
                 Some(&UNREACHED) => is_header = true,
                 Some(_) => known.push(from),
@@ -128,6 +143,11 @@ fn immediate_dominators<G: Graph>(graph: &G, order: &[G::Node], rank: &[u32]) ->
     };
     let mut headers = SmallVec::<[usize; 16]>::new();
     for position in 1..order.len() {
+        let mut sources = graph.predecessors(order[position]);
+        if let (Some(only), None) = (sources.next(), sources.next()) {
+            parent[position] = places[only.index()].rank;
+            continue;
+        }
         let is_header;
         (parent[position], is_header) = nearest(&parent, position);
         if is_header {

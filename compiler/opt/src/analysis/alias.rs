@@ -35,7 +35,7 @@ pub enum Object {
 }
 
 /// An address, but for a constant offset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Base {
     Slot(SlotId),
     Symbol(SymbolId),

@@ -125,15 +125,15 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(function: &Function, unit: Unit<'a>) -> Self {
-        let (index, ranges) =
-            (vec![NOT_LEARNT; function.value_bound()], vec![Range::full(Ty::I64); 2]);
+        let mut ranges = Vec::with_capacity(2 * function.block_bound());
+        ranges.resize(2, Range::full(Ty::I64));
         Facts {
             unit,
-            index,
+            index: vec![NOT_LEARNT; function.value_bound()],
             ranges,
             relations: FxHashMap::default(),
-            undo: Vec::new(),
-            scopes: Vec::new(),
+            undo: Vec::with_capacity(function.block_bound()),
+            scopes: Vec::with_capacity(function.block_bound()),
         }
     }
 
@@ -250,7 +250,7 @@ impl<'a> Facts<'a> {
         std::mem::replace(&mut self.index[value.index()], index)
     }
 
-    /// Moves on to the next block in the preorder of the dominator tree.
+    /// Moves on to a later block in the preorder of the dominator tree.
     pub fn enter(&mut self, function: &Function, dominators: &Dominators, block: BlockId) {
         while let Some((_, checkpoint)) =
             self.scopes.pop_if(|it| !dominators.dominates(it.0, block))

@@ -9,7 +9,7 @@
 //!
 //! A path passes the header of a loop only to leave that loop, so every loop keeps its one entry.
 
-use gimlet_base::FxHashMap;
+use gimlet_base::{BitSet, FxHashMap};
 use gimlet_gimple::{BlockId, EdgeId, Function, Loops, Op, StatementId, ValueId};
 use smallvec::{SmallVec, smallvec};
 
@@ -78,19 +78,30 @@ fn find_paths(function: &Function, context: &mut Context) -> Vec<Path> {
         sizes: vec![None; function.block_bound()],
         budget: if context.unit.options.optimize_size { 0 } else { BUDGET },
     };
+    let mut starts: Vec<EdgeId> = Vec::new();
+    // What is assumed in a block matters only where it dominates a start, or a PHI.
+    let mut matters = BitSet::new(function.block_bound());
+    for &block in dominators.preorder()[1..].iter().rev() {
+        let before = starts.len();
+        starts.extend(function.outgoing(block).iter().rev().filter(|&&it| explorer.may_start(it)));
+        if starts.len() > before || function.phis(block).next().is_some() || matters.contains(block)
+        {
+            matters.insert(block);
+            matters.insert(dominators.parent(block).expect("only the entry has none"));
+        }
+    }
     let mut paths = Vec::new();
-    for &block in &dominators.preorder()[1..] {
+    for &block in dominators.preorder()[1..].iter().filter(|&&it| matters.contains(it)) {
+        if starts.is_empty() {
+            break;
+        }
         explorer.facts.enter(function, &dominators, block);
         function.phis(block).for_each(|phi| _ = explorer.facts.learn(function, phi));
-        for &edge in function.outgoing(block) {
-            if function.incoming(function[edge].to()).len() > 1
-                && explorer.size(function[edge].to()) <= explorer.budget
-            {
-                let checkpoint = explorer.facts.checkpoint();
-                explorer.facts.assume_edge(function, edge);
-                paths.extend(explorer.path_from(edge));
-                explorer.facts.roll_back(checkpoint);
-            }
+        while let Some(edge) = starts.pop_if(|edge| function[*edge].from() == block) {
+            let checkpoint = explorer.facts.checkpoint();
+            explorer.facts.assume_edge(function, edge);
+            paths.extend(explorer.path_from(edge));
+            explorer.facts.roll_back(checkpoint);
         }
     }
     paths
@@ -129,6 +140,20 @@ impl Explorer<'_, '_> {
                 block_size(function, block) - dropped
             }
         })
+    }
+
+    /// Whether an edge enters a join, from which a branch is within reach.
+    fn may_start(&mut self, edge: EdgeId) -> bool {
+        let (function, mut size) = (self.function, 0usize);
+        let onward = |&it: &BlockId| Some(function[function.fallthrough(it)?].to());
+        function.incoming(function[edge].to()).len() > 1
+            && std::iter::successors(Some(function[edge].to()), onward)
+                .take(LONGEST_PATH - 1)
+                .take_while(|&block| {
+                    size = size.saturating_add(self.size(block));
+                    size <= self.budget
+                })
+                .any(|block| function.terminator(block).is_some())
     }
 
     fn path_from(&mut self, entry: EdgeId) -> Option<Path> {

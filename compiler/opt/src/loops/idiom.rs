@@ -5,7 +5,7 @@
 //!   for (i = 0; i < n; i++) a[i] = b[i];     =>    memcpy (a, b, 4 * n);    if they cannot overlap
 //! ```
 
-use gimlet_gimple::{Builder, Function, Op, Position, Ty, ValueId};
+use gimlet_gimple::{Builder, Function, Op, Position, StatementId, Ty, ValueId};
 
 use super::analysis::{Dependence, Evolutions, Linear, Materializer, MemoryAccess};
 use super::shape::{Shape, for_each_innermost};
@@ -30,12 +30,21 @@ pub fn run(function: &mut Function, context: &mut Context) {
     for_each_innermost(function, context, |function, context, shape| {
         // A loop with branches goes on running, so it would gain little.
         shape.blocks.len() == 1
-            && shape.statements(function).any(|it| matches!(function[it].op, Op::Store(_)))
+            && shape.statements(function).any(|it| may_fill_or_copy(function, shape, it))
             && {
                 let oracle = oracle.get_or_insert_with(|| Oracle::new(function, unit));
                 replace(function, context, shape, oracle).is_some()
             }
     });
+}
+
+fn may_fill_or_copy(function: &Function, shape: Shape, statement: StatementId) -> bool {
+    let (Op::Store(_), &[_, value]) = (function[statement].op, function.operands(statement)) else {
+        return false;
+    };
+    shape.is_invariant(function, value)
+        || function.use_count(value) == 1
+            && matches!(function.computation(value), Some((Op::Load(_), _)))
 }
 
 fn replace(

@@ -19,6 +19,7 @@ mod rules;
 mod tests;
 mod vectors;
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use gimlet_base::FxHashMap;
@@ -218,7 +219,7 @@ impl<'f, 'a> Simplifier<'f, 'a> {
 
     /// Whether a value may be used at the present statement, given that the walk has passed it.
     pub fn is_available(&self, value: ValueId) -> bool {
-        self.is_alive(value) && self.is_dominated_by(self.function.home(value))
+        is_available(self.function, &self.dominators, value, self.at)
     }
 
     pub fn is_alive(&self, value: ValueId) -> bool {
@@ -235,16 +236,19 @@ impl<'f, 'a> Simplifier<'f, 'a> {
 
     /// Notes a computation in its final form, unless it is redundant: then it returns its value.
     fn record(&mut self, statement: StatementId, result: ValueId, expr: Expr) -> Option<ValueId> {
-        if let Some(earlier) = self.earlier(&expr).filter(|&it| it != result) {
-            return Some(earlier);
-        }
-        if let Some(constant) =
-            self.facts.learn(self.function, statement).and_then(|it| it.as_constant())
+        let Simplifier { function, dominators, facts, computed, at, .. } = self;
+        let entry = computed.entry(expr.key());
+        if let Entry::Occupied(earlier) = &entry
+            && *earlier.get() != result
+            && is_available(function, dominators, *earlier.get(), *at)
         {
-            return Some(self.function.int(expr.ty, constant.into()));
+            return Some(*earlier.get());
         }
-        if !self.function.reads_rounding_mode(statement) {
-            self.computed.insert(expr.key(), result);
+        if let Some(constant) = facts.learn(function, statement).and_then(|it| it.as_constant()) {
+            return Some(function.int(expr.ty, constant.into()));
+        }
+        if !function.reads_rounding_mode(statement) {
+            entry.insert_entry(result);
         }
         None
     }
@@ -321,4 +325,17 @@ impl<'f, 'a> Simplifier<'f, 'a> {
     fn second_type(&self, op: Op, first: ValueId) -> Ty {
         if matches!(op, Op::Binary(op) if op.is_shift()) { Ty::I32 } else { self.ty(first) }
     }
+}
+
+#[inline]
+fn is_available(
+    function: &Function,
+    dominators: &Dominators,
+    value: ValueId,
+    at: StatementId,
+) -> bool {
+    function.definition(value).is_none_or(|it| {
+        !function.is_removed(it)
+            && dominators.dominates(function.block_of(it), function.block_of(at))
+    })
 }

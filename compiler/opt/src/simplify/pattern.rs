@@ -14,6 +14,18 @@
 //! | `(once Add x y)` | likewise, if nothing else uses it | |
 //! | `(nsw Add x y)` | likewise, if it cannot overflow | `(nsw {when} Add x y)` keeps that promise |
 
+use gimlet_gimple::Op;
+
+/// `op == wanted`, in a form that becomes two comparisons of bytes where `wanted` is a constant.
+#[inline(always)]
+pub fn is(op: Op, wanted: Op) -> bool {
+    match wanted {
+        Op::Unary(wanted) => matches!(op, Op::Unary(it) if it == wanted),
+        Op::Binary(wanted) => matches!(op, Op::Binary(it) if it == wanted),
+        _ => op == wanted,
+    }
+}
+
 /// Declares a function that tries each rule in turn on the expression `$e`. The tests get each rule
 /// by itself, from a module of the function's name, and check it against the operators' meaning.
 macro_rules! rules {
@@ -120,7 +132,7 @@ macro_rules! matching {
         }
     };
     ($s:ident, [($v:ident, ($op:ident $($operand:tt)+)) $($rest:tt)*] $body:block) => {
-        if let Some((op, operands)) = $s.function.computation($v) && op == Op::from($op) {
+        if let Some((op, operands)) = $s.function.computation($v) && crate::simplify::pattern::is(op, Op::from($op)) {
             each_order!($s, $s.orders(op, operands), [$($operand)+] [$($rest)*] $body)
         }
     };

@@ -38,6 +38,7 @@ use self::body::Body;
 use self::refusal::Refusal;
 use self::schedule::Schedule;
 use self::stage::Pace;
+use super::analysis::Evolutions;
 use super::shape::{Shape, for_each_innermost, shapes};
 use crate::analysis::alias::Oracle;
 use crate::analysis::facts::Facts;
@@ -60,9 +61,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
         let location = shape.location(function);
         studied.push(shape.header);
         let outcome = refusal::obstacle(function, shape).map_or(Ok(()), Err).and_then(|()| {
-            let (oracle, facts) = analyses
-                .get_or_insert_with(|| (Oracle::new(function, unit), Facts::new(function, unit)));
-            vectorize(function, unit, shape, (oracle, facts), context.report.wants_remarks)
+            vectorize(function, unit, shape, &mut analyses, context.report.wants_remarks)
         });
         context.report.remark(outcome.is_ok(), location, || match &outcome {
             Ok(how) => how.clone(),
@@ -96,18 +95,21 @@ pub fn register_size(function: &Function) -> u64 {
 }
 
 /// On success, says what was done.
-fn vectorize(
+fn vectorize<'a>(
     function: &mut Function,
-    unit: Unit,
+    unit: Unit<'a>,
     shape: Shape,
-    (oracle, facts): (&Oracle, &mut Facts),
+    analyses: &mut Option<(Oracle<'a>, Facts<'a>)>,
     wants_reason: bool,
 ) -> Result<String, Refusal> {
-    let body = Body::study(function, unit, shape, oracle, facts)?;
     // At `-O2` this rules out most loops, though a dependence would be a better reason to give.
-    if !wants_reason && !is_eager(unit) && body.count.as_constant().is_none() {
-        return Err(Refusal::Uncounted);
+    if !wants_reason && !is_eager(unit) {
+        let trip = Evolutions::new(function, shape).trip_count(function, unit);
+        trip.and_then(|it| it.iterations.as_constant()).ok_or(Refusal::Uncounted)?;
     }
+    let (oracle, facts) =
+        analyses.get_or_insert_with(|| (Oracle::new(function, unit), Facts::new(function, unit)));
+    let body = Body::study(function, unit, shape, oracle, facts)?;
     let widest = register_size(function) / body.width.bytes;
     let mut first_refusal = None;
     for lanes in std::iter::successors(Some(widest), |it| Some(it / 2)).take_while(|&it| it > 1) {
