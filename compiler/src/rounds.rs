@@ -84,7 +84,10 @@ impl<'a> Rounds<'a> {
             &self.observer.plan.early,
             function,
             summaries,
-            |function, context| {
+            |mut function, context| {
+                if self.is_summarized(function.symbol) {
+                    function.trim();
+                }
                 let body = Arc::new(function);
                 let summary = self.is_summarized(body.symbol).then(|| Summary::of(&body, context));
                 Optimized { body, summary }
@@ -101,22 +104,25 @@ impl<'a> Rounds<'a> {
     ) -> Result<Machine, Stop> {
         let gimple =
             self.optimize(journal, &self.observer.plan.late, function, summaries, |it, _| it)?;
-        let (function, frame) = self.back_end(journal, &gimple)?;
-        Ok(Machine { function, references: gimple.references(), frame })
+        let references = gimple.references();
+        let (function, frame) = self.back_end(journal, gimple)?;
+        Ok(Machine { function, references, frame })
     }
 
     fn back_end(
         &self,
         journal: &mut Journal<'a>,
-        gimple: &Function,
+        gimple: Function,
     ) -> Result<(gimlet_x86::Function, FrameSize), Stop> {
-        let (plan, level) = (self.observer.plan, self.level(gimple));
-        let (symbols, options) = (&self.module.symbols, &*self.own_options(gimple, level));
+        let (plan, level) = (self.observer.plan, self.level(&gimple));
+        let (symbols, options) = (&self.module.symbols, &*self.own_options(&gimple, level));
         let report = &mut self.observer.new_report();
         let mut context = gimlet_rtl::Context { options, symbols, report };
 
         let started = journal.begin(catalog::EXPAND.name);
-        let mut rtl = gimlet_rtl::expand::run(gimple, &mut context);
+        let mut rtl = gimlet_rtl::expand::run(&gimple, &mut context);
+        // The later steps can use its memory.
+        drop(gimple);
         journal.end(started, &rtl, context.report.take())?;
         let mut call = |run: gimlet_rtl::Run, function: &mut _| {
             run(function, &mut context);
@@ -147,10 +153,10 @@ impl<'a> Rounds<'a> {
         let finished = gimlet_rtl::finish(&rtl, options, symbols);
         journal.end(started, &rtl, Report::default())?;
         journal.stack_usage = self.observer.wanted.stack_usage.then(|| StackUsage {
-            function: symbols[gimple.symbol].name.clone(),
+            function: symbols[rtl.symbol].name.clone(),
             bytes: rtl.frame.usage as u64,
             dynamic: rtl.frame.is_dynamic,
-            span: self.observer.dumps.span(gimple.span),
+            span: self.observer.dumps.span(rtl.span),
         });
         let frame = &rtl.frame;
         Ok((

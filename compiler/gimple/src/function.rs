@@ -208,6 +208,23 @@ impl Function {
         self.types.reserve(statements);
     }
 
+    /// Gives up the spare room in its large tables, before a long wait.
+    pub fn trim(&mut self) {
+        // A copy, since the allocator shrinks in place what is more than half full.
+        fn trim<T: Clone>(table: &mut Vec<T>) {
+            if table.capacity() > table.len() + table.len() / 8 {
+                *table = table.clone();
+            }
+        }
+        trim(&mut self.statements.raw);
+        trim(&mut self.operands.raw);
+        trim(&mut self.links.raw);
+        trim(&mut self.values.raw);
+        trim(&mut self.blocks.raw);
+        trim(&mut self.edges.raw);
+        trim(&mut self.calls.raw);
+    }
+
     pub fn new_scope(&mut self, parent: ScopeId) -> ScopeId {
         self.scopes.push(Scope { parent: Some(parent), inlined: None })
     }

@@ -21,6 +21,9 @@ use crate::lvalue::Address;
 use crate::nested::Nest;
 use crate::sanitize::Checks;
 
+/// Of source, as a rule.
+const BYTES_PER_STATEMENT: usize = 8;
+
 pub struct Gimplifier<'a> {
     pub unit: &'a Unit,
     pub types: &'a Types,
@@ -94,10 +97,8 @@ impl<'a> Gimplifier<'a> {
             registers.fold(0, |all, it| all | 1 << it) & !(1 << STACK_POINTER);
         let options = symbols[symbol].attributes.overrule(options);
         function.traits.float_environment = options.float_environment;
-        // An optimised function waits for its callers, and so does the room that it has not used.
-        let bytes_per_statement = if options.level == Level::O0 { 8 } else { 16 };
         let bytes = source.span.end.saturating_sub(source.span.start) as usize;
-        function.reserve((bytes / bytes_per_statement).min(4096));
+        function.reserve((bytes / BYTES_PER_STATEMENT).min(4096));
         Self {
             unit,
             types: &unit.types,

@@ -61,7 +61,9 @@ impl<'a> Writer<'a> {
         let mut out = x86::Function::new(function.symbol);
         out.label_count = function.blocks.len();
         out.jump_tables = function.tables.iter().map(|_| Vec::new()).collect();
-        out.items.reserve(function.ordered_blocks().map(|(_, it)| it.insns.len() + 1).sum());
+        // Each block has a label, and a branch may take two jumps.
+        let items = |(_, it): (_, &Block)| it.insns.len() + 1 + usize::from(it.succs.len() > 1);
+        out.items.reserve(function.ordered_blocks().map(items).sum());
         let is_for_speed = !options.optimize_size && !symbols[function.symbol].attributes.cold;
         out.alignment = match options.function_alignment {
             _ if !is_for_speed => 1,

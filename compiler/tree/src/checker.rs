@@ -100,10 +100,11 @@ impl<'a, 'source> Checker<'a, 'source> {
         });
         let char_kind =
             if pp.options.unsigned_char { IntKind::CharAsUnsigned } else { IntKind::Char };
+        let unit = Unit::with_room(pp.sources.files.first().map_or(0, |main| main.text.len()));
         Checker {
             pp,
             adjacent_tokens: [Span::NONE; 2],
-            unit: Unit::with_room(),
+            unit,
             symbols: Symbols::default(),
             scopes,
             linker: Linker::default(),

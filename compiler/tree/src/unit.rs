@@ -49,10 +49,16 @@ pub struct Clones {
 }
 
 impl Unit {
-    /// With room for a file of ordinary size and its headers, which saves copying as the tables grow.
-    pub(crate) fn with_room() -> Unit {
-        let (exprs, decls) = (IndexVec::with_capacity(1 << 14), IndexVec::with_capacity(1 << 12));
-        Unit { exprs, decls, ..Unit::default() }
+    /// With room for a main file of so many bytes and its headers. A table that grows is copied, and
+    /// leaves its old place behind; room that is never touched costs nothing.
+    pub(crate) fn with_room(bytes: usize) -> Unit {
+        let bytes = bytes.min(16 << 20);
+        Unit {
+            exprs: IndexVec::with_capacity((bytes / 10).max(1 << 14)),
+            stmts: IndexVec::with_capacity(bytes / 40),
+            decls: IndexVec::with_capacity((bytes / 100).max(1 << 12)),
+            ..Unit::default()
+        }
     }
 
     /// Whether an lvalue is a member of a big-endian record, or a part of such a member.

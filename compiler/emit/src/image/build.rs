@@ -26,6 +26,9 @@ struct Anchors<'a> {
 impl<'a> Image<'a> {
     pub fn new(emitter: &Emitter<'a>, contents: &Contents<'a>) -> Result<Image<'a>> {
         let mut image = Image::empty(emitter.symbols);
+        image
+            .references
+            .reserve(contents.functions.iter().map(|it| it.encoded.code.fixups.len() + 1).sum());
         image.add_assembled(contents.assembled, &mut Anchors::default())?;
         let mut constants = FxHashMap::default();
         for function in contents.functions {
