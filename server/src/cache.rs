@@ -8,7 +8,7 @@ use bytes::Bytes;
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter, sync};
 
 use crate::flights::Flights;
-use crate::store::{Due, Store};
+use crate::store::Store;
 
 /// How long to trust that the store still has an entry. After that, keeping it writes it again.
 const TRUST: Duration = Duration::from_secs(300);
@@ -80,16 +80,7 @@ impl Cache {
     }
 
     pub async fn replace(&self, key: Hash, bytes: Bytes) {
-        self.write(key, bytes, Due::Now).await;
-    }
-
-    /// Adds what a compilation has just made, and a client is waiting for.
-    pub async fn add_product(&self, key: Hash, bytes: Bytes) {
-        self.write(key, bytes, Due::AfterAnswer).await;
-    }
-
-    async fn write(&self, key: Hash, bytes: Bytes, due: Due) {
-        let shared = self.store.write_entry(key, bytes.clone(), due).await.then(Instant::now);
+        let shared = self.store.write_entry(key, bytes.clone()).await.then(Instant::now);
         self.memory.insert(key, Entry { bytes, shared });
     }
 

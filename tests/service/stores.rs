@@ -53,6 +53,15 @@ fn a_folder_outlives_the_service() {
 }
 
 #[test]
+fn another_replica_on_a_folder_knows_an_id_at_once() {
+    let folder = folder_with(&[]);
+    let [first, second] =
+        [(); 2].map(|()| Server::start(&["--store", folder.path().to_str().unwrap()]));
+    let id = first.post("/v1/compile/asm", FOO).expect(200).header("gimlet-id").to_owned();
+    second.get(&format!("/v1/compilations/{id}/passes/ssa")).expect(200);
+}
+
+#[test]
 fn redis_outlives_the_service() {
     let (_redis, url) = redis();
     check_store(&url);

@@ -130,9 +130,16 @@ impl Service {
                 .because("no compilation has this id: post the unit again, with its files in full")
         };
         let id = Hash::from_hex(id).map_err(|_| unknown())?;
-        let submission = self.archive.unit(caller.tenant, id).await.ok_or_else(unknown)?;
-        let made = self.make(caller, submission, product).await;
-        made.map_err(|problem| if problem.is(Cause::MissingFiles) { unknown() } else { problem })
+        let attempt = async |product| {
+            let submission = self.archive.unit(caller.tenant, id).await?;
+            let made = self.make(caller, submission, product).await;
+            Some(made).filter(|it| !it.as_ref().is_err_and(|it| it.is(Cause::MissingFiles)))
+        };
+        let mut made = attempt(product.clone()).await;
+        if made.is_none() && self.store.let_writers_catch_up().await {
+            made = attempt(product).await;
+        }
+        made.ok_or_else(unknown)?
     }
 
     /// Needs none of the unit's files.
@@ -187,7 +194,7 @@ impl Service {
         drop(rendered);
         tokio::join!(
             self.remember(timeless_id, address, &job.submission),
-            self.archive.cache.add_product(address.key, bytes.clone())
+            self.archive.cache.replace(address.key, bytes.clone())
         );
         Ok(Entry { address, cached: false, bytes })
     }

@@ -38,17 +38,9 @@ const REST: Duration = Duration::from_secs(5);
 const BACKLOG: u32 = 64 << 20;
 /// How many entries are compressed at once, each on a thread with its own tables.
 const PACKERS: usize = 2;
-/// How long an answer has the processors before its copy for the store is compressed.
-const HEAD_START: Duration = Duration::from_millis(1);
-
-/// How soon a cache entry must be in the store.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Due {
-    /// Another replica may need it for the client's next request.
-    Now,
-    /// Any replica could make it again.
-    AfterAnswer,
-}
+/// How long an entry waits before it goes to a folder, so that a small request has the processors
+/// to itself.
+const HEAD_START: Duration = Duration::from_millis(10);
 
 pub struct Store {
     backend: Backend,
@@ -104,16 +96,16 @@ impl Store {
     }
 
     /// Whether the entry is written, or at least on its way.
-    pub async fn write_entry(self: &Arc<Self>, key: Hash, bytes: Bytes, due: Due) -> bool {
+    pub async fn write_entry(self: &Arc<Self>, key: Hash, bytes: Bytes) -> bool {
         if self.is_resting() || !self.ledger.lock().unwrap().could_hold(1) {
             return false;
         }
         let permits = bytes.len().clamp(1024, BACKLOG as usize / 2) as u32;
         let Ok(place) = self.backlog.clone().try_acquire_many_owned(permits) else { return false };
-        let (store, is_folder) = (self.clone(), matches!(self.backend, Backend::Folder(_)));
+        let (store, is_behind) = (self.clone(), self.writes_behind());
         let writing = tokio::spawn(async move {
             let _place = place;
-            if is_folder && due == Due::AfterAnswer {
+            if is_behind {
                 sleep(HEAD_START).await;
             }
             let packer = store.packers.acquire().await;
@@ -122,8 +114,22 @@ impl Store {
             store.write_packed(key, packed).await
         });
         // A remote entry must be there before its id reaches a client, whose next request may go to
-        // another replica. A folder is quick enough.
-        is_folder || matches!(writing.await, Ok(Some(())))
+        // another replica.
+        is_behind || matches!(writing.await, Ok(Some(())))
+    }
+
+    /// Whether answers go out before their entries are written. A folder is quick enough for a
+    /// reader to [wait](Store::let_writers_catch_up) instead.
+    fn writes_behind(&self) -> bool {
+        matches!(self.backend, Backend::Folder(_))
+    }
+
+    /// Waits for what another replica may be about to write. Returns whether it is worth another look.
+    pub async fn let_writers_catch_up(&self) -> bool {
+        if self.writes_behind() {
+            sleep(10 * HEAD_START).await;
+        }
+        self.writes_behind()
     }
 
     async fn write_packed(&self, key: Hash, packed: Bytes) -> Option<()> {
