@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
+use gimlet_base::crew::Crew;
 use gimlet_base::{BitSet, IndexVec, SymbolId};
 use gimlet_emit::{EmittedFunction, Emitter};
 use gimlet_gimple::{Function, FunctionId, call_graph};
@@ -17,10 +18,10 @@ use crate::frame_size::FrameSize;
 use crate::journal::Journal;
 use crate::reuse::Reuse;
 use crate::rounds::{Optimized, Rounds, Summaries};
-use crate::{schedule, surviving_calls, threads};
+use crate::{schedule, surviving_calls};
 
-/// With less source than this in all its functions, a unit is done before a thread has paid off.
-const WORTH_THREADS: u32 = 1500;
+/// Fewer bytes of source than this are done before a thread has paid off.
+pub const WORTH_THREADS: u32 = 1500;
 
 /// A function on its way.
 pub struct Work<'a> {
@@ -44,18 +45,19 @@ pub struct Pipeline<'a, 'r> {
 
 impl<'a> Pipeline<'a, '_> {
     /// Every function that the source reaches, in source order; and the symbols that the code does.
-    pub fn run(&self, threads: Option<usize>) -> (Vec<Work<'a>>, BitSet<SymbolId>) {
+    pub fn run(&self) -> (Vec<Work<'a>>, BitSet<SymbolId>) {
         let module = self.rounds.module;
         let symbol = |id| module.symbol(id);
         let mut order = schedule::bottom_up(module, self.rounds.optimizes());
         order.retain(|&id| self.focus.depth(symbol(id)) > Depth::Parsed);
-        let threads = self.thread_count(threads, &order);
+        let alone = Crew::new(Some(1));
+        let crew = if self.is_worth_sharing(&order) { self.emitter.crew } else { &alone };
         let mut ranks = IndexVec::<SymbolId, _>::from_vec(vec![usize::MAX; module.symbols.count()]);
         order.iter().enumerate().for_each(|(rank, &id)| ranks[symbol(id)] = rank);
         let mut summaries: Vec<OnceLock<Option<Summary>>> =
             order.iter().map(|_| OnceLock::new()).collect();
 
-        let mut works = threads::map(threads, order, |id| {
+        let mut works = crew.map(order, |id| {
             let rank = ranks[symbol(id)];
             let earlier = |callee: SymbolId| {
                 let is_visible = *ranks.get(callee)? < rank && self.rounds.is_summarized(callee);
@@ -79,7 +81,7 @@ impl<'a> Pipeline<'a, '_> {
         let mut pending: Vec<&mut Work> =
             works.iter_mut().filter(|work| work.gimple.is_some()).collect();
         pending.sort_by_cached_key(|work| Reverse(work.gimple.as_deref().map(real_statements)));
-        threads::map(threads, pending, |work| {
+        crew.map(pending, |work| {
             self.finish(work, &|callee| summaries.get(*ranks.get(callee)?)?.get()?.as_ref());
         });
         works.sort_by_cached_key(|work| work.id);
@@ -87,15 +89,11 @@ impl<'a> Pipeline<'a, '_> {
         (works, needed)
     }
 
-    fn thread_count(&self, most: Option<usize>, functions: &[FunctionId]) -> usize {
+    fn is_worth_sharing(&self, functions: &[FunctionId]) -> bool {
         let weights = functions.iter().map(|&id| self.rounds.module.functions[id].weight);
         // The numbers of a bisection must mean the same from run to run.
-        if self.rounds.options.bisect_limit.is_some()
-            || weights.fold(0, u32::saturating_add) < WORTH_THREADS
-        {
-            return 1;
-        }
-        most.unwrap_or_else(threads::default_count)
+        self.rounds.options.bisect_limit.is_none()
+            && weights.fold(0, u32::saturating_add) >= WORTH_THREADS
     }
 
     fn reachable(&self, works: &[Work]) -> BitSet<SymbolId> {

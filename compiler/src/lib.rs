@@ -1,6 +1,6 @@
 //! The pipeline from C to an object.
 //!
-//! [`compile`] does no I/O but through the request's [`FileSystem`], keeps no state between calls,
+//! [`compile`] does no I/O but through the request's [`FileSystem`], keeps only idle threads between calls,
 //! and gives the same bytes on any number of threads. A [`Session`] gives the same bytes again, and
 //! keeps what it can for the next call.
 //!
@@ -25,6 +25,7 @@ mod session;
 mod surviving_calls;
 mod unit;
 
+use gimlet_base::crew::Crew;
 use gimlet_base::threads;
 pub use gimlet_base::threads::STACK_BYTES;
 pub use gimlet_base::{FileSystem, Identity, Options};
@@ -35,7 +36,10 @@ pub use session::Session;
 
 /// Compiles one unit. Errors in the program are part of the [`Compilation`].
 pub fn compile(request: &Request) -> Result<Compilation, InternalError> {
-    threads::with_deep_stack(|| unit::compile(request, None)).unwrap_or_else(|message| {
+    // Ending its threads would only hold up the end of the process.
+    static USUAL_CREW: Crew = Crew::new(None);
+    let crew = if request.threads.is_none() { &USUAL_CREW } else { &Crew::new(request.threads) };
+    threads::with_deep_stack(|| unit::compile(request, crew, None)).unwrap_or_else(|message| {
         Err(InternalError { pass: "driver".into(), function: None, message })
     })
 }

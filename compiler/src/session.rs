@@ -1,5 +1,6 @@
 //! Compiles one unit after another, and does not repeat the work that they have in common.
 
+use gimlet_base::crew::Crew;
 use gimlet_tree::Preambles;
 
 use crate::{Compilation, InternalError, Request, reuse, unit};
@@ -8,18 +9,30 @@ use crate::{Compilation, InternalError, Request, reuse, unit};
 /// in much the same form: it keeps the parsed headers at the top of the file, and the code of each
 /// function.
 pub struct Session {
-    pub(crate) preambles: Preambles,
-    pub(crate) functions: reuse::Cache,
+    crew: Crew,
+    kept: Kept,
+}
+
+pub(crate) struct Kept {
+    pub preambles: Preambles,
+    pub functions: reuse::Cache,
 }
 
 impl Session {
     /// It keeps up to about `bytes` of functions between compilations.
     pub fn new(bytes: usize) -> Self {
-        Self { preambles: Preambles::default(), functions: reuse::Cache::new(bytes) }
+        let kept = Kept { preambles: Preambles::default(), functions: reuse::Cache::new(bytes) };
+        Self { crew: Crew::new(None), kept }
+    }
+
+    /// Does now what would hold up the next compilation, if that is much like the last.
+    pub fn prepare(&mut self) {
+        self.kept.preambles.prepare();
     }
 
     /// Runs on this thread, which needs a stack of [`STACK_BYTES`](crate::STACK_BYTES).
     pub fn compile(&mut self, request: &Request) -> Result<Compilation, InternalError> {
-        unit::compile(request, Some(self))
+        self.crew.resize(request.threads);
+        unit::compile(request, &self.crew, Some(&mut self.kept))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use gimlet_base::crew::Crew;
 use gimlet_base::diagnostic::Renderer;
 use gimlet_base::{Diagnostics, SourceMap, Span, Symbols, Warning, threads};
 use gimlet_cpp::{Features, Finished, Opening, Preprocessor};
@@ -12,28 +13,30 @@ use gimlet_instrument::Source;
 use gimlet_tree::{Preambles, Unit};
 
 use crate::focus::Focus;
-use crate::functions::{Pipeline, Work};
+use crate::functions::{Pipeline, WORTH_THREADS, Work};
 use crate::journal::Observer;
 use crate::plan::{self, Plan};
 use crate::report::Findings;
 use crate::reuse::{self, Reuse};
 use crate::rounds::Rounds;
 use crate::run::{After, Runnable};
-use crate::{Compilation, Dependency, InternalError, Request, Session, Stage, catalog, inline_asm};
+use crate::session::Kept;
+use crate::{Compilation, Dependency, InternalError, Request, Stage, catalog, inline_asm};
 
 const FEATURES: Features =
     gimlet_tree::features(crate::options::read_in_source, gimlet_gimplify::find_intrinsic);
 
 pub fn compile(
     request: &Request,
-    session: Option<&mut Session>,
+    crew: &Crew,
+    session: Option<&mut Kept>,
 ) -> Result<Compilation, InternalError> {
     let mut compilation = Compilation::default();
     let (preambles, cache) = session.map(|it| (&mut it.preambles, &mut it.functions)).unzip();
     let (parsed, finished) =
         stage(&mut compilation, "parse", |it| match request.options.is_gimple {
             true => read_gimple(request, it),
-            false => parse_c(request, preambles, it),
+            false => parse_c(request, crew, preambles, it),
         })?;
     let Finished { names, sources, mut diagnostics, dependencies, lookups, read_clock, macros } =
         finished;
@@ -82,8 +85,15 @@ pub fn compile(
             dumps: dump::Context { sources: &sources, names, symbols },
             bisect_log: Default::default(),
         };
-        let stages =
-            generate(request, &module, tree, &observer, cache, &mut diagnostics, &mut compilation)?;
+        let stages = generate(
+            (request, crew),
+            &module,
+            tree,
+            &observer,
+            cache,
+            &mut diagnostics,
+            &mut compilation,
+        )?;
         compilation.bisect_log = observer.bisect_log.into_inner().unwrap_or_default();
         compilation.runnable = (!stages.is_empty() && !diagnostics.has_errors()).then(|| {
             let described = tree
@@ -224,6 +234,7 @@ fn read_gimple(request: &Request, compilation: &mut Compilation) -> (Option<Pars
 
 fn parse_c(
     request: &Request,
+    crew: &Crew,
     preambles: Option<&mut Preambles>,
     compilation: &mut Compilation,
 ) -> (Option<Parsed>, Finished) {
@@ -241,13 +252,16 @@ fn parse_c(
     let opening = || Opening::of(name, request.source.clone(), options, files, FEATURES);
     let (parsed, finished) = preambles.and_then(|it| it.parse(opening()?)).unwrap_or_else(|| {
         let mut preprocessor = open();
-        (gimlet_tree::parse(&mut preprocessor), preprocessor.finish())
+        if request.source.len() < WORTH_THREADS as usize {
+            return (gimlet_tree::parse(&mut preprocessor), preprocessor.finish());
+        }
+        preprocessor.read_ahead(crew, gimlet_tree::parse)
     });
     (parsed.map(|(unit, symbols)| Parsed::C(Box::new(unit), symbols)), finished)
 }
 
 fn generate(
-    request: &Request,
+    (request, crew): (&Request, &Crew),
     module: &Module,
     tree: Option<&Unit>,
     observer: &Observer,
@@ -268,13 +282,13 @@ fn generate(
         text,
         object: wanted.object || keeps_variables,
         keeps_variables,
-        threads: request.threads,
+        crew,
     };
     let (rounds, focus) = (Rounds { module, options, observer }, Focus::new(observer, graph));
     let (mut works, needed, reused) = stage(compilation, "functions", |_| {
         let reuse = cache.and_then(|cache| Reuse::new(cache, request.name, tree?, rounds));
         let pipeline = Pipeline { rounds, emitter: &emitter, focus: &focus, reuse: reuse.as_ref() };
-        let (works, needed) = pipeline.run(request.threads);
+        let (works, needed) = pipeline.run();
         (works, needed, reuse.map_or(0, Reuse::finish))
     })?;
     if let Some(timing) = compilation.timings.last_mut() {

@@ -47,11 +47,18 @@ fn check(folder: &Path, file: &str, faults: &mut Vec<String>) -> String {
     // C90 has no such comments.
     let code = source.lines().map(|line| line.split_once("// ").map_or(line, |it| it.0));
     let scratch = tempfile::tempdir().unwrap();
-    fs::write(scratch.path().join(file), code.collect::<Vec<_>>().join("\n")).unwrap();
+    // Only in a file of some length does the parser get a thread of its own.
+    let text = code.collect::<Vec<_>>().join("\n") + &"\n".repeat(2000);
+    fs::write(scratch.path().join(file), text).unwrap();
     let mut compiler = Command::new(env!("CARGO_BIN_EXE_gimlet-cc"));
     compiler.current_dir(scratch.path()).env_remove("GIMLET_URL");
     compiler.args(["-c", "-o", "/dev/null", "-fmax-errors=1000", file]);
-    let output = compiler.args(flags.unwrap_or_default().split_whitespace()).output().unwrap();
+    compiler.args(flags.unwrap_or_default().split_whitespace());
+    let [alone, output] =
+        ["1", "2"].map(|it| compiler.env("RAYON_NUM_THREADS", it).output().unwrap());
+    if alone != output {
+        faults.push(format!("{file}: the messages depend on the number of threads"));
+    }
     let printed = String::from_utf8(output.stderr).unwrap();
 
     let mut reported: Vec<_> =

@@ -14,6 +14,7 @@ mod layers;
 mod loops;
 mod sanitizers;
 mod scale;
+mod threads;
 mod warnings;
 
 use std::fs;

@@ -4,6 +4,7 @@
 //! Internal to Gimlet: this interface may change in any release.
 
 mod bit_set;
+pub mod crew;
 pub mod debug;
 pub mod diagnostic;
 pub mod files;

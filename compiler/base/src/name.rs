@@ -15,6 +15,7 @@ define_id! {
 
 /// Names shorter than this are compared as one integer, with no call and no loop.
 const SHORT_NAME: usize = 16;
+const USUAL_LENGTH: usize = 12;
 
 /// The text of every [`Name`], in one buffer.
 #[derive(Clone, Default)]
@@ -29,11 +30,18 @@ pub struct Interner {
 impl Interner {
     pub fn with_capacity(names: usize) -> Self {
         Self {
-            text: String::with_capacity(names * 12),
+            text: String::with_capacity(names * USUAL_LENGTH),
             ranges: IndexVec::with_capacity(names),
             keys: IndexVec::with_capacity(names),
             table: HashTable::with_capacity(names),
         }
+    }
+
+    /// Makes room for the texts of this many more names.
+    pub fn reserve(&mut self, names: usize) {
+        self.text.reserve(names * USUAL_LENGTH);
+        self.ranges.reserve(names);
+        self.keys.reserve(names);
     }
 
     pub fn intern(&mut self, text: &str) -> Name {
@@ -68,6 +76,13 @@ impl Interner {
     /// How many names there are.
     pub fn count(&self) -> usize {
         self.ranges.len()
+    }
+
+    /// The names after the first `count`: their texts end to end, and their lengths.
+    pub fn since(&self, count: usize) -> (&str, impl Iterator<Item = usize>) {
+        let ranges = &self.ranges.raw[count..];
+        let start = ranges.first().map_or(self.text.len(), |first| first.0 as usize);
+        (&self.text[start..], ranges.iter().map(|(start, end)| (end - start) as usize))
     }
 
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use gimlet_base::{Span, Standard, Warning};
 
+use crate::ahead::News;
 use crate::define::Fault;
 use crate::literal::Encoding;
 use crate::print::FileChange;
@@ -248,9 +249,20 @@ impl Preprocessor<'_> {
     fn renumber(&mut self, line: u32, name: Option<&str>, change: FileChange) {
         if self.file.position < self.file.text.len() {
             let next_line = self.file.here().start + 1;
-            self.sources.mark_line(next_line, line, name, self.file.is_system);
+            self.mark_line(next_line, line, name, self.file.is_system);
             self.announce(Span { start: next_line, end: next_line }, change);
         }
+    }
+
+    pub(crate) fn mark_line(
+        &mut self,
+        offset: u32,
+        line: u32,
+        name: Option<&str>,
+        is_system: bool,
+    ) {
+        self.sources.mark_line(offset, line, name, is_system);
+        self.tell(|| News::Line { offset, line, name: name.map(Into::into), is_system });
     }
 
     /// Tells the diagnostics and `-E` that the text from `place` on is another file's.

@@ -13,8 +13,8 @@ const BATCH: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct Embedding {
-    bytes: Text,
-    remaining: Range<usize>,
+    pub bytes: Text,
+    pub remaining: Range<usize>,
     /// The token for each byte, once a file has been embedded.
     numbers: Vec<Token>,
 }
@@ -77,7 +77,8 @@ impl Preprocessor<'_> {
     /// If a comma and the bytes of an `#embed` come next, how many of them another one follows.
     #[inline]
     pub fn embedded_ahead(&self) -> Option<usize> {
-        let is_next = self.pending.last()?.kind == TokenKind::EmbedRest;
+        let is_next = self.pending.last().is_some_and(|it| it.kind == TokenKind::EmbedRest)
+            || self.feed.is_at_embedding();
         let rest = &self.embedding.remaining;
         (is_next && rest.start > 0).then(|| rest.len() - 1)
     }

@@ -11,6 +11,7 @@
 
 use gimlet_base::{Expansion, Span};
 
+use crate::ahead::News;
 use crate::macros::{Form, Macro, MacroId, Run};
 use crate::token::flag;
 use crate::{Preprocessor, Token, TokenKind, skip};
@@ -165,6 +166,7 @@ impl Preprocessor<'_> {
         self.pending.push(Token::new(TokenKind::MacroEnd, id.index() as u32, span));
         if definition.mentions_fallthrough {
             self.macros.fallthrough_uses.insert(span);
+            self.tell(|| News::FallthroughMacro(span));
         }
         if !self.in_directive {
             let Macro { is_system, .. } = definition;

@@ -3,6 +3,7 @@
 use gimlet_base::Span;
 use gimlet_base::debug::MacroEvent;
 
+use crate::ahead::News;
 use crate::define::Fault;
 use crate::directive::Directive;
 use crate::{Preprocessor, Token};
@@ -10,7 +11,7 @@ use crate::{Preprocessor, Token};
 #[derive(Clone, Default)]
 pub(crate) struct History {
     pub macros: Vec<MacroEvent>,
-    idents: Vec<(String, Span)>,
+    pub idents: Vec<(String, Span)>,
 }
 
 impl Preprocessor<'_> {
@@ -26,6 +27,7 @@ impl Preprocessor<'_> {
         self.expect_line_end(Directive::Ident);
         self.print_directive(name.span, &format!("#ident {}", self.show(string)));
         if !self.options.preprocessor.ignores_ident {
+            self.tell(|| News::Ident(text.clone(), string.span));
             self.history.idents.push((text, string.span));
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use gimlet_base::{FxHashMap, Span, Text};
 
+use crate::ahead::News;
 use crate::define::Fault;
 use crate::directive::Directive;
 use crate::lexer::OpenFile;
@@ -106,6 +107,7 @@ impl Preprocessor<'_> {
         }
         let prepared = text::prepare(text, &self.options.preprocessor);
         let text = prepared.clone().unwrap_or_default();
+        self.tell(|| News::File { name: name.clone(), text: text.clone(), included_at, is_system });
         let id = self.sources.add(name, text.clone(), included_at, is_system);
         if let Err(cause) = prepared {
             self.fatal(Span { start: base, end: base }, cause);

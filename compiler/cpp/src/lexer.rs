@@ -9,7 +9,7 @@ use crate::token::flag;
 use crate::{Preprocessor, Token, TokenKind};
 
 /// A file being read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct OpenFile {
     pub text: Text,
     pub position: usize,

@@ -7,8 +7,11 @@
 //!   use by pushing its expansion there;
 //! - `next_token` reports what is no token of C.
 //!
+//! With `ahead`, all that runs on one thread and the parser on another.
+//!
 //! Internal to Gimlet: this interface may change in any release.
 
+mod ahead;
 mod assertion;
 mod builtin;
 mod conditional;
@@ -45,6 +48,9 @@ pub use literal::Encoding;
 pub use search::{Dependency, Folder, Lookups, SearchPath};
 pub use snapshot::{Opening, Snapshot};
 pub use token::{Token, TokenKind};
+
+/// Enough names for a file that includes a dozen of libc's headers.
+const USUAL_NAMES: usize = 7000;
 
 /// The compiler's answers to `__has_builtin` and its kin, its reader of flags, and its intrinsics.
 #[derive(Clone, Copy)]
@@ -83,6 +89,9 @@ pub struct Preprocessor<'a> {
     history: history::History,
     /// Present under `-E`.
     printer: Option<Box<print::Printer>>,
+    feed: ahead::Feed,
+    /// Present while this reads ahead of a follower.
+    news: Option<Vec<ahead::News>>,
 }
 
 /// What is left of a preprocessor at the end of its input.
@@ -107,8 +116,9 @@ impl<'a> Preprocessor<'a> {
         files: &'a dyn FileSystem,
         features: Features,
     ) -> Self {
-        let names = Interner::with_capacity(3500);
-        let mut preprocessor = Self { names, ..Self::blank(options, files, features) };
+        let (names, macros) = (Interner::with_capacity(USUAL_NAMES), macros::Macros::with_room());
+        let search = search::Search::new(options, files);
+        let mut preprocessor = Self { names, macros, ..Self::blank(options, search, features) };
         preprocessor.define_builtins();
         for (flag, language) in &options.warnings.foreign_flags {
             let message =
@@ -120,7 +130,7 @@ impl<'a> Preprocessor<'a> {
         preprocessor
     }
 
-    fn blank(options: &'a Options, files: &'a dyn FileSystem, features: Features) -> Self {
+    fn blank(options: &'a Options, search: search::Search<'a>, features: Features) -> Self {
         Self {
             names: Interner::default(),
             sources: SourceMap::default(),
@@ -129,10 +139,10 @@ impl<'a> Preprocessor<'a> {
             features,
             dialect: scan::Dialect::new(options),
             spellings: token::Spellings::default(),
-            macros: macros::Macros::with_room(),
+            macros: macros::Macros::default(),
             file: lexer::OpenFile::default(),
             includes: include::Includes::default(),
-            search: search::Search::new(options, files),
+            search,
             conditionals: Vec::new(),
             pending: Vec::new(),
             expansion: expand::ExpansionState::default(),
@@ -143,12 +153,28 @@ impl<'a> Preprocessor<'a> {
             is_printing: false,
             history: history::History::default(),
             printer: None,
+            feed: ahead::Feed::default(),
+            news: None,
         }
     }
 
     /// The next token of the unit; `Eof` for ever at its end, or after a fatal error.
-    #[inline(never)]
+    #[inline]
     pub fn next_token(&mut self) -> Token {
+        match self.feed.next() {
+            Some(token) => token,
+            None if self.feed.is_follower() => self.follow(),
+            None => self.read_token(),
+        }
+    }
+
+    #[inline(never)]
+    fn read_token(&mut self) -> Token {
+        self.read_token_in_place()
+    }
+
+    #[inline(always)]
+    fn read_token_in_place(&mut self) -> Token {
         loop {
             let token = self.next_expanded_in_place();
             match token.kind {

@@ -84,6 +84,9 @@ impl Preprocessor<'_> {
 
     /// Makes the macros like `__AVX2__` follow a `#pragma GCC target`.
     pub fn change_features(&mut self, old: Features, new: Features, span: Span) {
+        if self.feed.passes_on((old, new, span)) {
+            return;
+        }
         for feature in old.without(new).iter() {
             self.macros.bind(self.names.intern(feature.macro_name()), None);
         }
@@ -133,7 +136,7 @@ impl Preprocessor<'_> {
         let here = self.file.here();
         if let Some(place) = self.sources.position(here.start).filter(|_| self.includes.depth() > 0)
         {
-            self.sources.mark_line(here.start, place.line, None, true);
+            self.mark_line(here.start, place.line, None, true);
             self.file.is_system = true;
             self.announce(here, FileChange::Rename);
         }

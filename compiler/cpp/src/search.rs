@@ -161,6 +161,12 @@ impl<'a> Search<'a> {
         Self { files, folders, first_angled, headers, path: String::new() }
     }
 
+    /// One with no folders to look in.
+    pub fn nowhere(&self) -> Self {
+        let (folders, first_angled, headers, path) = Default::default();
+        Self { files: self.files, folders, first_angled, headers, path }
+    }
+
     pub fn has_folder(&mut self, path: &str) -> bool {
         self.headers.identify(self.files, path).is_some()
     }

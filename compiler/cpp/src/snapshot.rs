@@ -10,7 +10,7 @@ use crate::include::OnceOnly;
 use crate::lexer::OpenFile;
 use crate::macros::Macros;
 use crate::scan::Dialect;
-use crate::search::Headers;
+use crate::search::{Headers, Search};
 use crate::token::Spellings;
 use crate::{Features, Preprocessor, skip, text};
 
@@ -28,6 +28,7 @@ pub struct Opening<'a> {
     features: Features,
 }
 
+#[derive(Clone)]
 pub struct Snapshot {
     options: Options,
     room: usize,
@@ -41,6 +42,15 @@ pub struct Snapshot {
     headers: Headers,
     builtins: BuiltinState,
     history: History,
+}
+
+impl Snapshot {
+    /// Saves the rest of a small file from moving the tables.
+    pub fn make_room(&mut self) {
+        const TOKENS: usize = 512;
+        self.names.reserve(TOKENS);
+        self.macros.tokens.reserve(TOKENS);
+    }
 }
 
 impl<'a> Opening<'a> {
@@ -109,20 +119,25 @@ impl<'a> Opening<'a> {
     }
 
     /// A preprocessor that goes on after the opening lines. The snapshot must match.
-    pub fn resume(self, snapshot: &Snapshot) -> Preprocessor<'a> {
+    pub fn resume(self, snapshot: Snapshot) -> Preprocessor<'a> {
+        let Snapshot { names, sources, diagnostics, spellings, macros, builtins, history, .. } =
+            snapshot;
         let mut it = Preprocessor {
-            names: snapshot.names.clone(),
-            sources: snapshot.sources.clone(),
-            diagnostics: snapshot.diagnostics.clone(),
-            spellings: snapshot.spellings.clone(),
-            macros: snapshot.macros.clone(),
+            names,
+            sources,
+            diagnostics,
+            spellings,
+            macros,
             file: OpenFile { text: self.text.clone(), ..snapshot.file },
-            builtins: snapshot.builtins,
-            history: snapshot.history.clone(),
-            ..Preprocessor::blank(self.options, self.files, self.features)
+            builtins,
+            history,
+            ..Preprocessor::blank(
+                self.options,
+                Search::new(self.options, self.files),
+                self.features,
+            )
         };
-        it.includes.once = snapshot.once.clone();
-        it.search.headers = snapshot.headers.clone();
+        (it.includes.once, it.search.headers) = (snapshot.once, snapshot.headers);
         if let Some(main) = it.file.id {
             it.sources.grow(main, self.text);
         }

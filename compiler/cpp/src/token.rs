@@ -153,6 +153,15 @@ impl Spellings {
         }
     }
 
+    /// What has been added since the size was `size`, for [`Spellings::append`].
+    pub fn since(&self, size: usize) -> &[u8] {
+        &self.0[size..]
+    }
+
+    pub fn append(&mut self, added: &[u8]) {
+        self.0.extend_from_slice(added);
+    }
+
     pub fn size(&self) -> usize {
         self.0.len()
     }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use gimlet_base::crew::Crew;
 use gimlet_base::diagnostic::{Renderer, WarningFlag};
 use gimlet_base::options::Clock;
 use gimlet_base::{FileSystem, Options, Standard, Text};
@@ -24,6 +25,25 @@ fn run<T>(
     options: &Options,
     read: impl FnOnce(&mut Preprocessor) -> T,
 ) -> (T, Finished) {
+    open(source.as_ref(), files, options, |mut it| (read(&mut it), it.finish()))
+}
+
+/// The unit's tokens, which must be the same for a parser on another thread.
+#[track_caller]
+fn tokens(source: impl AsRef<[u8]>, files: Files, options: &Options) -> (String, Finished) {
+    let (spelled, finished) = run(&source, files, options, spell_tokens);
+    let crew = Crew::new(Some(2));
+    let ahead = open(source.as_ref(), files, options, |it| it.read_ahead(&crew, spell_tokens));
+    assert_eq!((&ahead.0, rendered(&ahead.1)), (&spelled, rendered(&finished)));
+    (spelled, finished)
+}
+
+fn open<T>(
+    source: &[u8],
+    files: Files,
+    options: &Options,
+    work: impl FnOnce(Preprocessor) -> T,
+) -> T {
     let features = Features {
         has_builtin: |name| (name == "__builtin_trap").into(),
         has_attribute: |name| (name == "packed").into(),
@@ -31,10 +51,7 @@ fn run<T>(
         read_flag: |_, _| gimlet_base::options::FlagVerdict::Accepted,
         find_intrinsic: |_| None,
     };
-    let files = Memory(files);
-    let mut preprocessor =
-        Preprocessor::new("a.c", source.as_ref().into(), options, &files, features);
-    (read(&mut preprocessor), preprocessor.finish())
+    work(Preprocessor::new("a.c", source.into(), options, &Memory(files), features))
 }
 
 fn spell_tokens(preprocessor: &mut Preprocessor) -> String {
@@ -62,7 +79,7 @@ fn check_with(
     options: &Options,
     expected: &str,
 ) -> Finished {
-    let (tokens, finished) = run(source, files, options, spell_tokens);
+    let (tokens, finished) = tokens(source, files, options);
     assert_eq!(rendered(&finished), "");
     assert_eq!(tokens, expected);
     finished
@@ -74,7 +91,7 @@ fn check(source: impl AsRef<[u8]>, expected: &str) {
 }
 
 fn complaints(source: impl AsRef<[u8]>, files: Files, options: &Options) -> String {
-    rendered(&run(source, files, options, spell_tokens).1)
+    rendered(&tokens(source, files, options).1)
 }
 
 #[test]
@@ -365,4 +382,12 @@ fn stops_at_its_limits() {
         let text = complaints(source, &[("self.h", "#include \"self.h\"")], &Options::default());
         assert!(text.contains(limit), "{limit}");
     }
+}
+
+#[test]
+fn the_leader_stops_when_the_parser_does() {
+    let (source, crew) = ("word ".repeat(200_000), Crew::new(Some(2)));
+    let first = |it: &mut Preprocessor| it.next_token().kind;
+    let ahead = |it: Preprocessor| it.read_ahead(&crew, first).0;
+    assert_eq!(open(source.as_bytes(), &[], &Options::default(), ahead), TokenKind::Identifier);
 }

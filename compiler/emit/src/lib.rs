@@ -1,6 +1,6 @@
 //! The last stage: finished functions and the symbol table to an ELF object and to assembly text.
 //!
-//! [`Emitter::function`] encodes one function, and runs on any thread. One with `asm` waits for
+//! [`Emitter::function`] encodes one function, and runs on any thread. One with `asm` may wait for
 //! [`Emitter::assemble`], which takes those in order. [`Emitter::unit`] then lays everything out
 //! as an image, and writes that as ELF, as text, or as both. The two come from the same instructions.
 //!
@@ -16,6 +16,7 @@ mod sections;
 mod tests;
 mod text;
 
+use gimlet_base::crew::Crew;
 use gimlet_base::debug::Declarations;
 use gimlet_base::{Diagnostic, Interner, Options, Scopes, SourceMap, Span, SymbolId, Symbols};
 use gimlet_x86::assembler::{Assembled, UnitAssembler};
@@ -39,8 +40,7 @@ pub struct Emitter<'a> {
     pub object: bool,
     /// [`EmittedFunction::variables`] will be read.
     pub keeps_variables: bool,
-    /// The most that may be used. `None` for the default.
-    pub threads: Option<usize>,
+    pub crew: &'a Crew,
 }
 
 /// What goes into a unit.
@@ -71,6 +71,7 @@ pub struct Output {
 pub struct EmittedFunction {
     /// Its items are kept only if text is wanted, or if it has `asm`.
     function: Function,
+    /// It has `asm` that waits for [`Emitter::assemble`].
     has_asm: bool,
     encoded: Encoded,
     /// Empty without `-g`.
@@ -104,18 +105,29 @@ impl EmittedFunction {
 
 impl Emitter<'_> {
     pub fn function(&self, mut function: Function) -> EmittedFunction {
-        let has_asm = function.has_asm();
-        let (mut encoded, mut description) = (Encoded::default(), Description::default());
-        if !has_asm {
-            encoded = encode(&function);
-            if self.options.debug_info {
-                description = Description::new(self, &mut function, &encoded);
-            }
-            if !self.text {
-                (function.items, encoded.item_offsets) = Default::default();
-            }
+        let Some(mut encoded) = self.encode_alone(&function) else {
+            let (encoded, description) = Default::default();
+            return EmittedFunction { function, has_asm: true, encoded, description };
+        };
+        let mut description = Description::default();
+        if self.options.debug_info {
+            description = Description::new(self, &mut function, &encoded);
         }
-        EmittedFunction { function, has_asm, encoded, description }
+        if !self.text {
+            (function.items, encoded.item_offsets) = Default::default();
+        }
+        EmittedFunction { function, has_asm: false, encoded, description }
+    }
+
+    /// `None` if its `asm` must wait for its turn. For text it always does, as that may have to be
+    /// written again for another assembler.
+    fn encode_alone(&self, function: &Function) -> Option<Encoded> {
+        if !function.has_asm() {
+            return Some(encode(function));
+        }
+        (!self.text && function.stands_alone()).then_some(())?;
+        let (section, _) = sections::for_function(&self.symbols[function.symbol], self.options);
+        UnitAssembler::default().function(function, &self.printer(function.symbol), &section).ok()
     }
 
     /// Assembles the `asm` at file scope, and then encodes the functions that have any. It may be done again.

@@ -67,7 +67,7 @@ impl Unit {
             text: true,
             object: true,
             keeps_variables: false,
-            threads: Some(1),
+            crew: &gimlet_base::crew::Crew::new(Some(1)),
         };
         let functions: Vec<_> =
             self.functions.iter().map(|it| emitter.function(it.clone())).collect();

@@ -65,10 +65,12 @@ impl Namer<'_> {
 impl Anchors {
     pub fn new(unit: &Unit, module: &Module, sources: &SourceMap, digester: &Digester) -> Self {
         let Module { symbols, names, graph, .. } = module;
-        let mut namer = Namer { digester, counts: FxHashMap::default() };
+        let room = 2 * symbols.count();
+        let table = || FxHashMap::with_capacity_and_hasher(room, Default::default());
+        let (mut namer, mut numbers) = (Namer { digester, counts: table() }, table());
         let mut anchors =
             Anchors { texts: vec![ORIGIN], decls: vec![ORIGIN], ..Anchors::default() };
-        let mut numbers = FxHashMap::from_iter([(ORIGIN.key, ORIGIN.number)]);
+        numbers.insert(ORIGIN.key, ORIGIN.number);
         let mut anchor = |key, number: usize| {
             numbers.insert(key, number as u32);
             Anchor { key, number: number as u32 }

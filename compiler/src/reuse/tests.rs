@@ -41,6 +41,9 @@ fn compile(
         threads: Some(2),
     };
     let warm = threads::with_deep_stack(|| session.compile(&request)).unwrap().unwrap();
+    if request.source.len().is_multiple_of(2) {
+        session.prepare();
+    }
     let cold = crate::compile(&request).unwrap();
     let shown = |it: &Compilation| {
         format!("{:#?}", (&it.diagnostics, &it.dependencies, &it.assembly, &it.dumps))

@@ -17,29 +17,50 @@ use crate::syntax::pragma::Pragmas;
 use crate::{ExprId, FieldId, RecordId, Type, Unit};
 
 const MOST_KEPT: usize = 8;
+/// More declarations than a small unit has of its own.
+const ROOM: usize = 256;
 /// Headers with more text than this are not kept.
 const MOST_TEXT: usize = 8 << 20;
 
-/// The front end's state after each of a few openings. The most recently used is last.
+/// The front end's state after each of a few openings.
 #[derive(Default)]
-pub struct Preambles(Vec<(Snapshot, Declared)>);
+pub struct Preambles {
+    /// The most recently used is last.
+    kept: Vec<(Snapshot, Declared)>,
+    /// A copy of that one, for the next unit to use up.
+    spare: Option<(Snapshot, Declared)>,
+}
 
 impl Preambles {
     /// As [`parse`](crate::parse), unless the opening is not good C on its own.
     pub fn parse(&mut self, opening: Opening) -> Option<(Option<(Unit, Symbols)>, Finished)> {
-        let (snapshot, declared) = match self.0.iter().rposition(|it| opening.matches(&it.0)) {
-            Some(index) => self.0.remove(index),
+        let found = self.kept.iter().rposition(|it| opening.matches(&it.0));
+        let spare = self.spare.take().filter(|_| found.is_some_and(|it| it + 1 == self.kept.len()));
+        let preamble = match found {
+            Some(index) => self.kept.remove(index),
             None => opening.snapshot(Declared::read)?,
         };
-        let mut preprocessor = opening.resume(&snapshot);
+        let (snapshot, declared) = spare.unwrap_or_else(|| preamble.clone());
+        let mut preprocessor = opening.resume(snapshot);
         let text: usize = preprocessor.sources.files.iter().skip(1).map(|it| it.text.len()).sum();
         let mut parser = Parser::new(&mut preprocessor);
-        declared.clone().restore(&mut parser);
+        declared.restore(&mut parser);
         parser.external_declarations();
         let parsed = parser.checker.finish();
-        self.0.extend((text <= MOST_TEXT).then_some((snapshot, declared)));
-        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        self.kept.extend((text <= MOST_TEXT).then_some(preamble));
+        self.kept.drain(..self.kept.len().saturating_sub(MOST_KEPT));
         Some((parsed, preprocessor.finish()))
+    }
+
+    /// Makes the copy that the next unit is likely to need, with room for a small one.
+    pub fn prepare(&mut self) {
+        self.spare = self.kept.last().cloned();
+        if let Some((snapshot, Declared { unit, symbols, .. })) = &mut self.spare {
+            snapshot.make_room();
+            unit.decls.reserve(ROOM);
+            unit.exprs.reserve(4 * ROOM);
+            symbols.reserve(ROOM);
+        }
     }
 }
 

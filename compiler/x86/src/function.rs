@@ -48,6 +48,18 @@ impl Function {
         self.items.iter().any(|item| matches!(item, Item::Asm(..)))
     }
 
+    /// Whether its `asm` statements, if it has any, mean the same whatever others came before, and
+    /// leave nothing to those after. Most are barriers with no text, or only align a loop.
+    pub fn stands_alone(&self) -> bool {
+        let aligns = |text: &str| {
+            text.strip_prefix(".p2align ").is_some_and(|power| power.parse::<u8>().is_ok())
+        };
+        self.items.iter().all(|item| match item {
+            Item::Asm(asm, _) => asm.template.trim().is_empty() || aligns(asm.template.trim()),
+            _ => true,
+        })
+    }
+
     /// The labels that code or data refers to. Control only ever falls into the others.
     pub fn mentioned_labels(&self) -> BitSet<Label> {
         let mut labels = BitSet::new(self.label_count);

@@ -13,7 +13,7 @@ use std::thread;
 
 use gimlet_client::{Cause, Output, Passes, Problem, Products};
 use gimlet_compiler::Session;
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -75,8 +75,17 @@ fn serve(settings: &Settings) -> Result<(), Fatal> {
         let result = result
             .unwrap_or_else(|_| Err(Cause::InternalError.because("rendering the answer panicked")));
         send(&result.map_or_else(|problem| Reply::Refused(to_json(&problem)), Reply::Made))?;
+        if is_left_idle() {
+            session.prepare();
+        }
     }
     Ok(())
+}
+
+/// Waits a moment for the next job, in which the reply has the processors for its way out.
+fn is_left_idle() -> bool {
+    const MOMENT: Timespec = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
+    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&MOMENT)) == Ok(0)
 }
 
 fn make(

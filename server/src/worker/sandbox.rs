@@ -75,6 +75,7 @@ fn system_call_filter() -> Result<BpfProgram, Fatal> {
             when(2, bits(libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC), libc::O_RDONLY)?,
         ),
         (libc::SYS_clone, when(0, bits(libc::CLONE_THREAD), libc::CLONE_THREAD)?),
+        (libc::SYS_sched_setaffinity, when(0, SeccompCmpOp::Eq, 0)?),
         (libc::SYS_tgkill, when(0, SeccompCmpOp::Eq, std::process::id() as i32)?),
     ]);
     let refuse = SeccompAction::Errno(libc::ENOSYS as u32);

@@ -24,11 +24,17 @@ pub(super) struct Expansions {
 }
 
 impl Expansions {
+    /// Whether that is news. The macros within a macro's body all have one span.
     #[inline]
-    pub fn record(&mut self, expansion: Expansion) {
+    pub fn record(&mut self, expansion: Expansion) -> bool {
         match self.recent.last_mut() {
-            Some(last) if last.span == expansion.span => last.is_system |= expansion.is_system,
-            _ => self.recent.push(expansion),
+            Some(last) if last.span == expansion.span => {
+                expansion.is_system && !std::mem::replace(&mut last.is_system, true)
+            }
+            _ => {
+                self.recent.push(expansion);
+                true
+            }
         }
     }
 

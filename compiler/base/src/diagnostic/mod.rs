@@ -2,6 +2,7 @@
 
 mod expansions;
 mod fix;
+mod relay;
 mod render;
 mod settings;
 mod warning;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 pub use expansions::Expansion;
 use expansions::Expansions;
 pub use fix::{Edit, Fix};
+pub use relay::Report;
 pub use render::Renderer;
 use settings::Settings;
 pub use settings::{Setting, WarningFlag};
@@ -110,6 +112,8 @@ pub struct Diagnostics {
     regions: BTreeMap<u32, Region>,
     current: Region,
     expansions: RefCell<Expansions>,
+    keeps_reports: bool,
+    reports: Vec<Report>,
 }
 
 impl Default for Diagnostics {
@@ -135,6 +139,8 @@ impl Diagnostics {
             regions: BTreeMap::new(),
             current: Region::default(),
             expansions: RefCell::default(),
+            keeps_reports: false,
+            reports: Vec::new(),
         };
         diagnostics.add_settings(Settings::new(options), &options.warnings.flags);
         for name in options.warnings.lacking.iter().filter(|_| !options.warnings.silent) {
@@ -218,8 +224,10 @@ impl Diagnostics {
 
     /// Adds to the last diagnostic, unless that was dropped.
     pub fn note(&mut self, span: Span, message: impl Into<String>) {
+        let message = message.into();
+        self.report(|| Report::Note(span, message.as_str().into()));
         if let Some(last) = self.list.last_mut().filter(|_| self.takes_notes) {
-            last.notes.push((span, message.into()));
+            last.notes.push((span, message));
         }
     }
 
@@ -243,6 +251,7 @@ impl Diagnostics {
 
     /// Records a diagnostic. A warning is dropped, or made an error, as its place requires.
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        self.report(|| Report::Push(Box::new(diagnostic.clone())));
         self.takes_notes = false;
         if self.is_fatal {
             return;
@@ -320,28 +329,34 @@ impl Diagnostics {
 impl Diagnostics {
     #[inline]
     pub fn record_expansion(&mut self, expansion: Expansion) {
-        self.expansions.get_mut().record(expansion);
+        if self.expansions.get_mut().record(expansion) {
+            self.report(|| Report::Expansion(expansion));
+        }
     }
 
     /// Reading goes on at `offset`.
     pub fn resume_at(&mut self, offset: u32, is_system: bool) {
+        self.report(|| Report::Resume { offset, is_system });
         self.current.is_system = is_system;
         self.regions.insert(offset, self.current);
     }
 
     /// `#pragma GCC diagnostic push`
     pub fn push_settings(&mut self) {
+        self.report(|| Report::PushSettings);
         self.pushed_settings.push(self.current.settings);
     }
 
     /// `#pragma GCC diagnostic pop`
     pub fn pop_settings(&mut self, offset: u32) {
+        self.report(|| Report::PopSettings { offset });
         self.current.settings = self.pushed_settings.pop().unwrap_or(0);
         self.regions.insert(offset, self.current);
     }
 
     /// `#pragma GCC diagnostic ignored`, `warning` or `error`
     pub fn change_settings(&mut self, offset: u32, flag: &WarningFlag) {
+        self.report(|| Report::ChangeSettings { offset, flag: Box::new(*flag) });
         let mut settings = self.settings[self.current.settings].clone();
         settings.apply(flag, flag.level == Some(0));
         self.add_settings(settings, &[*flag]);

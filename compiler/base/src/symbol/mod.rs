@@ -396,6 +396,10 @@ impl Default for Symbols {
 }
 
 impl Symbols {
+    pub fn reserve(&mut self, symbols: usize) {
+        self.symbols.reserve(symbols);
+    }
+
     pub fn add(&mut self, symbol: Symbol) -> SymbolId {
         debug_assert!(self.created.symbols.is_empty(), "its id would be a created symbol's");
         self.symbols.push(symbol)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use gimlet_base::debug::{Decl, Global, Storage};
 use gimlet_base::options::DebugFormat;
 use gimlet_base::symbol::Linkage;
-use gimlet_base::{DeclId, Diagnostic, FxHashMap, Name, Span, Standard, SymbolId, threads};
+use gimlet_base::{DeclId, Diagnostic, FxHashMap, Name, Span, Standard, SymbolId};
 use gimli::write::{DebugStr, EndianVec, StringTable};
 use gimli::{DwAt, DwTag, LittleEndian, SectionId};
 
@@ -134,16 +134,18 @@ impl<'a> Builder<'a> {
         functions: &[&'a EmittedFunction],
         macros: Option<Section>,
     ) -> Result<Written, Box<dyn std::error::Error>> {
-        let write_lines = || match self.addressing {
+        let mut write_lines = || match self.addressing {
             Addressing::Offsets => self.lines.serialize(functions),
             Addressing::Labels => {
                 functions.iter().for_each(|function| _ = self.lines.add_files(function));
                 self.lines.serialize(&[])
             }
         };
-        let is_shared = functions.len() >= FUNCTIONS_FOR_A_THREAD
-            && self.emitter.threads.unwrap_or_else(threads::default_count) > 1;
-        let (entries, lines) = threads::join(is_shared, || self.entries.serialize(), write_lines);
+        let write_entries = || self.entries.serialize();
+        let (entries, lines) = match functions.len() < FUNCTIONS_FOR_A_THREAD {
+            true => (write_entries(), write_lines()),
+            false => self.emitter.crew.join(write_entries, write_lines),
+        };
         let mut strings = DebugStr(EndianVec::new(LittleEndian));
         self.strings.write(&mut strings)?;
         let mut sections = Vec::from(entries);
