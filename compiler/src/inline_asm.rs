@@ -28,7 +28,7 @@ pub fn emit(
     compilation: &mut Compilation,
     write: impl Fn(&Emitter, &[EmittedFunction], &Assembled) -> Result<Output, Diagnostic>,
 ) -> Result<Output, Diagnostic> {
-    let has_asm = !declarations.is_empty() || functions.iter().any(EmittedFunction::has_asm);
+    let has_asm = !declarations.is_empty() || functions.iter().any(EmittedFunction::is_waiting);
     if !has_asm {
         return write(emitter, functions, &Assembled::default());
     }

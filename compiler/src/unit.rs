@@ -41,7 +41,7 @@ pub fn compile(
     let Finished { names, sources, mut diagnostics, dependencies, lookups, read_clock, macros } =
         finished;
     if request.wanted.inclusions {
-        compilation.inclusions = inclusions(&sources);
+        compilation.inclusions = inclusions(&sources, &diagnostics);
     }
     let dependencies =
         dependencies.into_iter().map(|it| Dependency { path: it.path, is_system: it.is_system });
@@ -135,13 +135,14 @@ fn original_name<'a>(request: &Request<'a>, sources: &'a SourceMap) -> &'a str {
 }
 
 /// Each header that the main file's text led to, with how many `#include`s that took.
-fn inclusions(sources: &SourceMap) -> Vec<(usize, String)> {
+fn inclusions(sources: &SourceMap, diagnostics: &Diagnostics) -> Vec<(usize, String)> {
     let mut depths = vec![Some(0)];
     for file in sources.files.iter().skip(1) {
         let includer = sources.file_at(file.included_at.start);
         depths.push(includer.and_then(|it| Some(depths[it.index()]? + 1)));
     }
     let listed = depths.into_iter().zip(&sources.files).skip(1);
+    let listed = listed.take_while(|(_, file)| !diagnostics.is_past_the_end(file.start));
     listed.filter_map(|(depth, file)| Some((depth?, file.name.clone()))).collect()
 }
 

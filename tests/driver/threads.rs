@@ -46,3 +46,19 @@ fn asm_that_is_encoded_out_of_turn_gives_the_same_object() {
     // With the text wanted too, every function waits for its turn.
     same_on_two_threads(source, &[], "cc -O2 -g3 -c -save-temps a.c; cmp a.o 2.o");
 }
+
+#[test]
+fn a_comment_excuses_no_label_that_was_checked_before_it() {
+    let source = "#define NEXT /* fall through */ case 2:\n\
+        #define BOTH int f(int x) { switch (x) { case 1: x++; case 2: x++; } return x; } int gap; \
+            int g(int x) { switch (x) { case 1: x++; NEXT x++; } return x; }\nBOTH";
+    assert_eq!(same_on_two_threads(source, &[], "grep -c 'may fall through' 2.txt"), "1\n");
+}
+
+#[test]
+fn no_header_is_listed_after_a_fatal_error() {
+    let source = format!("#include \"a.h\"\nint a = b, c = d, e;\n#include \"b.h\"{}", "\n".repeat(2000));
+    let folder = Folder::with(&[("a.c", &source), ("a.h", ""), ("b.h", "")]);
+    let script = "for n in 1 2; do RAYON_NUM_THREADS=$n cc -c -H -Wfatal-errors a.c 2>&1 | grep '^\\. '; done";
+    assert_eq!(folder.run(script), ". a.h\n. a.h\n");
+}

@@ -1,10 +1,10 @@
 //! Reads ahead of the parser, which runs on another thread.
 //!
 //! The parser gets a *follower*: a preprocessor that reads no file, but is sent batches of tokens.
-//! Each batch brings the names, spellings and files that are new, and what was reported between
-//! its tokens. So the parser sees just what it would on one thread.
+//! Each batch brings the names and spellings that are new, and the news from between its tokens,
+//! such as messages and opened files. So the parser sees just what it would on one thread.
 //!
-//! In two places the parser has a say in what comes next: `#pragma GCC target` changes macros, and
+//! In two places the parser has a say in what comes next: a pragma of its own may change macros, and
 //! an initializer takes the bytes of an `#embed` in bulk. There the batch ends, and the leader
 //! waits for a reply.
 
@@ -23,8 +23,9 @@ const BATCH_TOKENS: usize = 2048;
 /// How many batches the leader may be ahead.
 const LEAD: usize = 16;
 
-/// What the parser may ask about, besides tokens and diagnostics.
+/// What the parser may ask about, besides tokens.
 pub(crate) enum News {
+    Report(Report),
     File { name: String, text: Text, included_at: Span, is_system: bool },
     Line { offset: u32, line: u32, name: Option<String>, is_system: bool },
     Ident(String, Span),
@@ -35,8 +36,7 @@ pub(crate) enum News {
 struct Batch {
     tokens: Vec<Token>,
     /// Each with the position of the token that it comes before.
-    reports: Vec<(usize, Report)>,
-    news: Vec<News>,
+    news: Vec<(usize, News)>,
     /// The texts of the new names, end to end, and their lengths.
     names: (String, Vec<usize>),
     spellings: Vec<u8>,
@@ -77,8 +77,8 @@ struct Link {
     replies: Sender<Reply>,
     /// The reply that is due at the end of the batch.
     reply: Option<Reply>,
-    /// The batch's remaining reports, last first.
-    reports: Vec<(usize, Report)>,
+    /// The batch's remaining news, last first.
+    news: Vec<(usize, News)>,
     /// For each of the leader's names, the follower's. The parser makes names of its own.
     names: Vec<Name>,
     is_embedding: bool,
@@ -103,10 +103,11 @@ impl Feed {
         self.position == self.tokens.len() && self.link.as_ref().is_some_and(|it| it.is_embedding)
     }
 
-    /// Keeps a change of features for the leader, if there is one.
-    pub fn passes_on(&mut self, change: (Features, Features, Span)) -> bool {
-        let reply = self.link.as_mut().and_then(|link| link.reply.as_mut());
-        reply.map(|reply| reply.features = Some(change)).is_some()
+    /// Keeps for the leader the change of features that the batch's last pragma makes.
+    pub fn pass_on(&mut self, change: (Features, Features, Span)) {
+        if let Some(reply) = self.link.as_mut().and_then(|link| link.reply.as_mut()) {
+            reply.features = Some(change);
+        }
     }
 }
 
@@ -122,8 +123,8 @@ impl Preprocessor<'_> {
             return (parse(&mut self), self.finish());
         }
         let ((to_follower, batches), (replies, from_follower)) = (sync_channel(LEAD), channel());
-        let (reply, reports, names) = Default::default();
-        let link = Link { batches, replies, reply, reports, names, is_embedding: false };
+        let (reply, news, names) = Default::default();
+        let link = Link { batches, replies, reply, news, names, is_embedding: false };
         let (options, features, search) = (self.options, self.features, self.search.nowhere());
         let (sources, diagnostics) = (self.sources.clone(), self.diagnostics.clone());
         let follow = move || {
@@ -181,35 +182,36 @@ impl Preprocessor<'_> {
         let mut batch = Batch { tokens: Vec::with_capacity(BATCH_TOKENS), ..Batch::default() };
         loop {
             let token = self.read_token_in_place();
+            let position = batch.tokens.len();
+            if let Some(news) = self.news.as_mut().filter(|it| !it.is_empty()) {
+                batch.news.extend(news.drain(..).map(|it| (position, it)));
+            }
             if let Some(reports) = self.diagnostics.take_reports() {
-                batch.reports.extend(reports.map(|report| (batch.tokens.len(), report)));
+                batch.news.extend(reports.map(|it| (position, News::Report(it))));
             }
             batch.tokens.push(token);
             if self.embedded_ahead().is_some() {
                 let rest = (self.embedding.bytes.clone(), self.embedding.remaining.clone());
-                batch.embedding = Some(rest);
-                break;
+                return Batch { embedding: Some(rest), ..batch };
             }
             let is_full = batch.tokens.len() == BATCH_TOKENS;
             if is_full || matches!(token.kind, TokenKind::PragmaEnd | TokenKind::Eof) {
-                break;
+                return batch;
             }
         }
-        Batch { news: self.news.replace(Vec::new()).unwrap_or_default(), ..batch }
     }
 
-    /// A follower's next token, if reports or a new batch come before it.
+    /// A follower's next token, if news or a new batch comes before it.
     #[inline(never)]
     pub(crate) fn follow(&mut self) -> Token {
         let mut link = self.feed.link.take().expect("only a follower follows");
         if self.feed.position == self.feed.tokens.len() {
             self.take_batch(&mut link);
         }
-        let Feed { tokens, position, .. } = &self.feed;
-        while let Some((_, report)) = link.reports.pop_if(|it| it.0 == *position) {
-            self.diagnostics.replay(report);
+        while let Some((_, news)) = link.news.pop_if(|it| it.0 == self.feed.position) {
+            self.hear(news);
         }
-        self.feed.stop = link.reports.last().map_or(tokens.len(), |it| it.0);
+        self.feed.stop = link.news.last().map_or(self.feed.tokens.len(), |it| it.0);
         self.feed.link = Some(link);
         self.feed.next().expect("no batch is empty")
     }
@@ -228,7 +230,6 @@ impl Preprocessor<'_> {
         if let Some(embedding) = batch.embedding {
             (self.embedding.bytes, self.embedding.remaining) = embedding;
         }
-        batch.news.into_iter().for_each(|news| self.hear(news));
         self.spellings.append(&batch.spellings);
         let mut texts = &batch.names.0[..];
         for length in batch.names.1 {
@@ -236,17 +237,18 @@ impl Preprocessor<'_> {
             texts = &texts[length..];
         }
         for token in &mut batch.tokens {
-            // Every other token has some value too, so that this needs no branch.
+            // Looking up tokens of any kind saves a branch that could not be predicted.
             let name = link.names.get(token.value as usize).map_or(0, |it| it.index() as u32);
             let is_name = token.kind == TokenKind::Identifier;
             token.value = std::hint::select_unpredictable(is_name, name, token.value);
         }
-        batch.reports.reverse();
-        (link.reports, self.feed.tokens, self.feed.position) = (batch.reports, batch.tokens, 0);
+        batch.news.reverse();
+        (link.news, self.feed.tokens, self.feed.position) = (batch.news, batch.tokens, 0);
     }
 
     fn hear(&mut self, news: News) {
         match news {
+            News::Report(report) => self.diagnostics.replay(report),
             News::File { name, text, included_at, is_system } => {
                 self.sources.add(name, text, included_at, is_system);
             }

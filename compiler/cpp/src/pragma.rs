@@ -84,8 +84,8 @@ impl Preprocessor<'_> {
 
     /// Makes the macros like `__AVX2__` follow a `#pragma GCC target`.
     pub fn change_features(&mut self, old: Features, new: Features, span: Span) {
-        if self.feed.passes_on((old, new, span)) {
-            return;
+        if self.feed.is_follower() {
+            return self.feed.pass_on((old, new, span));
         }
         for feature in old.without(new).iter() {
             self.macros.bind(self.names.intern(feature.macro_name()), None);

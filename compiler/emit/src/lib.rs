@@ -69,10 +69,10 @@ pub struct Output {
 
 /// An encoded function.
 pub struct EmittedFunction {
-    /// Its items are kept only if text is wanted, or if it has `asm`.
+    /// Its items are kept only if text is wanted, or if it is waiting.
     function: Function,
     /// It has `asm` that waits for [`Emitter::assemble`].
-    has_asm: bool,
+    is_waiting: bool,
     encoded: Encoded,
     /// Empty without `-g`.
     description: Description,
@@ -83,8 +83,8 @@ impl EmittedFunction {
         self.function.symbol
     }
 
-    pub fn has_asm(&self) -> bool {
-        self.has_asm
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
     }
 
     /// What the scopes in its lines' origins refer to.
@@ -107,7 +107,7 @@ impl Emitter<'_> {
     pub fn function(&self, mut function: Function) -> EmittedFunction {
         let Some(mut encoded) = self.encode_alone(&function) else {
             let (encoded, description) = Default::default();
-            return EmittedFunction { function, has_asm: true, encoded, description };
+            return EmittedFunction { function, is_waiting: true, encoded, description };
         };
         let mut description = Description::default();
         if self.options.debug_info {
@@ -116,7 +116,7 @@ impl Emitter<'_> {
         if !self.text {
             (function.items, encoded.item_offsets) = Default::default();
         }
-        EmittedFunction { function, has_asm: false, encoded, description }
+        EmittedFunction { function, is_waiting: false, encoded, description }
     }
 
     /// `None` if its `asm` must wait for its turn. For text it always does, as that may have to be
@@ -138,10 +138,10 @@ impl Emitter<'_> {
         functions: &mut [EmittedFunction],
     ) -> Result<Assembled, Diagnostic> {
         let top_level = assembler.declarations(top_level_asm, self.options.syntax)?;
-        for EmittedFunction { function, has_asm, encoded, description } in functions {
+        for EmittedFunction { function, is_waiting, encoded, description } in functions {
             let symbol = &self.symbols[function.symbol];
             assembler.define(&symbol.name);
-            if *has_asm {
+            if *is_waiting {
                 let (section, _) = sections::for_function(symbol, self.options);
                 *encoded =
                     assembler.function(function, &self.printer(function.symbol), &section)?;

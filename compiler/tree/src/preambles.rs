@@ -54,6 +54,9 @@ impl Preambles {
 
     /// Makes the copy that the next unit is likely to need, with room for a small one.
     pub fn prepare(&mut self) {
+        if self.spare.is_some() {
+            return;
+        }
         self.spare = self.kept.last().cloned();
         if let Some((snapshot, Declared { unit, symbols, .. })) = &mut self.spare {
             snapshot.make_room();

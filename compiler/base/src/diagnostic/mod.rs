@@ -100,6 +100,8 @@ pub struct Diagnostics {
     errors: usize,
     warnings: usize,
     is_fatal: bool,
+    /// The furthest offset at which reading was resumed, before any fatal error.
+    furthest: u32,
     /// Whether the last diagnostic was kept, so that notes may follow it.
     takes_notes: bool,
     /// The command line's settings, then those that pragmas made.
@@ -131,6 +133,7 @@ impl Diagnostics {
             errors: 0,
             warnings: 0,
             is_fatal: false,
+            furthest: 0,
             takes_notes: false,
             settings: Vec::new(),
             pushed_settings: Vec::new(),
@@ -172,6 +175,12 @@ impl Diagnostics {
     #[inline]
     pub fn is_fatal(&self) -> bool {
         self.is_fatal
+    }
+
+    /// Whether the file that starts at `offset` was opened only after a fatal error. How many are
+    /// depends on whether the preprocessor was reading ahead.
+    pub fn is_past_the_end(&self, offset: u32) -> bool {
+        self.is_fatal && offset > self.furthest
     }
 
     /// Whether a warning may be wanted anywhere in what was read so far: a cheap test to make
@@ -337,6 +346,9 @@ impl Diagnostics {
     /// Reading goes on at `offset`.
     pub fn resume_at(&mut self, offset: u32, is_system: bool) {
         self.report(|| Report::Resume { offset, is_system });
+        if !self.is_fatal {
+            self.furthest = self.furthest.max(offset);
+        }
         self.current.is_system = is_system;
         self.regions.insert(offset, self.current);
     }

@@ -43,7 +43,7 @@ impl Text<'_> {
         }
         let first_line = self.assembly.lines.len();
         self.body(emitted, &printer);
-        if self.is_opaque && emitted.has_asm {
+        if self.is_opaque && emitted.is_waiting {
             // Its bytes are for another assembler to find.
             self.assembly.lines[first_line..].iter_mut().for_each(|line| line.code = 0..0);
         }

@@ -219,7 +219,7 @@ impl<'f, 'a> Simplifier<'f, 'a> {
 
     /// Whether a value may be used at the present statement, given that the walk has passed it.
     pub fn is_available(&self, value: ValueId) -> bool {
-        is_available(self.function, &self.dominators, value, self.at)
+        reaches(self.function, &self.dominators, value, self.at)
     }
 
     pub fn is_alive(&self, value: ValueId) -> bool {
@@ -240,7 +240,7 @@ impl<'f, 'a> Simplifier<'f, 'a> {
         let entry = computed.entry(expr.key());
         if let Entry::Occupied(earlier) = &entry
             && *earlier.get() != result
-            && is_available(function, dominators, *earlier.get(), *at)
+            && reaches(function, dominators, *earlier.get(), *at)
         {
             return Some(*earlier.get());
         }
@@ -327,13 +327,9 @@ impl<'f, 'a> Simplifier<'f, 'a> {
     }
 }
 
+/// Whether a value is still defined, in a block that dominates the statement.
 #[inline]
-fn is_available(
-    function: &Function,
-    dominators: &Dominators,
-    value: ValueId,
-    at: StatementId,
-) -> bool {
+fn reaches(function: &Function, dominators: &Dominators, value: ValueId, at: StatementId) -> bool {
     function.definition(value).is_none_or(|it| {
         !function.is_removed(it)
             && dominators.dominates(function.block_of(it), function.block_of(at))

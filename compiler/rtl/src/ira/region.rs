@@ -17,7 +17,7 @@ use super::program::{
 use super::range::{self, POINTS_PER_STEP, Point, Range, Ranges, Step, after, before, step_of};
 
 /// Up to this many stops, every distinct register is tried; past it, only the two that are
-/// busy least often. A third would add a hundredth to the gain.
+/// busy least often. Trying more gains about 1%.
 const SMALL_GRAPH: usize = 24;
 
 pub struct Region {

@@ -29,9 +29,9 @@ const LOOPS_PER_PIECE: usize = 6;
 const SPARSE: usize = 600;
 /// The sparse pieces that are split may add up to this many times the function's length.
 const SPARSE_LENGTHS: usize = 48;
-/// A piece in more blocks than this gets one region at most, and none if it is negligible: if the
-/// accesses in as many average blocks outweigh it that many times.
+/// A piece in more blocks than this gets one region at most, and none if it is negligible.
 const FEW_BLOCKS: Cost = 16;
+/// A piece is negligible if the accesses in as many average blocks outweigh it by this factor.
 const NEGLIGIBLE: Cost = 64;
 
 pub fn split_deferred(allocator: &mut Allocator, function: &Function) -> Result<(), Step> {
