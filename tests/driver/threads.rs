@@ -57,7 +57,8 @@ fn a_comment_excuses_no_label_that_was_checked_before_it() {
 
 #[test]
 fn no_header_is_listed_after_a_fatal_error() {
-    let source = format!("#include \"a.h\"\nint a = b, c = d, e;\n#include \"b.h\"{}", "\n".repeat(2000));
+    let source =
+        format!("#include \"a.h\"\nint a = b, c = d, e;\n#include \"b.h\"{}", "\n".repeat(2000));
     let folder = Folder::with(&[("a.c", &source), ("a.h", ""), ("b.h", "")]);
     let script = "for n in 1 2; do RAYON_NUM_THREADS=$n cc -c -H -Wfatal-errors a.c 2>&1 | grep '^\\. '; done";
     assert_eq!(folder.run(script), ". a.h\n. a.h\n");
