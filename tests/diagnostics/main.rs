@@ -52,7 +52,7 @@ fn check(folder: &Path, file: &str, faults: &mut Vec<String>) -> String {
     fs::write(scratch.path().join(file), text).unwrap();
     let mut compiler = Command::new(env!("CARGO_BIN_EXE_gimlet-cc"));
     compiler.current_dir(scratch.path()).env_remove("GIMLET_URL");
-    compiler.args(["-c", "-o", "/dev/null", "-fmax-errors=1000", file]);
+    compiler.args(["-c", "-o", "unit.o", "-fmax-errors=1000", file]);
     compiler.args(flags.unwrap_or_default().split_whitespace());
     let [alone, output] =
         ["1", "2"].map(|it| compiler.env("RAYON_NUM_THREADS", it).output().unwrap());

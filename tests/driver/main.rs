@@ -213,3 +213,16 @@ fn fails_with_the_cause_and_loses_nothing() {
     }
     assert_eq!(folder.run("ls *.o; cat a.c"), format!("a.o\n{HELLO}"));
 }
+
+/// As `/dev/null` must be, when root compiles to it.
+#[test]
+fn keeps_an_output_that_is_no_plain_file() {
+    let folder = Folder::with(&[("a.c", HELLO), ("bad.c", "int x = y;")]);
+    folder.run("mkfifo pipe");
+    for goal in ["-E -include none.h", "-S", "-c", "-c -fno-integrated-as", ""] {
+        folder.refuses(&format!("cc {goal} bad.c -o pipe"), "error");
+        folder.run("test -p pipe");
+    }
+    let script = "exec 3<>pipe; cc -c a.c -o pipe; test -p pipe; head -c 4 <&3";
+    assert_eq!(folder.run(script), "\x7fELF");
+}
