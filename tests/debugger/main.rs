@@ -146,3 +146,16 @@ fn elfutils_finds_the_lines_and_debugedit_moves_them() {
         done"#;
     assert_eq!(shell(script, folder.path()), "/moved/sub/f.h:1\n/moved/a.c:2\n".repeat(3));
 }
+
+#[test]
+fn follows_thousands_of_variables_through_as_many_blocks() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#"{
+            echo '__attribute__((noipa)) int g(int n) { return n; } void stop(void); int main(void) {'
+            seq 3000 | sed 's/.*/int v& = g(&); if (v& < 0) g(0);/'
+            echo 'stop();'; seq 3000 | sed 's/.*/g(v&);/'; echo '}'
+        } >a.c
+        echo 'void stop(void) {}' >b.c; $CC -g -O2 a.c b.c
+        gdb -nx -batch -ex 'break stop' -ex run -ex up -ex 'info locals' a.out | grep -cE '^v([0-9]+) = \1$'"#;
+    assert_eq!(shell(script, folder.path()), "3000\n");
+}

@@ -4,14 +4,13 @@ use gimlet_base::graph::reverse_postorder;
 use gimlet_base::{BitSet, IndexVec, ScopeId, define_id, index_vec};
 
 use super::effects::Effects;
-use super::facts::{Claim, Fact, Facts, merge};
+use super::facts::{Claim, Editor, Fact, Facts};
 use super::state::State;
 use super::subjects::Subjects;
 use crate::{BlockId, Cfg, Function, Kind};
 
-/// The facts at the ends of blocks may add up to this. Past it, each block starts knowing nothing,
-/// so that thousands of variables in thousands of blocks do not take their product in time.
-const MOST_FACTS: usize = 1 << 24;
+/// Past this much of [`State::effort`], each block starts knowing nothing.
+const MOST_EFFORT: usize = 1 << 24;
 
 define_id! {
     /// A block's place in reverse postorder.
@@ -35,7 +34,7 @@ pub fn solve(function: &Function, subjects: &Subjects, effects: &Effects) -> Ent
     let mut ranks: IndexVec<BlockId, _> = index_vec![first; function.blocks.len()];
     order.iter().enumerate().for_each(|(rank, &id)| ranks[id] = Rank::new(rank));
     let (mut pending, mut next) = (BitSet::from_iter([first]), first);
-    let (mut common, mut total) = (Vec::new(), 0);
+    let mut editor = Editor::new(subjects);
     // Sweeps through the order, again and again.
     while let Some(rank) = pending.first_from(next).or_else(|| pending.first_from(first)) {
         next = Rank::new(rank.index() + 1);
@@ -46,11 +45,9 @@ pub fn solve(function: &Function, subjects: &Subjects, effects: &Effects) -> Ent
         state.apply(effects.of_block(id));
         // A variable is forgotten in the first block that has code, but none of its scope.
         let is_placed = mark_scopes(function, id, &mut last_seen);
-        let facts =
-            state.save(|claim| !is_placed || last_seen[subjects.scope_of(claim)] == Some(id));
+        let facts = state.save(&mut editor, |scope| !is_placed || last_seen[scope] == Some(id));
         state.changed.clear();
-        total += facts.len();
-        if total > MOST_FACTS {
+        if state.effort > MOST_EFFORT {
             entries.iter_mut().skip(1).for_each(|entry| *entry = None);
             return entries;
         }
@@ -58,7 +55,7 @@ pub fn solve(function: &Function, subjects: &Subjects, effects: &Effects) -> Ent
         for edge in &block.succs {
             let met = match &entries[edge.to] {
                 None => Some(facts.clone()),
-                Some(known) => narrowed(known, &facts, &mut common),
+                Some(known) => editor.narrowed(known, &facts),
             };
             if met.is_some() {
                 entries[edge.to] = met;
@@ -67,19 +64,6 @@ pub fn solve(function: &Function, subjects: &Subjects, effects: &Effects) -> Ent
         }
     }
     entries
-}
-
-/// The facts of `known` that are also in `other`, unless that is all of them.
-fn narrowed(known: &[Fact], other: &Facts, common: &mut Vec<Fact>) -> Option<Facts> {
-    common.clear();
-    merge(known, other, |fact, is_known, is_other| {
-        if is_known && is_other {
-            common.push(fact);
-        }
-    });
-    // A shared list is loaded at no cost.
-    let list = || if common.len() == other.len() { other.clone() } else { common[..].into() };
-    (common.len() < known.len()).then(list)
 }
 
 /// The parameters are in their registers, and bound, from the first instruction of the prologue.
@@ -101,7 +85,7 @@ fn on_entry(function: &Function, subjects: &Subjects, order: &[BlockId]) -> Fact
     }
     facts.sort_unstable();
     facts.dedup();
-    facts.into()
+    Facts::new(&facts, subjects)
 }
 
 /// Marks the scopes that a block has code of, and those around them. Gives whether it has any.

@@ -3,13 +3,13 @@
 //! Neighbouring blocks mostly agree, so the state remembers what it has changed since the start of
 //! the block, and touches nothing else to save itself or to move on to the next.
 
-use gimlet_base::{IndexVec, index_vec};
+use gimlet_base::{IndexVec, ScopeId, index_vec};
 use gimlet_gimple::Piece;
 use gimlet_x86::{Reg, RegSet, Whereabouts};
 use smallvec::SmallVec;
 
 use super::effects::{Effect, StorageId};
-use super::facts::{Claim, Fact, Facts, merge};
+use super::facts::{Claim, Editor, Fact, Facts};
 use super::subjects::{SourceId, Subjects, TrackId, ValueId};
 use crate::Frame;
 
@@ -29,8 +29,10 @@ pub struct State<'a> {
     loaded: Facts,
     /// The facts that may have begun or ceased to hold since `loaded` was all there was.
     journal: Vec<Fact>,
-    /// Empty, and kept for their capacity.
-    scratch: (Vec<Fact>, Vec<Fact>),
+    /// Empty, and kept for its capacity.
+    refused: Vec<Fact>,
+    /// How many facts and pages `save` has gone through.
+    pub effort: usize,
     /// The values that have moved, and those that stand for the tracks that were bound, since the
     /// reader last emptied this.
     pub changed: Vec<ValueId>,
@@ -47,7 +49,8 @@ impl<'a> State<'a> {
             occupied: RegSet::EMPTY,
             loaded: Facts::default(),
             journal: Vec::new(),
-            scratch: Default::default(),
+            refused: Vec::new(),
+            effort: 0,
             changed: Vec::new(),
         }
     }
@@ -56,39 +59,34 @@ impl<'a> State<'a> {
     pub fn load(&mut self, facts: Facts) {
         for index in 0..self.journal.len() {
             let fact = self.journal[index];
-            self.assume(fact, facts.binary_search(&fact).is_ok());
+            self.assume(fact, facts.contains(fact));
         }
         let earlier = std::mem::replace(&mut self.loaded, facts.clone());
-        if !Facts::ptr_eq(&earlier, &facts) {
-            merge(&earlier, &facts, |fact, held, holds| {
-                if held != holds {
-                    self.assume(fact, holds);
-                }
-            });
-        }
+        earlier.differences(&facts, |fact, holds| self.assume(fact, holds));
         self.journal.clear();
     }
 
-    /// Forgets the facts that `is_wanted` refuses, and gives the rest.
-    pub fn save(&mut self, is_wanted: impl Fn(Claim) -> bool) -> Facts {
+    /// Forgets the facts of the scopes that `lasts` refuses, and gives the rest.
+    pub fn save(&mut self, editor: &mut Editor, lasts: impl Fn(ScopeId) -> bool) -> Facts {
         self.place_tracks();
         self.journal.sort_unstable();
         self.journal.dedup();
-        let (mut kept, mut refused) = std::mem::take(&mut self.scratch);
-        merge(&self.loaded, &self.journal, |fact, _, is_in_doubt| {
-            if !is_wanted(fact.claim()) {
+        let (mut refused, mut asked) = (std::mem::take(&mut self.refused), 0);
+        let revised = editor.revised(&self.loaded, &self.journal, &lasts, |fact, is_doubted| {
+            asked += 1;
+            if !lasts(self.subjects.scope_of(fact.claim())) {
                 refused.push(fact);
-            } else if !is_in_doubt || self.knows(fact.claim()) {
-                kept.push(fact);
+                return false;
             }
+            !is_doubted || self.knows(fact.claim())
         });
+        self.effort += asked + self.loaded.page_count();
         refused.drain(..).for_each(|fact| self.assume(fact, false));
-        if kept[..] != self.loaded[..] {
-            self.loaded = kept[..].into();
+        if let Some(revised) = revised {
+            self.loaded = revised;
         }
-        kept.clear();
         self.journal.clear();
-        self.scratch = (kept, refused);
+        self.refused = refused;
         self.loaded.clone()
     }
 
