@@ -3,7 +3,7 @@
 use gimlet_compiler::options::Invocation;
 
 use crate::failure::{Failure, Result};
-use crate::{host, specs};
+use crate::{dependencies, host, specs};
 
 pub fn invocation() -> Result<Invocation> {
     let mut invocation = Invocation::default();
@@ -24,6 +24,7 @@ pub fn invocation() -> Result<Invocation> {
 
     let Invocation { options, dependencies, .. } = &mut invocation;
     options.preprocessor.clock = host::clock()?;
+    dependencies::read_environment(dependencies);
     if dependencies.replace_output {
         options.preprocessor.allow_missing_headers = dependencies.allow_missing;
         options.warnings.silent = true;

@@ -73,6 +73,11 @@ pub fn write(path: &str, bytes: &[u8]) -> Result<()> {
     fs::write(path, bytes).inspect_err(|_| discard(path)).map_err(Failure::about(path))
 }
 
+pub fn append(path: &str, bytes: &[u8]) -> Result<()> {
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(bytes)).map_err(Failure::about(path))
+}
+
 /// Removes an output that is stale or partial, so that `make` does not trust it.
 pub fn discard(path: &str) {
     if path != "-" && fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file()) {

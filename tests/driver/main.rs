@@ -140,6 +140,19 @@ fn writes_dependencies() {
 }
 
 #[test]
+fn appends_dependencies_where_the_environment_asks() {
+    let source = "#include <errno.h>\n#include \"a.h\"\n";
+    let folder = Folder::with(&[("a.c", source), ("b.c", ""), ("a.h", "")]);
+    let script = "DEPENDENCIES_OUTPUT=rules cc -c a.c -o x.o
+        DEPENDENCIES_OUTPUT='rules one two' cc -c b.c
+        DEPENDENCIES_OUTPUT=rules cc -MMD -c b.c; cat rules b.d";
+    assert_eq!(folder.run(script), "a.o: a.c a.h\none two: b.c\nb.o: b.c\n");
+    let rule = folder.run("SUNPRO_DEPENDENCIES=- cc -c a.c");
+    assert!(rule.contains("/usr/include/errno.h") && !rule.contains("a.c"), "{rule}");
+    folder.refuses("DEPENDENCIES_OUTPUT=none/rules cc -c a.c", "none/rules: No such file");
+}
+
+#[test]
 fn takes_settings_from_files_and_the_environment() {
     let folder = Folder::with(&[
         ("flags", "\u{FEFF}-E -P\r\n'-DA=a b' @more\r\n"),

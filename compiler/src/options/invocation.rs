@@ -145,6 +145,9 @@ pub struct DependencyFlags {
     /// `-MG`
     pub allow_missing: bool,
     pub omit_system: bool,
+    pub omit_source: bool,
+    /// The rule follows those that the file has.
+    pub appends: bool,
     /// `-MP`
     pub phony_targets: bool,
     pub file: Option<String>,
