@@ -46,6 +46,7 @@ const UNDEFINED: Cases = &[
     ("sink = (char)(128.0 * one);", "128 is outside the range of representable values of type 'char'"),
     ("sink = UINT_MAX + one; sink = (char)(127.9 * one); sink = (unsigned)one << 31; hide(&global[one + 2]);", ""),
     ("struct tail *t = calloc(1, 99); sink = t->last[one]; second(0, t); sink = sizeof(int[one - 1]);", ""),
+    ("struct { int n, rest[one - 1]; } s; hide(&s);", ""),
 ];
 
 #[rustfmt::skip]

@@ -39,7 +39,7 @@ pub struct Local {
     pub address_taken: bool,
     /// It is hidden, and holds the number of elements of an array.
     pub is_length: bool,
-    /// It is a length that `-fsanitize=vla-bound` checks: gcc exempts parameters and type names.
+    /// It is a length that `-fsanitize=vla-bound` checks: gcc exempts members, parameters and type names.
     pub must_be_positive: bool,
     /// The `uninitialized` attribute exempts it from `-ftrivial-auto-var-init`.
     pub stays_uninitialized: bool,

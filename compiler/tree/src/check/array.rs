@@ -6,7 +6,7 @@
 //! length1 = m; size1 = length1 * 4; length2 = n; size2 = length2 * size1; declare a;
 //! ```
 
-use super::declarator::Brackets;
+use super::declarator::{Brackets, Declarator, DeclaratorContext};
 use crate::prelude::*;
 use gimlet_base::options::Sanitizers;
 
@@ -14,16 +14,12 @@ use gimlet_base::options::Sanitizers;
 pub(crate) const MAX_SIZE: u128 = i64::MAX as u128;
 
 impl Checker<'_, '_> {
-    pub fn array_type(
-        &mut self,
-        element: Type,
-        brackets: Brackets,
-        name: Option<Name>,
-        span: Span,
-    ) -> Type {
+    /// An array of what the declarator has come to so far.
+    pub fn array_type(&mut self, declarator: &Declarator, brackets: Brackets) -> Type {
+        let &Declarator { ty: element, name, span, .. } = declarator;
         let Some(element_size) = self.element_size(element, name, span) else { return Type::ERROR };
         let length = match brackets.length {
-            Some(length) => self.array_length(length, name, span),
+            Some(length) => self.array_length(length, declarator),
             None if brackets.is_star => Some(Length::Variable(self.temporary(Type::SIZE, span))),
             None => Some(Length::Unknown),
         };
@@ -70,7 +66,8 @@ impl Checker<'_, '_> {
         None
     }
 
-    fn array_length(&mut self, length: ExprId, name: Option<Name>, span: Span) -> Option<Length> {
+    fn array_length(&mut self, length: ExprId, declarator: &Declarator) -> Option<Length> {
+        let &Declarator { context, name, span, .. } = declarator;
         let length = self.value(length);
         match self.class(length) {
             Class::Integer => {}
@@ -91,7 +88,7 @@ impl Checker<'_, '_> {
                 let holder = self.size_local(length);
                 if let crate::DeclKind::Local(local) = &mut self.unit.decls[holder].kind {
                     local.is_length = true;
-                    local.must_be_positive = name.is_some() && self.declarators.open_lists == 0;
+                    local.must_be_positive = context == DeclaratorContext::Declaration;
                 }
                 return Some(Length::Variable(holder));
             }

@@ -69,6 +69,7 @@ impl Declarators {
 }
 
 pub(crate) struct Declarator {
+    pub context: DeclaratorContext,
     pub name: Option<Name>,
     /// Of the name, or of where it would be.
     pub span: Span,
@@ -105,7 +106,7 @@ impl Checker<'_, '_> {
                         it.span, "static or type qualifiers in non-parameter array declarator"
                     );
                 }
-                let ty = self.array_type(it.ty, brackets, it.name, it.span);
+                let ty = self.array_type(it, brackets);
                 if is_parameter && let TypeKind::Array { length, .. } = self.unit.types.kind(ty) {
                     it.bound = Some(Bound { ty, length, is_static: brackets.is_static });
                 }

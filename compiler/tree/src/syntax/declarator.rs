@@ -21,6 +21,7 @@ impl Parser<'_, '_> {
         let first = self.checker.declarators.derivations.len();
         let span = self.cursor.span();
         let mut it = Declarator {
+            context: place,
             name: None,
             span,
             ty: base,
